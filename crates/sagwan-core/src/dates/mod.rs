@@ -1,0 +1,10 @@
+//! Times as people write them, and date phrases resolved against the time at which they were said.
+
+mod period;
+mod said_at;
+mod written;
+
+pub use period::{Day, Period, Precision};
+pub(crate) use said_at::Basis;
+pub use said_at::SaidAt;
+pub use written::WrittenTime;

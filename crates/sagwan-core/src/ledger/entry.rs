@@ -1,0 +1,97 @@
+//! Entries: messages, kept word for word.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Id, Source};
+use crate::dates::{SaidAt, WrittenTime};
+
+/// A message to be remembered. Start from [`NewEntry::new`] and set what else is known.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NewEntry {
+    /// What was said.
+    pub text: String,
+    /// When it was said. The default is now.
+    pub at: Option<WrittenTime>,
+    /// Whose word it is. The default is the ceiling.
+    pub source: Option<Source>,
+    /// Who said it.
+    pub speaker: Option<String>,
+    /// The conversation that it belongs to.
+    pub session: Option<String>,
+    /// What it applies to, such as a repository.
+    pub scope: Option<String>,
+    /// Its id in its origin. A message with a key is stored once, however often it arrives.
+    pub key: Option<String>,
+    /// The entry that this one corrects.
+    pub replaces: Option<Id>,
+    /// The caller's own data.
+    pub meta: Option<Value>,
+    /// Its place in its origin, counted from 0.
+    pub(crate) position: Option<u64>,
+    /// Fields of its origin that Sagwan does not know.
+    pub(crate) unknown: Map<String, Value>,
+}
+
+impl NewEntry {
+    /// A message said now, at the ceiling's source.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+/// What an entry's record holds beyond the fields of every record.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EntryBody {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<Id>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+}
+
+/// A stored message.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its id.
+    pub id: Id,
+    /// What was said, with secrets masked.
+    pub text: String,
+    /// When it was said.
+    pub at: SaidAt,
+    /// Whose word it is.
+    pub source: Source,
+    /// Who said it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// The conversation that it belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    /// What it applies to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+    /// Its id in its origin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// The entry that this one corrects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<Id>,
+    /// The caller's own data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Value>,
+    /// The import that brought it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<String>,
+}

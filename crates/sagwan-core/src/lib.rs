@@ -1,0 +1,20 @@
+//! Long-term memory for AI agents: a verbatim dated ledger, facts over time, and recall within a budget.
+//!
+//! Open a [`Memory`], take a [`Space`] from it, and call that. The library prints nothing and reads no
+//! environment variable: the store, the clock, the zone and the model come in through [`Config`].
+
+mod error;
+
+mod dates;
+mod ledger;
+mod store;
+
+mod memory;
+
+pub use error::{Error, ErrorKind, Result};
+
+pub use dates::{Day, Period, Precision, SaidAt, WrittenTime};
+
+pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
+
+pub use memory::{Config, Event, Memory, Space};

@@ -1,0 +1,113 @@
+//! The facade that every surface calls. Each file here adds one group of methods to [`Space`].
+
+mod config;
+mod event;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+pub use config::Config;
+pub use event::Event;
+
+use crate::dates::{SaidAt, WrittenTime};
+use crate::ledger::{Channel, Source, SpaceName};
+use crate::store::Store;
+use crate::{Error, ErrorKind, Result};
+
+/// An open store. Clones share it, and may be used from any thread.
+#[derive(Clone)]
+pub struct Memory(Arc<Shared>);
+
+struct Shared {
+    config: Config,
+    store: Arc<dyn Store>,
+    /// Where the caches go; `None` keeps them in memory.
+    cache_dir: Option<PathBuf>,
+}
+
+impl Memory {
+    /// The space of this name, with the ceiling `user`. It comes to exist with its first write.
+    pub fn space(&self, name: impl Into<SpaceName>) -> Space {
+        Space {
+            memory: self.clone(),
+            name: name.into(),
+            ceiling: Source::User,
+            channel: Channel::new("library"),
+        }
+    }
+
+    /// The clock's reading.
+    pub fn now(&self) -> Timestamp {
+        (self.0.config.clock)()
+    }
+
+    /// Fixes a written time in this memory's zone; with none, reads the clock.
+    pub fn time(&self, written: Option<WrittenTime>) -> Result<SaidAt> {
+        let zone = &self.0.config.zone;
+        written.map_or_else(|| Ok(SaidAt::assumed(self.now(), zone)), |written| written.in_zone(zone))
+    }
+
+    fn report(&self, event: Event<'_>) {
+        (self.0.config.on_event)(event);
+    }
+}
+
+/// One person's or customer's memory, as seen through one channel.
+#[derive(Clone)]
+pub struct Space {
+    memory: Memory,
+    name: SpaceName,
+    ceiling: Source,
+    channel: Channel,
+}
+
+impl Space {
+    /// The same space, written to by way of `channel` and with no source above `ceiling`. A ceiling can
+    /// only be lowered.
+    pub fn through(mut self, channel: Channel, ceiling: Source) -> Self {
+        self.channel = channel;
+        self.ceiling = self.ceiling.min(ceiling);
+        self
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &SpaceName {
+        &self.name
+    }
+
+    /// The highest source that it may write.
+    pub fn ceiling(&self) -> Source {
+        self.ceiling
+    }
+
+    /// The store that it is in.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    fn store(&self) -> &(dyn Store + 'static) {
+        &*self.memory.0.store
+    }
+
+    /// The source of a write that asks for `wanted`.
+    fn permit(&self, wanted: Option<Source>) -> Result<Source> {
+        match wanted {
+            Some(source) if source > self.ceiling => Err(Error::new(
+                ErrorKind::Forbidden,
+                format!("the source {source} is above the ceiling, which is {}", self.ceiling),
+            )),
+            _ => Ok(wanted.unwrap_or(self.ceiling)),
+        }
+    }
+
+    /// Refuses `action` to anyone but the user.
+    fn require_user(&self, action: &str) -> Result<()> {
+        if self.ceiling == Source::User {
+            return Ok(());
+        }
+        let message = format!("{action} needs the ceiling user, but the ceiling is {}", self.ceiling);
+        Err(Error::new(ErrorKind::Forbidden, message))
+    }
+}

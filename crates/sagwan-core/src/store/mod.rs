@@ -1,0 +1,129 @@
+//! Where records are kept: one narrow trait, and its implementations.
+
+use jiff::Timestamp;
+
+use crate::Result;
+use crate::ledger::{Id, Kind, Record, Source, SpaceName};
+
+/// A record's place in its space: 1, 2, 3 and so on, in commit order. A number is never used twice.
+pub(crate) type Seq = u64;
+
+/// How far a space has come. Two equal heads mean equal content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Head {
+    /// Random. It changes when the space starts anew or is restored, which voids every cache of it.
+    pub epoch: u64,
+    /// The last number handed out.
+    pub seq: Seq,
+    /// How many records have been taken out of the space so far.
+    pub removals: u64,
+}
+
+/// A record with its place.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Stored {
+    pub seq: Seq,
+    pub record: Record,
+}
+
+/// What became of one record given to [`Store::append`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Appended {
+    Added,
+    /// Its id is stored already, with the same content.
+    Known,
+    /// Its id is stored already, with other content. The stored record stands.
+    Differs,
+    /// It, or an entry that it cites, was erased.
+    Erased,
+}
+
+/// Which records to read. The default is all of them, by rising number.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scan {
+    /// Only numbers above this.
+    pub after: Seq,
+    /// Only numbers up to this.
+    pub through: Option<Seq>,
+    /// Only these kinds; empty for any.
+    pub kinds: Vec<Kind>,
+    /// Only these sources; empty for any.
+    pub sources: Vec<Source>,
+    pub said_from: Option<Timestamp>,
+    pub said_before: Option<Timestamp>,
+    pub batch: Option<String>,
+    pub limit: Option<usize>,
+}
+
+/// The vectors of one entry's passages under one model, as opaque bytes.
+pub(crate) type StoredVectors = (Seq, Vec<u8>);
+
+/// A store of ledgers. Every call is atomic, and a write is durable and visible to all once it returns.
+pub(crate) trait Store: Send + Sync {
+    /// The space's head, or `None` if nothing was ever written to it.
+    fn head(&self, space: &SpaceName) -> Result<Option<Head>>;
+
+    /// Appends in one transaction. An erasure takes out its target, that record's vectors and the claims
+    /// that cite it, and keeps them out from then on.
+    fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>>;
+
+    /// Reads in order. A page may end early to bound its bytes: only an empty page means the end.
+    fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>>;
+
+    /// Those of `ids` that are stored.
+    fn by_id(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>>;
+
+    /// Those of `seqs` that are still stored.
+    fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>>;
+
+    /// The numbers of the records taken out since [`Head::removals`] was `removals`.
+    fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>>;
+
+    /// Keeps vectors, so that no machine computes them again. Those of a record that is gone, or of
+    /// another epoch, are dropped.
+    fn put_vectors(
+        &self,
+        space: &SpaceName,
+        epoch: u64,
+        model: &str,
+        vectors: &[StoredVectors],
+    ) -> Result<()>;
+
+    /// The kept vectors of the records numbered above `after` and up to `through`, in order.
+    fn vectors(&self, space: &SpaceName, model: &str, after: Seq, through: Seq)
+    -> Result<Vec<StoredVectors>>;
+
+    /// Reads from the small table of keys, leases and cursors. `None` is the store's own part of it; a
+    /// space's part goes when the space starts anew.
+    fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>>;
+
+    /// The settings whose names start with `prefix`, by name.
+    fn settings(&self, space: Option<&SpaceName>, prefix: &str) -> Result<Vec<(String, String)>>;
+
+    /// Sets (or, with `None`, deletes) a setting if it is still `old`, and says whether it was.
+    fn swap_setting(
+        &self,
+        space: Option<&SpaceName>,
+        name: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+    ) -> Result<bool>;
+}
+
+impl dyn Store {
+    /// Calls `visit` on every record that `scan` selects, a page at a time.
+    pub fn each(
+        &self,
+        space: &SpaceName,
+        scan: &Scan,
+        mut visit: impl FnMut(Stored) -> Result<()>,
+    ) -> Result<()> {
+        let mut scan = Scan { limit: Some(2048), ..scan.clone() };
+        loop {
+            let page = self.read(space, &scan)?;
+            let Some(last) = page.last() else { return Ok(()) };
+            scan.after = last.seq;
+            page.into_iter().try_for_each(&mut visit)?;
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Sagwan's numeric kernels. Internal to `sagwan-core`: nothing here is a stable interface.

@@ -1,0 +1,1 @@
+//! Sagwan's MCP and HTTP servers.

@@ -1,0 +1,3 @@
+//! The `sagwan` command.
+
+fn main() {}
