@@ -13,7 +13,7 @@ mod memory;
 
 pub use error::{Error, ErrorKind, Result};
 
-pub use dates::{Day, Period, Precision, SaidAt, WrittenTime};
+pub use dates::{Day, DayOrder, Period, Precision, SaidAt, WrittenTime};
 
 pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 

@@ -1,10 +1,12 @@
 //! Times as people write them, and date phrases resolved against the time at which they were said.
 
+mod calendar;
 mod period;
 mod said_at;
+mod word_list;
 mod written;
 
 pub use period::{Day, Period, Precision};
 pub(crate) use said_at::Basis;
 pub use said_at::SaidAt;
-pub use written::WrittenTime;
+pub use written::{DayOrder, WrittenTime};

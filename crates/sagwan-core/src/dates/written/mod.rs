@@ -1,0 +1,215 @@
+//! A time as its origin wrote it, before any zone is assumed.
+
+mod fields;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::{Offset, TimeZone};
+use serde::de::{self, Deserialize, Deserializer};
+use unicode_normalization::UnicodeNormalization;
+
+use self::fields::Fields;
+use super::{Basis, SaidAt};
+use crate::{Error, Result};
+
+/// No spelling of a time is longer than this many bytes.
+const MAX_BYTES: usize = 200;
+
+/// Which number comes first in a date such as 03/04/2025.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DayOrder {
+    /// 3 April, written `dmy`.
+    DayFirst,
+    /// March 4, written `mdy`.
+    MonthFirst,
+}
+
+impl DayOrder {
+    /// The order that a time can only be read in, as 13/04/2025 can. One such value settles a whole column.
+    pub fn proven_by(text: &str) -> Option<Self> {
+        (text.len() <= MAX_BYTES).then(|| Fields::read(&plain(text)).ok()?.proven_order())?
+    }
+}
+
+impl FromStr for DayOrder {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "dmy" => Ok(Self::DayFirst),
+            "mdy" => Ok(Self::MonthFirst),
+            _ => Err(Error::invalid(format!("{text:?} is no date order: use dmy or mdy"))),
+        }
+    }
+}
+
+/// A time as its origin wrote it. Ids are made from this, so they do not depend on the reader's zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WrittenTime(Form);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Form {
+    Exact(Timestamp, Offset),
+    Instant(Timestamp),
+    Civil(DateTime),
+}
+
+impl WrittenTime {
+    /// Reads RFC 3339, RFC 2822, a Unix time, or a date and clock in a usual English or Korean spelling.
+    ///
+    /// `order` settles dates such as 03/04/2025; without it they are refused.
+    ///
+    /// ```
+    /// # use sagwan_core::WrittenTime;
+    /// let korean = WrittenTime::parse("2025년 3월 4일 오후 2:05", None)?;
+    /// assert_eq!(korean, "2025-03-04T14:05:00".parse()?);
+    /// # Ok::<(), sagwan_core::Error>(())
+    /// ```
+    pub fn parse(text: &str, order: Option<DayOrder>) -> Result<Self> {
+        let text = text.trim();
+        if text.len() > MAX_BYTES {
+            return Err(Error::invalid(format!("a text of {} bytes is too long to be a time", text.len())));
+        }
+        let form = rfc_3339(text).map_or_else(|| other_spelling(&plain(text), order), Ok);
+        form.map(Self).map_err(|reason| Error::invalid(format!("{text:?} is not a valid time: {reason}")))
+    }
+
+    /// Fixes the time, taking from `zone` whatever its origin left out.
+    pub fn in_zone(&self, zone: &TimeZone) -> Result<SaidAt> {
+        Ok(match self.0 {
+            Form::Exact(instant, offset) => SaidAt::new(instant, offset, Basis::Given),
+            Form::Instant(instant) => SaidAt::new(instant, zone.to_offset(instant), Basis::AssumedOffset),
+            Form::Civil(civil) => {
+                let instant = zone.to_timestamp(civil).map_err(|e| Error::invalid(e.to_string()))?;
+                SaidAt::new(instant, zone.to_offset(instant), Basis::AssumedOffset)
+            }
+        })
+    }
+
+    /// One spelling for all the ways to write this time. Ids depend on it, so it never changes.
+    pub(crate) fn canonical(&self) -> String {
+        match self.0 {
+            Form::Exact(instant, _) | Form::Instant(instant) => instant.to_string(),
+            Form::Civil(civil) => civil.to_string(),
+        }
+    }
+}
+
+/// An instant whose speaker's offset is unknown, such as a Unix time.
+impl From<Timestamp> for WrittenTime {
+    fn from(instant: Timestamp) -> Self {
+        Self(Form::Instant(instant))
+    }
+}
+
+/// A wall-clock time in no zone.
+impl From<DateTime> for WrittenTime {
+    fn from(civil: DateTime) -> Self {
+        Self(Form::Civil(civil))
+    }
+}
+
+impl From<SaidAt> for WrittenTime {
+    fn from(at: SaidAt) -> Self {
+        Self(Form::Exact(at.instant(), at.offset()))
+    }
+}
+
+impl FromStr for WrittenTime {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, None)
+    }
+}
+
+/// From a string in any spelling, or from a number that is a Unix time.
+impl<'de> Deserialize<'de> for WrittenTime {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(TimeVisitor)
+    }
+}
+
+struct TimeVisitor;
+
+impl de::Visitor<'_> for TimeVisitor {
+    type Value = WrittenTime;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a time such as \"2025-03-04T14:05:00+09:00\", or a Unix time")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<WrittenTime, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<WrittenTime, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<WrittenTime, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<WrittenTime, E> {
+        self.visit_str(&number.to_string())
+    }
+}
+
+/// Lower case, without full-width forms, odd spaces or the direction marks that phones put into exports.
+fn plain(text: &str) -> String {
+    let visible =
+        text.nfkc().filter(|c| !matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}'));
+    visible.flat_map(char::to_lowercase).collect()
+}
+
+fn rfc_3339(text: &str) -> Option<Form> {
+    // Digits alone would pass as ISO 8601's compact form, though they may be a Unix time.
+    if text.as_bytes().get(4) != Some(&b'-') {
+        return None;
+    }
+    let pieces = Pieces::parse(text).ok()?;
+    let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+    let offset = match (pieces.to_numeric_offset(), pieces.to_time_zone()) {
+        (Some(offset), _) => offset,
+        (None, Ok(Some(zone))) => zone.to_offset(zone.to_timestamp(civil).ok()?),
+        (None, Ok(None)) => return Some(Form::Civil(civil)),
+        (None, Err(_)) => return None,
+    };
+    Some(Form::Exact(offset.to_timestamp(civil).ok()?, offset))
+}
+
+fn other_spelling(text: &str, order: Option<DayOrder>) -> Result<Form, String> {
+    if let Some(instant) = unix_time(text) {
+        return Ok(Form::Instant(instant));
+    }
+    let fields = Fields::read(text)?;
+    let civil = fields.civil(order)?;
+    let Some(offset) = fields.utc_offset() else { return Ok(Form::Civil(civil)) };
+    Ok(Form::Exact(offset.to_timestamp(civil).map_err(|_| "it is past the end of the calendar")?, offset))
+}
+
+/// Seconds, milliseconds, microseconds or nanoseconds, told apart by their size.
+fn unix_time(text: &str) -> Option<Timestamp> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    if !whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit()) {
+        return None;
+    }
+    let places = match whole.len() {
+        // 202503041405 is a date and a clock, not milliseconds of 1976.
+        12 | 14 if whole.starts_with("19") || whole.starts_with("20") => return None,
+        9 | 10 => 9,
+        12 | 13 => 6,
+        15 | 16 => 3,
+        18 | 19 => 0,
+        _ => return None,
+    };
+    let nanoseconds: i128 = format!("{whole}{fraction:0<places$.places$}").parse().ok()?;
+    Timestamp::new((nanoseconds / 1_000_000_000) as i64, (nanoseconds % 1_000_000_000) as i32).ok()
+}
