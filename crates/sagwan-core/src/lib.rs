@@ -17,4 +17,5 @@ pub use dates::{Day, DayOrder, Period, Precision, SaidAt, WrittenTime};
 
 pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 
+pub use memory::Added;
 pub use memory::{Config, Event, Memory, Space};

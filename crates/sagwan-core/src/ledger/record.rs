@@ -24,7 +24,8 @@ pub(crate) struct Record {
 }
 
 /// What a record says.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub(crate) enum Body {
     Entry(EntryBody),
     Claim(Claim),
@@ -43,6 +44,27 @@ pub(crate) enum Kind {
     Decision,
     Retraction,
     Erasure,
+}
+
+impl Kind {
+    pub const ALL: [Self; 6] =
+        [Self::Entry, Self::Claim, Self::Alias, Self::Decision, Self::Retraction, Self::Erasure];
+
+    /// The `type` of such a record in an export.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Entry => "entry",
+            Self::Claim => "claim",
+            Self::Alias => "alias",
+            Self::Decision => "decision",
+            Self::Retraction => "retraction",
+            Self::Erasure => "erasure",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.as_str() == name)
+    }
 }
 
 /// The order that a record be gone for good. It holds none of that record's text.
@@ -67,6 +89,25 @@ impl Record {
             Body::Decision(_) => Kind::Decision,
             Body::Retraction(_) => Kind::Retraction,
             Body::Erasure(_) => Kind::Erasure,
+        }
+    }
+
+    /// The body of this record, if it is an entry.
+    pub fn entry(&self) -> Option<&EntryBody> {
+        if let Body::Entry(entry) = &self.body { Some(entry) } else { None }
+    }
+
+    /// The entries with which this record is erased.
+    pub fn cites(&self) -> &[Id] {
+        if let Body::Claim(claim) = &self.body { &claim.cites } else { &[] }
+    }
+
+    /// Whether `other`, which has the same id, is this record again. For an entry only the text counts: a
+    /// retry comes later, and another route knows other details.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        match (self.entry(), other.entry()) {
+            (Some(this), Some(other)) => this.text == other.text,
+            _ => self.body == other.body,
         }
     }
 

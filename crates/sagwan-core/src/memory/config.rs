@@ -12,6 +12,7 @@ use super::Event;
 pub struct Config {
     pub(super) store: String,
     pub(super) zone: TimeZone,
+    pub(super) masking: Option<String>,
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     pub(super) on_event: Arc<dyn Fn(Event<'_>) + Send + Sync>,
 }
@@ -22,6 +23,7 @@ impl Config {
         Self {
             store: store.into(),
             zone: TimeZone::UTC,
+            masking: None,
             clock: Arc::new(Timestamp::now),
             on_event: Arc::new(|_| ()),
         }
@@ -30,6 +32,12 @@ impl Config {
     /// The zone of times that are written without an offset.
     pub fn zone(mut self, zone: TimeZone) -> Self {
         self.zone = zone;
+        self
+    }
+
+    /// Changes to the masking rules, in place of the file `masking.rules` in the store's folder.
+    pub fn masking(mut self, rules: impl Into<String>) -> Self {
+        self.masking = Some(rules.into());
         self
     }
 

@@ -1,18 +1,22 @@
 //! The facade that every surface calls. Each file here adds one group of methods to [`Space`].
 
+mod add;
+mod caches;
 mod config;
 mod event;
+mod open;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 
+pub use add::Added;
 pub use config::Config;
 pub use event::Event;
 
 use crate::dates::{SaidAt, WrittenTime};
-use crate::ledger::{Channel, Source, SpaceName};
+use crate::ledger::{Channel, Masker, Source, SpaceName};
 use crate::store::Store;
 use crate::{Error, ErrorKind, Result};
 
@@ -25,6 +29,7 @@ struct Shared {
     store: Arc<dyn Store>,
     /// Where the caches go; `None` keeps them in memory.
     cache_dir: Option<PathBuf>,
+    masker: OnceLock<Masker>,
 }
 
 impl Memory {

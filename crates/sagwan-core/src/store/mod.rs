@@ -1,8 +1,15 @@
 //! Where records are kept: one narrow trait, and its implementations.
 
+mod scan;
+mod sqlite;
+
 use jiff::Timestamp;
 
+pub(crate) use scan::{Order, Place, Scan};
+pub(crate) use sqlite::Sqlite;
+
 use crate::Result;
+use crate::dates::Day;
 use crate::ledger::{Id, Kind, Record, Source, SpaceName};
 
 /// A record's place in its space: 1, 2, 3 and so on, in commit order. A number is never used twice.
@@ -38,21 +45,25 @@ pub(crate) enum Appended {
     Erased,
 }
 
-/// Which records to read. The default is all of them, by rising number.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Scan {
-    /// Only numbers above this.
-    pub after: Seq,
-    /// Only numbers up to this.
-    pub through: Option<Seq>,
-    /// Only these kinds; empty for any.
-    pub kinds: Vec<Kind>,
-    /// Only these sources; empty for any.
-    pub sources: Vec<Source>,
-    pub said_from: Option<Timestamp>,
-    pub said_before: Option<Timestamp>,
+/// A space, as a list of spaces shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SpaceRow {
+    pub name: SpaceName,
+    pub entries: u64,
+    /// The latest `stored_at` that it has seen.
+    pub written_at: Timestamp,
+}
+
+/// The count of the records that share a kind, a source, a batch and the day on which they were said.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tally {
+    pub kind: Kind,
+    pub source: Source,
     pub batch: Option<String>,
-    pub limit: Option<usize>,
+    pub day: Day,
+    pub first_stored: Timestamp,
+    pub records: u64,
+    pub text_bytes: u64,
 }
 
 /// The vectors of one entry's passages under one model, as opaque bytes.
@@ -67,6 +78,12 @@ pub(crate) trait Store: Send + Sync {
     /// that cite it, and keeps them out from then on.
     fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>>;
 
+    /// Takes records out as an erasure would, but does not keep them out. Erasures themselves stay.
+    fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()>;
+
+    /// Takes out all of a space, its erasures and settings too. Its next write starts a new epoch.
+    fn clear(&self, space: &SpaceName) -> Result<()>;
+
     /// Reads in order. A page may end early to bound its bytes: only an empty page means the end.
     fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>>;
 
@@ -75,6 +92,18 @@ pub(crate) trait Store: Send + Sync {
 
     /// Those of `seqs` that are still stored.
     fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>>;
+
+    /// The stored ids from `first` to `last`, in order.
+    fn ids_between(&self, space: &SpaceName, first: Id, last: Id, limit: usize) -> Result<Vec<Id>>;
+
+    /// The records that cite or replace any of `ids`, by rising number.
+    fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>>;
+
+    /// The spaces whose names sort after `after`, in the order of their bytes.
+    fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>>;
+
+    /// Counts the space's records.
+    fn tally(&self, space: &SpaceName) -> Result<Vec<Tally>>;
 
     /// The numbers of the records taken out since [`Head::removals`] was `removals`.
     fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>>;
@@ -122,7 +151,7 @@ impl dyn Store {
         loop {
             let page = self.read(space, &scan)?;
             let Some(last) = page.last() else { return Ok(()) };
-            scan.after = last.seq;
+            scan.resume_after(last);
             page.into_iter().try_for_each(&mut visit)?;
         }
     }

@@ -1,0 +1,138 @@
+//! The changes to one space within one transaction.
+
+use rusqlite::{Connection, OptionalExtension, Result, params};
+
+use super::read;
+use super::row::{self, Coded, signed, unsigned};
+use crate::ledger::{Body, Erasure, Id, Kind, Record, SpaceName};
+use crate::store::{Appended, Seq};
+
+/// A space's row, as it changes. Nothing counts until [`Writer::finish`] has written it back.
+pub(super) struct Writer<'a> {
+    db: &'a Connection,
+    pub space: i64,
+    seq: Seq,
+    removals: i64,
+    entries: i64,
+    erasures: i64,
+    written_at: i64,
+}
+
+impl<'a> Writer<'a> {
+    /// Starts on a space, which is created if need be.
+    pub fn start(db: &'a Connection, name: &SpaceName) -> Result<Self> {
+        if read::space_key(db, name)?.is_none() {
+            let mut create = db.prepare_cached("INSERT INTO spaces (name, epoch) VALUES (?, random())")?;
+            create.execute([name.as_str()])?;
+        }
+        db.prepare_cached(
+            "SELECT space, seq, removals, entries, erasures, written_at FROM spaces WHERE name = ?",
+        )?
+        .query_row([name.as_str()], |row| {
+            Ok(Self {
+                db,
+                space: row.get(0)?,
+                seq: unsigned(row, 1)?,
+                removals: row.get(2)?,
+                entries: row.get(3)?,
+                erasures: row.get(4)?,
+                written_at: row.get(5)?,
+            })
+        })
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let Self { db, space, seq, removals, entries, erasures, written_at } = self;
+        db.prepare_cached(
+            "UPDATE spaces SET seq = ?, removals = ?, entries = ?, erasures = ?, written_at = ? WHERE space = ?",
+        )?
+        .execute(params![signed(seq), removals, entries, erasures, written_at, space])?;
+        Ok(())
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<Appended> {
+        if let Body::Erasure(erasure) = &record.body {
+            if self.is_erased(erasure.target)? {
+                return Ok(Appended::Known);
+            }
+            // A file may give any record any id. One that sits on this erasure's id must not block it.
+            self.remove(record.id)?;
+            self.remove(erasure.target)?;
+            self.erasures += 1;
+        } else {
+            for id in [record.id].iter().chain(record.cites()) {
+                if self.is_erased(*id)? {
+                    return Ok(Appended::Erased);
+                }
+            }
+            if let Some((seq, _)) = self.find(record.id)? {
+                let stored = read::by_column(self.db, self.space, "seq", [signed(seq)])?;
+                let same = stored.iter().any(|stored| stored.record.says_the_same(record));
+                return Ok(if same { Appended::Known } else { Appended::Differs });
+            }
+        }
+        self.seq += 1;
+        self.entries += i64::from(record.kind() == Kind::Entry);
+        self.written_at = self.written_at.max(record.stored_at.as_microsecond());
+        row::insert(self.db, self.space, self.seq, record)?;
+        Ok(Appended::Added)
+    }
+
+    /// Takes out a record, unless it is an erasure, and the claims that cite it.
+    pub fn remove(&mut self, id: Id) -> Result<()> {
+        if let Some((seq, kind)) = self.find(id)?.filter(|(_, kind)| *kind != Kind::Erasure) {
+            self.remove_row(seq, kind)?;
+        }
+        let linked = read::linked_to(self.db, self.space, id)?;
+        for stored in read::by_column(self.db, self.space, "seq", linked.into_iter().map(signed))? {
+            if stored.record.cites().contains(&id) {
+                self.remove_row(stored.seq, stored.record.kind())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_row(&mut self, seq: Seq, kind: Kind) -> Result<()> {
+        for sql in [
+            "UPDATE contents SET bytes = NULL, unknown = NULL \
+             WHERE content = (SELECT content FROM records WHERE space = ? AND seq = ?)",
+            "UPDATE contents SET bytes = NULL \
+             WHERE content IN (SELECT content FROM vectors WHERE space = ? AND seq = ?)",
+            "DELETE FROM records WHERE space = ? AND seq = ?",
+            "DELETE FROM vectors WHERE space = ? AND seq = ?",
+            "DELETE FROM links INDEXED BY links_by_seq WHERE space = ? AND seq = ?",
+        ] {
+            self.db.prepare_cached(sql)?.execute([self.space, signed(seq)])?;
+        }
+        self.removals += 1;
+        self.entries -= i64::from(kind == Kind::Entry);
+        let mut log = self.db.prepare_cached("INSERT INTO removals VALUES (?, ?, ?)")?;
+        log.execute([self.space, self.removals, signed(seq)]).map(drop)
+    }
+
+    fn find(&self, id: Id) -> Result<Option<(Seq, Kind)>> {
+        self.db
+            .prepare_cached("SELECT seq, kind FROM records WHERE space = ? AND id = ?")?
+            .query_row(params![self.space, id.as_bytes()], |row| Ok((unsigned(row, 0)?, Kind::at(row, 1)?)))
+            .optional()
+    }
+
+    fn is_erased(&self, id: Id) -> Result<bool> {
+        Ok(self.erasures > 0 && matches!(self.find(Erasure::id_for(id))?, Some((_, Kind::Erasure))))
+    }
+}
+
+/// Takes out all of a space, and the space itself.
+pub(super) fn clear(db: &Connection, space: i64) -> Result<()> {
+    for table in ["records", "vectors"] {
+        let contents = format!("SELECT content FROM {table} WHERE space = ?");
+        db.execute(
+            &format!("UPDATE contents SET bytes = NULL, unknown = NULL WHERE content IN ({contents})"),
+            [space],
+        )?;
+    }
+    for table in ["records", "vectors", "links", "removals", "settings", "spaces"] {
+        db.execute(&format!("DELETE FROM {table} WHERE space = ?"), [space])?;
+    }
+    Ok(())
+}
