@@ -1,0 +1,106 @@
+//! Rounding weights and activations to eight bits, each row with a scale of its own.
+//!
+//! The AVX2 kernel owes its speed to summing a whole block's products in 16 bits. A block has two *lanes*,
+//! its even and its odd pairs of values, and each is summed apart. The scales hold the Euclidean length of a
+//! lane to [`WEIGHT_LENGTH`] and [`INPUT_LENGTH`], so by Cauchy-Schwarz no sum leaves 16 bits and the
+//! integer arithmetic is exact. Real rows are peaked enough that this seldom costs any precision.
+
+use rten_simd::ops::{BitOps, FloatOps, NarrowSaturate, NumOps};
+use rten_simd::{Isa, Simd, SimdOp};
+
+/// Values in one block. Every row is a whole number of blocks.
+pub(crate) const BLOCK: usize = 64;
+/// The stored form of an activation of zero.
+pub(super) const ZERO: u8 = 128;
+
+/// A pair of products of stored activations and such weights cannot saturate 16 bits.
+const WEIGHT_PEAK: f32 = 63.0;
+const INPUT_PEAK: f32 = 127.0;
+const WEIGHT_LENGTH: f32 = 150.0;
+const INPUT_LENGTH: f32 = 218.0;
+/// More than rounding can add to the length of a lane, which is half the root of its 32 values.
+const ROUNDING: f32 = 3.0;
+const _: () = assert!(WEIGHT_LENGTH * INPUT_LENGTH <= i16::MAX as f32);
+
+/// Rows of activations, ready to be multiplied.
+#[derive(Default)]
+pub(super) struct Quantized {
+    pub(super) values: Vec<u8>,
+    pub(super) scales: Vec<f32>,
+}
+
+impl Quantized {
+    pub(super) fn fill(&mut self, rows: &[f32], width: usize) {
+        self.values.resize(rows.len(), ZERO);
+        self.scales.resize(rows.len() / width, 0.0);
+        Fill { rows, width, out: self }.dispatch();
+    }
+}
+
+/// One output's weights, and their scale. This is scalar code, so that every processor prepares the same file.
+pub(super) fn weights(row: &[f32]) -> (Vec<i8>, f32) {
+    let peak = row.iter().fold(0.0, |peak: f32, value| peak.max(value.abs()));
+    let longest = row.chunks(BLOCK).fold(0.0, |longest: f32, block| {
+        let squares: Vec<f32> = block.iter().map(|value| value * value).collect();
+        longest.max(larger_lane(&squares))
+    });
+    let scale = scale(peak / WEIGHT_PEAK, longest, WEIGHT_LENGTH);
+    (row.iter().map(|value| (value / scale).round() as i8).collect(), scale)
+}
+
+#[inline(always)]
+fn larger_lane(squares: &[f32]) -> f32 {
+    let sums = squares
+        .as_chunks()
+        .0
+        .iter()
+        .fold([0.0; 2], |[even, odd], [a, b, c, d]| [even + (a + b), odd + (c + d)]);
+    sums[0].max(sums[1])
+}
+
+#[inline(always)]
+fn scale(by_peak: f32, longest_squared: f32, length: f32) -> f32 {
+    by_peak.max(longest_squared.sqrt() / (length - ROUNDING)).max(1e-12)
+}
+
+struct Fill<'a> {
+    rows: &'a [f32],
+    width: usize,
+    out: &'a mut Quantized,
+}
+
+impl SimdOp for Fill<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) {
+        let (ops, lanes) = (isa.f32(), isa.f32().len());
+        let outputs = self.out.values.chunks_exact_mut(self.width).zip(&mut self.out.scales);
+        for (row, (values, row_scale)) in self.rows.chunks_exact(self.width).zip(outputs) {
+            let (mut peaks, mut longest) = (ops.zero(), 0.0_f32);
+            for block in row.as_chunks::<BLOCK>().0 {
+                let (mut squares, mut block_peaks) = (ops.zero(), ops.zero());
+                for part in block.chunks_exact(lanes) {
+                    let x = ops.load(part);
+                    block_peaks = ops.max(block_peaks, ops.abs(x));
+                    squares = ops.mul_add(x, x, squares);
+                }
+                peaks = ops.max(peaks, block_peaks);
+                longest = longest.max(larger_lane(squares.to_array().as_ref()));
+            }
+            let peak = peaks.to_array().as_ref().iter().copied().fold(0.0, f32::max);
+            *row_scale = scale(peak / INPUT_PEAK, longest, INPUT_LENGTH);
+
+            let (factor, zero) = (ops.splat(row_scale.recip()), ops.splat(f32::from(ZERO)));
+            for (part, values) in row.chunks_exact(4 * lanes).zip(values.chunks_exact_mut(4 * lanes)) {
+                let mut whole = [isa.i32().zero(); 4];
+                for (whole, part) in whole.iter_mut().zip(part.chunks_exact(lanes)) {
+                    *whole = ops.to_int_round(ops.mul_add(ops.load(part), factor, zero));
+                }
+                let low = isa.i32().narrow_saturate(whole[0], whole[1]);
+                let high = isa.i32().narrow_saturate(whole[2], whole[3]);
+                isa.u8().store(isa.i16().narrow_saturate(low, high), values);
+            }
+        }
+    }
+}
