@@ -4,18 +4,21 @@
 //! environment variable: the store, the clock, the zone and the model come in through [`Config`].
 
 mod error;
+mod event;
 
 mod dates;
 mod ledger;
+mod models;
 mod store;
 
 mod memory;
 
 pub use error::{Error, ErrorKind, Result};
+pub use event::Event;
 
 pub use dates::{Day, DayOrder, Period, Precision, SaidAt, WrittenTime};
 
 pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 
 pub use memory::Added;
-pub use memory::{Config, Event, Memory, Space};
+pub use memory::{Config, Memory, Space};

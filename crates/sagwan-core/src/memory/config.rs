@@ -1,11 +1,13 @@
 //! Everything that a [`Memory`](super::Memory) takes from outside.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::Event;
+use crate::Event;
+use crate::models;
 
 /// How to open a memory. Start from [`Config::new`].
 #[derive(Clone)]
@@ -13,6 +15,7 @@ pub struct Config {
     pub(super) store: String,
     pub(super) zone: TimeZone,
     pub(super) masking: Option<String>,
+    pub(super) models: models::Settings,
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     pub(super) on_event: Arc<dyn Fn(Event<'_>) + Send + Sync>,
 }
@@ -24,6 +27,7 @@ impl Config {
             store: store.into(),
             zone: TimeZone::UTC,
             masking: None,
+            models: models::Settings::default(),
             clock: Arc::new(Timestamp::now),
             on_event: Arc::new(|_| ()),
         }
@@ -38,6 +42,46 @@ impl Config {
     /// Changes to the masking rules, in place of the file `masking.rules` in the store's folder.
     pub fn masking(mut self, rules: impl Into<String>) -> Self {
         self.masking = Some(rules.into());
+        self
+    }
+
+    /// The folder where models are kept, which stores may share. Without one nothing is downloaded, and
+    /// recall uses keywords alone unless [`Config::model`] names a folder or an endpoint.
+    pub fn model_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.models.dir = Some(folder.into());
+        self
+    }
+
+    /// The embedding model: a name on the hub, a folder, an OpenAI-compatible endpoint written as
+    /// `http://localhost:11434/v1#model-name`, or `none` for keywords alone.
+    ///
+    /// By default each space gets a small English or multilingual model, as its text calls for.
+    pub fn model(mut self, name: impl Into<String>) -> Self {
+        self.models.embedder = Some(name.into());
+        self
+    }
+
+    /// The API key of the endpoint that [`Config::model`] names.
+    pub fn model_key(mut self, key: impl Into<String>) -> Self {
+        self.models.key = Some(key.into());
+        self
+    }
+
+    /// A cross-encoder that reorders the best matches: a name on the hub or a folder. By default there is none.
+    pub fn reranker(mut self, name: impl Into<String>) -> Self {
+        self.models.reranker = Some(name.into());
+        self
+    }
+
+    /// Where models are downloaded from, in place of `https://huggingface.co`.
+    pub fn model_hub(mut self, url: impl Into<String>) -> Self {
+        self.models.hub = Some(url.into());
+        self
+    }
+
+    /// Whether a model that is missing may be downloaded. By default it may.
+    pub fn download_models(mut self, allowed: bool) -> Self {
+        self.models.offline = !allowed;
         self
     }
 

@@ -3,7 +3,6 @@
 mod add;
 mod caches;
 mod config;
-mod event;
 mod open;
 
 use std::path::PathBuf;
@@ -13,12 +12,12 @@ use jiff::Timestamp;
 
 pub use add::Added;
 pub use config::Config;
-pub use event::Event;
 
 use crate::dates::{SaidAt, WrittenTime};
 use crate::ledger::{Channel, Masker, Source, SpaceName};
+use crate::models::Models;
 use crate::store::Store;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Event, Result};
 
 /// An open store. Clones share it, and may be used from any thread.
 #[derive(Clone)]
@@ -30,6 +29,7 @@ struct Shared {
     /// Where the caches go; `None` keeps them in memory.
     cache_dir: Option<PathBuf>,
     masker: OnceLock<Masker>,
+    models: Models,
 }
 
 impl Memory {

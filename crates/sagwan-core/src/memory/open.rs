@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Config, Memory, Shared};
 use crate::ledger::Masker;
+use crate::models::Models;
 use crate::store::{Sqlite, Store};
 use crate::{Error, ErrorKind, Result};
 
@@ -34,7 +35,8 @@ impl Memory {
     }
 
     fn on(store: Arc<dyn Store>, cache_dir: Option<PathBuf>, config: Config) -> Self {
-        Self(Arc::new(Shared { config, store, cache_dir, masker: OnceLock::new() }))
+        let models = Models::new(config.models.clone(), config.on_event.clone());
+        Self(Arc::new(Shared { config, store, cache_dir, masker: OnceLock::new(), models }))
     }
 
     /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.

@@ -76,7 +76,9 @@ pub(super) fn pooling(folder: &Path, name: &str) -> Result<Pooling> {
         [] | ["mean" | "mean_tokens" | "mean_sqrt_len_tokens"] => false,
         ["cls" | "cls_token"] => true,
         _ => {
-            return Err(Error::Unusable(format!("it pools by {modes:?}, not by the mean or the first token")));
+            return Err(Error::Unusable(format!(
+                "it pools by {modes:?}, not by the mean or the first token"
+            )));
         }
     };
 

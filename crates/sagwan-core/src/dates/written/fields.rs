@@ -200,7 +200,9 @@ impl Fields {
                 None => (year.as_year(), month.value, day.value),
             },
             _ => {
-                return Err("it needs one year, one month and one day, as in 2025-03-04T14:05:00+09:00".into());
+                return Err(
+                    "it needs one year, one month and one day, as in 2025-03-04T14:05:00+09:00".into()
+                );
             }
         };
         checked_day(year, month, day)

@@ -1,0 +1,179 @@
+//! An embedder behind an OpenAI-compatible `/v1/embeddings`.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use ureq::Agent;
+
+use super::{Embedder, http};
+use crate::{Error, ErrorKind, Result};
+
+const TEXTS_PER_CALL: usize = 64;
+/// About 300 tokens of prose, and within the 512 that llama.cpp takes by default.
+const TEXT_BYTES: usize = 1400;
+const REPLY_BYTES: u64 = 64 << 20;
+
+/// Someone waits for a request's vector, but a local server may first have to load its model.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+const BATCH_TIMEOUT: Duration = Duration::from_secs(60);
+/// The waits before the second and the third try, unless the server asks for others.
+const WAITS: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
+/// How long calls fail at once after one has failed, so that a dead server does not slow every recall.
+const PAUSE: Duration = Duration::from_secs(30);
+
+pub(super) struct Endpoint {
+    agent: Agent,
+    url: String,
+    model: String,
+    key: Option<String>,
+    id: String,
+    dimensions: OnceLock<usize>,
+    failure: Mutex<Option<(Instant, Error)>>,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    data: Vec<Item>,
+}
+
+#[derive(Deserialize)]
+struct Item {
+    index: Option<usize>,
+    embedding: Vec<f64>,
+}
+
+struct Failure {
+    why: String,
+    /// The least wait before another try, if one may help.
+    retry: Option<Duration>,
+}
+
+impl From<ureq::Error> for Failure {
+    fn from(cause: ureq::Error) -> Self {
+        let dropped =
+            matches!(&cause, ureq::Error::Io(io) if io.kind() != std::io::ErrorKind::ConnectionRefused);
+        Self { why: cause.to_string(), retry: dropped.then_some(Duration::ZERO) }
+    }
+}
+
+impl Endpoint {
+    pub(super) fn new(url: String, model: &str, key: Option<String>) -> Self {
+        // The weights cannot be seen, so the address and the name stand for them.
+        let id = blake3::hash(format!("{}#{model}", http::shown(&url)).as_bytes()).to_hex()[..16].to_owned();
+        let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
+        let (agent, model) = (http::agent(&url), model.to_owned());
+        Self { agent, url, model, key, id, dimensions: OnceLock::new(), failure: Mutex::new(None) }
+    }
+
+    fn call(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>> {
+        let failure = || self.failure.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, error)) = failure().as_ref().filter(|(failed, _)| failed.elapsed() < PAUSE) {
+            return Err(error.clone());
+        }
+        let input: Vec<&str> = texts.iter().map(|text| input(text)).collect();
+        let body = json!({ "model": self.model, "input": input, "encoding_format": "float" }).to_string();
+        self.post_patiently(&body, timeout).and_then(|reply| self.vectors(&reply, texts.len())).map_err(
+            |why| {
+                let message = format!("the embedding endpoint {} failed: {why}", http::shown(&self.url));
+                let error = Error::new(ErrorKind::Unavailable, message);
+                *failure() = Some((Instant::now(), error.clone()));
+                error
+            },
+        )
+    }
+
+    /// All the tries together take at most `timeout`.
+    fn post_patiently(&self, body: &str, timeout: Duration) -> Result<Vec<u8>, String> {
+        let (start, mut waits) = (Instant::now(), WAITS.into_iter());
+        loop {
+            let failure = match self.post(body, timeout.saturating_sub(start.elapsed())) {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
+            };
+            match failure.retry.zip(waits.next()).map(|(asked, usual)| asked.max(usual)) {
+                Some(wait) if wait < timeout.saturating_sub(start.elapsed()) / 2 => thread::sleep(wait),
+                _ => return Err(failure.why),
+            }
+        }
+    }
+
+    fn post(&self, body: &str, timeout: Duration) -> Result<Vec<u8>, Failure> {
+        // Texts go to the address that the user gave, and to no other.
+        let mut request =
+            self.agent.post(&self.url).config().timeout_global(Some(timeout)).max_redirects(0).build();
+        if let Some(key) = &self.key {
+            request = request.header("authorization", format!("Bearer {key}"));
+        }
+        let mut response = request.content_type("application/json").send(body)?;
+        let reply = response.body_mut().with_config().limit(REPLY_BYTES).read_to_vec()?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(reply);
+        }
+        let error = serde_json::from_slice::<Value>(&reply).unwrap_or_default()["error"].take();
+        let said = error["message"].as_str().or(error.as_str()).unwrap_or_default();
+        let said = self.key.as_ref().map_or_else(|| said.to_owned(), |key| said.replace(key, "[key]"));
+        let said: String = said.chars().filter(|c| !c.is_control()).take(200).collect();
+        let header = |name| response.headers().get(name)?.to_str().ok()?.parse().ok();
+        let asked = header("retry-after-ms")
+            .map(Duration::from_millis)
+            .or(header("retry-after").map(Duration::from_secs));
+        let passing =
+            matches!(status.as_u16(), 408 | 409 | 429 | 500..) && error["code"] != "insufficient_quota";
+        Err(Failure {
+            why: format!("{status} {said}").trim_end().to_owned(),
+            retry: passing.then(|| asked.unwrap_or_default()),
+        })
+    }
+
+    fn vectors(&self, reply: &[u8], count: usize) -> Result<Vec<Vec<f32>>, String> {
+        let Reply { mut data } =
+            serde_json::from_slice(reply).map_err(|_| "its reply is not a list of embeddings")?;
+        data.sort_by_key(|item| item.index);
+        if data.len() != count || data.iter().enumerate().any(|(at, item)| item.index.unwrap_or(at) != at) {
+            return Err(format!("its reply does not hold one vector for each of the {count} texts"));
+        }
+        let unit = |Item { embedding, .. }: Item| {
+            let length = embedding.iter().map(|value| value * value).sum::<f64>().sqrt();
+            if !length.is_normal() {
+                return Err("it sent a vector of no length".to_owned());
+            }
+            match *self.dimensions.get_or_init(|| embedding.len()) {
+                usual if usual != embedding.len() => {
+                    Err(format!("it sent {} dimensions after {usual}", embedding.len()))
+                }
+                _ => Ok(embedding.iter().map(|value| (value / length) as f32).collect()),
+            }
+        };
+        data.into_iter().map(unit).collect()
+    }
+}
+
+impl Embedder for Endpoint {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let mut vectors = Vec::with_capacity(texts.len());
+        for texts in texts.chunks(TEXTS_PER_CALL) {
+            vectors.extend(self.call(texts, BATCH_TIMEOUT)?);
+        }
+        Ok(vectors)
+    }
+
+    fn embed_request(&self, text: &str) -> Result<Vec<f32>> {
+        Ok(self.call(&[text], REQUEST_TIMEOUT)?.concat())
+    }
+}
+
+/// The part of `text` that is sent. OpenAI refuses an empty string.
+fn input(text: &str) -> &str {
+    match text.trim() {
+        "" => ".",
+        text => &text[..text.floor_char_boundary(TEXT_BYTES)],
+    }
+}

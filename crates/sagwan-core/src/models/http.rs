@@ -1,0 +1,46 @@
+//! The HTTP client for model hubs and model APIs.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ureq::Agent;
+use ureq::http::Uri;
+use ureq::tls::{RootCerts, TlsConfig};
+
+/// Short, because with no network this is how long a recall waits.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// A client for `url` that trusts the system's certificates and returns an error status as a response.
+/// It obeys the usual proxy variables, except on the way to this machine. Each request sets its own deadline.
+pub(super) fn agent(url: &str) -> Agent {
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .http_status_as_error(false)
+        .user_agent(concat!("sagwan/", env!("CARGO_PKG_VERSION")))
+        .timeout_resolve(Some(CONNECT_TIMEOUT))
+        .timeout_connect(Some(CONNECT_TIMEOUT));
+    if is_loopback(url) { config.proxy(None) } else { config }.build().new_agent()
+}
+
+pub(super) fn is_url(text: &str) -> bool {
+    text.parse::<Uri>()
+        .is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some())
+}
+
+/// `url` for a message: without the password or query, which may hold a key. Other text is left as it is.
+pub(super) fn shown(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let rest = rest.split('?').next().unwrap_or(rest);
+    format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest))
+}
+
+fn is_loopback(url: &str) -> bool {
+    let is_local = |host: &str| {
+        host.trim_matches(['[', ']']).parse().map_or(host == "localhost", |ip: IpAddr| ip.is_loopback())
+    };
+    url.parse::<Uri>().is_ok_and(|uri| uri.host().is_some_and(is_local))
+}

@@ -1,0 +1,175 @@
+//! The models that recall may use, each loaded when it is first wanted.
+
+mod choice;
+mod endpoint;
+mod http;
+mod hub;
+mod local;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Event, Result};
+use choice::Choice;
+use endpoint::Endpoint;
+use local::Local;
+
+const ENGLISH_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const MULTILINGUAL_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// How long a model that could not be had is left alone.
+const PAUSE: Duration = Duration::from_secs(300);
+
+type Listener = Arc<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// Turns texts into vectors of unit length. Only about the first 256 tokens of a text count.
+pub(crate) trait Embedder: Send + Sync {
+    /// Sixteen hexadecimal digits that change whenever the vectors would.
+    fn id(&self) -> &str;
+
+    /// A vector for each text, which never depends on the texts beside it.
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
+
+    /// The vector with which to search for `text`.
+    fn embed_request(&self, text: &str) -> Result<Vec<f32>>;
+}
+
+/// A cross-encoder, which reads a request and a text together.
+pub(crate) struct Reranker(Local);
+
+impl Reranker {
+    /// How well each text answers `request`, as a logit: above zero is likelier than not.
+    pub(crate) fn score(&self, request: &str, texts: &[&str]) -> Result<Vec<f32>> {
+        self.0.run(|model| model.score(request, texts))
+    }
+}
+
+/// What a space's text calls for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Language {
+    English,
+    Multilingual,
+}
+
+/// The part of a [`Config`](crate::Config) that concerns models.
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    pub(crate) dir: Option<PathBuf>,
+    pub(crate) embedder: Option<String>,
+    pub(crate) key: Option<String>,
+    pub(crate) reranker: Option<String>,
+    pub(crate) hub: Option<String>,
+    pub(crate) offline: bool,
+}
+
+pub(crate) struct Models {
+    settings: Settings,
+    listener: Listener,
+    /// The named model, or else the English one.
+    main: Slot<dyn Embedder>,
+    multilingual: Slot<dyn Embedder>,
+    reranker: Slot<Reranker>,
+    warned_of_embedder: AtomicBool,
+    warned_of_reranker: AtomicBool,
+}
+
+impl Models {
+    /// Touches neither the disk nor the network.
+    pub(crate) fn new(settings: Settings, listener: Listener) -> Self {
+        Self {
+            settings,
+            listener,
+            main: Slot::new(),
+            multilingual: Slot::new(),
+            reranker: Slot::new(),
+            warned_of_embedder: AtomicBool::new(false),
+            warned_of_reranker: AtomicBool::new(false),
+        }
+    }
+
+    /// `None` means keywords alone: by choice, or for a reason that has been given once as a warning.
+    pub(crate) fn embedder(&self, language: Language) -> Option<Arc<dyn Embedder>> {
+        let (slot, name) = match (named(&self.settings.embedder), language) {
+            (Some(name), _) => (&self.main, name),
+            (None, _) if self.settings.dir.is_none() => return None,
+            (None, Language::English) => (&self.main, ENGLISH_MODEL),
+            (None, Language::Multilingual) => (&self.multilingual, MULTILINGUAL_MODEL),
+        };
+        slot.get(name, || self.load_embedder(name)).unwrap_or_else(|error| {
+            self.warn(&self.warned_of_embedder, &error, "Recall uses keywords instead.")
+        })
+    }
+
+    /// The cross-encoder, if one is named and can be had.
+    pub(crate) fn reranker(&self) -> Option<Arc<Reranker>> {
+        let name = named(&self.settings.reranker)?;
+        self.reranker.get(name, || self.load_reranker(name)).unwrap_or_else(|error| {
+            self.warn(&self.warned_of_reranker, &error, "Recall goes on without a reranker.")
+        })
+    }
+
+    fn load_embedder(&self, name: &str) -> Result<Arc<dyn Embedder>> {
+        match Choice::parse(name)? {
+            Choice::Endpoint { url, model } => {
+                Ok(Arc::new(Endpoint::new(url, model, self.settings.key.clone())))
+            }
+            Choice::Local(place) => match Local::load(place, &self.settings, &self.listener)? {
+                local if local.is_cross_encoder() => {
+                    Err(Error::invalid("it is a cross-encoder, which makes no vectors"))
+                }
+                local => Ok(Arc::new(local)),
+            },
+        }
+    }
+
+    fn load_reranker(&self, name: &str) -> Result<Arc<Reranker>> {
+        let Choice::Local(place) = Choice::parse(name)? else {
+            return Err(Error::invalid("a reranker is a name on the hub or a folder, not an endpoint"));
+        };
+        match Local::load(place, &self.settings, &self.listener)? {
+            local if local.is_cross_encoder() => Ok(Arc::new(Reranker(local))),
+            _ => Err(Error::invalid("it is not a cross-encoder")),
+        }
+    }
+
+    fn warn<T>(&self, warned: &AtomicBool, error: &Error, consequence: &str) -> Option<T> {
+        if !warned.swap(true, Ordering::Relaxed) {
+            (self.listener)(Event::Warning(&format!("{error}. {consequence}")));
+        }
+        None
+    }
+}
+
+/// An empty name, as an environment variable often is, names nothing.
+fn named(name: &Option<String>) -> Option<&str> {
+    name.as_deref().map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// A model once it is loaded, or else when that last failed.
+struct Slot<T: ?Sized>(Mutex<Option<Result<Arc<T>, Instant>>>);
+
+impl<T: ?Sized> Slot<T> {
+    fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    /// Only the call whose own attempt fails gets the error.
+    fn get(&self, name: &str, load: impl FnOnce() -> Result<Arc<T>>) -> Result<Option<Arc<T>>> {
+        if name.eq_ignore_ascii_case("none") {
+            return Ok(None);
+        }
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*state {
+            Some(Ok(model)) => return Ok(Some(Arc::clone(model))),
+            Some(Err(failed)) if failed.elapsed() < PAUSE => return Ok(None),
+            _ => {}
+        }
+        let loaded = load();
+        *state = Some(loaded.clone().map_err(|_| Instant::now()));
+        loaded.map(Some).map_err(|error| error.at(format_args!("cannot use the model {}", http::shown(name))))
+    }
+}
