@@ -1,0 +1,55 @@
+"""What every set is made of: a history, and requests that depend on parts of it."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One message. `at` is in UTC, without a zone."""
+
+    text: str
+    at: datetime
+    session: str
+    source: str = "user"
+    speaker: str = ""
+
+    def record(self) -> dict[str, str]:
+        """The entry as `sagwan import` reads it."""
+        fields = asdict(self) | {"at": rfc3339(self.at)}
+        return {name: value for name, value in fields.items() if value}
+
+
+@dataclass(frozen=True)
+class Request:
+    """A request and its evidence. With neither `gold` nor `sessions`, it has no answer."""
+
+    text: str
+    kind: str
+    gold: tuple[str, ...] = ()
+    """Messages, or sentences of long messages, that must all be in the context."""
+    sessions: tuple[str, ...] = ()
+    """Sessions that must each have a message in the context."""
+    stale: tuple[str, ...] = ()
+    """Messages that mislead when they come without the gold."""
+    now: datetime | None = None
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.gold or self.sessions)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    history: list[Entry]
+    requests: list[Request]
+
+    def clocks(self) -> list[datetime]:
+        """When each request is made: at its own `now`, else a week after the last entry."""
+        default = max(entry.at for entry in self.history) + timedelta(weeks=1)
+        return [request.now or default for request in self.requests]
+
+
+def rfc3339(at: datetime) -> str:
+    return at.isoformat() + "+00:00"

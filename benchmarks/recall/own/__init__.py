@@ -1,0 +1,1 @@
+"""The project's own sets: model-written and model-labelled, buried in seeded filler."""

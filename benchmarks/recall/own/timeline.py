@@ -1,0 +1,60 @@
+"""Buries written messages in generated filler, over a stretch of time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from random import Random
+
+from ..cases import Entry
+from .tables import fill, sections
+
+Turn = tuple[str, str, str]
+"""Source, speaker and text."""
+
+
+@dataclass
+class Timeline:
+    """Exchanges on numbered days. Those of one day form a session, so evidence has unrelated neighbours."""
+
+    random: Random
+    start: datetime = datetime(2025, 1, 1)
+    days: int = 360
+    _exchanges: dict[int, list[Sequence[Turn]]] = field(default_factory=dict)
+
+    def put(self, turns: Sequence[Turn], day: int | None = None) -> None:
+        self._exchanges.setdefault(self.random.randrange(self.days) if day is None else day, []).append(turns)
+
+    def say(self, text: str, language: str, day: int | None = None) -> None:
+        """The user says it, and the agent's answer gives nothing of it away."""
+        reply = fill("<reply>", f"filler.{language}", self.random, {})
+        self.put([("user", "", text), ("agent", "", reply)], day)
+
+    def chatter(self, language: str) -> list[Turn]:
+        """One generated exchange between the user and the agent."""
+        file, bound = f"filler.{language}", dict[str, str]()
+        row = self.random.choice(sections(file)["exchange"])
+        return [
+            ("agent" if place % 2 else "user", "", fill(text, file, self.random, bound))
+            for place, text in enumerate(row)
+        ]
+
+    def pad(self, language: str, characters: int) -> None:
+        """Adds that much filler, in which no exchange occurs twice."""
+        used: set[tuple[Turn, ...]] = set()
+        while characters > 0:
+            turns = tuple(self.chatter(language))
+            if turns not in used:
+                used.add(turns)
+                self.put(turns)
+                characters -= sum(len(text) for _, _, text in turns)
+
+    def history(self) -> list[Entry]:
+        entries = []
+        for day, exchanges in sorted(self._exchanges.items()):
+            at = self.start + timedelta(days=day, hours=self.random.randint(7, 13))
+            for turns in self.random.sample(exchanges, len(exchanges)):
+                at += timedelta(minutes=self.random.randint(1, 9))
+                for source, speaker, text in turns:
+                    at += timedelta(seconds=self.random.randint(4, 40))
+                    entries.append(Entry(text, at, f"day-{day}", source, speaker))
+        return entries

@@ -1,0 +1,95 @@
+"""The memories under test: the Sagwan binary, and SQLite FTS5 as the baseline."""
+
+import hashlib
+import json
+import os
+import re
+import sqlite3
+import subprocess
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from .cases import Case, rfc3339
+
+BASELINE_HITS = 200
+
+
+@dataclass(frozen=True)
+class Answer:
+    context: str
+    relevance: float | None = None
+
+
+class System(Protocol):
+    def recall(self, case: Case, budget: int, flags: Sequence[str] = ()) -> list[Answer]:
+        """One answer of at most `budget` characters for each request, in order."""
+
+
+def _json_lines(records: Iterable[dict[str, str]]) -> bytes:
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
+
+
+@dataclass(frozen=True)
+class Sagwan:
+    """Drives the binary. Each history has a store under `stores`, imported on first use."""
+
+    binary: str
+    stores: Path
+
+    def recall(self, case: Case, budget: int, flags: Sequence[str] = ()) -> list[Answer]:
+        folder = self.imported(case)
+        batch = folder / f"requests-{os.getpid()}.jsonl"
+        asked = zip(case.requests, case.clocks(), strict=True)
+        batch.write_bytes(_json_lines({"request": request.text, "now": rfc3339(now)} for request, now in asked))
+        try:
+            output = self._run(folder, "recall", "--batch", str(batch), "--max-chars", str(budget), *flags)
+        finally:
+            batch.unlink()
+        replies = map(json.loads, output.splitlines())
+        return [Answer(reply["context"], reply.get("relevance")) for reply in replies]
+
+    def imported(self, case: Case) -> Path:
+        """The folder whose `store` holds the case's history, in the space `bench`."""
+        history = _json_lines(entry.record() for entry in case.history)
+        # Named after the content, so that a kept store never stands in for an edited set.
+        folder = self.stores / f"{case.name}-{hashlib.sha256(history).hexdigest()[:12]}"
+        finished = folder / "imported"
+        if not finished.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "history.jsonl").write_bytes(history)
+            self._run(folder, "import", str(folder / "history.jsonl"))
+            finished.touch()
+        return folder
+
+    def _run(self, folder: Path, *arguments: str) -> bytes:
+        command = [self.binary, "--store", str(folder / "store"), "--space", "bench", "--json", *arguments]
+        # The sets' days are UTC days, wherever the benchmark runs.
+        return subprocess.check_output(command, env=os.environ | {"TZ": "UTC"})
+
+
+class Fts5:
+    """Whole messages in BM25 order, with Porter stemming, cut off at the budget. It has no flags."""
+
+    def recall(self, case: Case, budget: int, flags: Sequence[str] = ()) -> list[Answer]:
+        with closing(sqlite3.connect(":memory:")) as index:
+            index.execute("CREATE VIRTUAL TABLE log USING fts5(said UNINDEXED, line, tokenize = porter)")
+            index.executemany(
+                "INSERT INTO log VALUES (?, ?)",
+                ((rfc3339(entry.at), f"{entry.speaker or entry.source}: {entry.text}") for entry in case.history),
+            )
+            asked = zip(case.requests, case.clocks(), strict=True)
+            return [Answer(self._search(index, request.text, rfc3339(now))[:budget]) for request, now in asked]
+
+    @staticmethod
+    def _search(index: sqlite3.Connection, request: str, now: str) -> str:
+        phrases = [json.dumps(word, ensure_ascii=False) for word in re.findall(r"\w+", request)]
+        if not phrases:
+            return ""
+        found = index.execute(
+            "SELECT '[' || substr(said, 1, 10) || '] ' || line FROM log(?) WHERE said <= ? ORDER BY rank LIMIT ?",
+            (" OR ".join(phrases), now, BASELINE_HITS),
+        )
+        return "\n".join(line for (line,) in found)
