@@ -1,3 +1,48 @@
-//! The `sagwan` command.
+//! The `sagwan` command: arguments, configuration and printing. The rules are in `sagwan-core`.
 
-fn main() {}
+mod commands;
+mod context;
+mod events;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::context::{Context, Globals};
+
+const AFTER_HELP: &str = "\
+Examples:
+  sagwan add \"I take my latte with oat milk\"
+  sagwan import history.jsonl
+  sagwan recall \"Order me a coffee\"
+  sagwan list --text latte
+
+Environment:
+  SAGWAN_STORE    the default of --store
+  SAGWAN_SPACE    the default of --space
+  SAGWAN_CEILING  the highest source that a write may have: user (default), agent, tool or external
+  SAGWAN_MODEL    the embedding model: a hub name, a folder, or none for keywords alone";
+
+/// Long-term memory for AI agents, with no API key and no daemon.
+#[derive(Parser)]
+#[command(name = "sagwan", version, after_help = AFTER_HELP, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    globals: Globals,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.command.run(&Context::new(cli.globals)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The same message gets the same id on any machine.
+
+use jiff::tz::{Offset, TimeZone};
+
+use crate::scratch::{Scratch, said};
+
+#[test]
+fn an_id_depends_on_neither_the_zone_nor_the_masking_rules() {
+    let here = Scratch::new();
+    let there = Scratch::with(|config| config.zone(TimeZone::fixed(Offset::constant(9))).masking("[*]"));
+    let mut entry = said("DB_PASSWORD=fake-Zq81x", "2025-03-01T09:00");
+    for key in [None, Some("TOKEN=fake-Yp70w".to_owned())] {
+        entry.key = key;
+        let (masked, plain) =
+            (here.space().add(entry.clone()).unwrap(), there.space().add(entry.clone()).unwrap());
+        assert_eq!(masked.id, plain.id);
+        assert!(!masked.masked.is_empty() && plain.masked.is_empty());
+    }
+}
+
+#[test]
+fn the_same_words_said_again_are_a_new_entry() {
+    let scratch = Scratch::new();
+    let ids: std::collections::BTreeSet<_> =
+        (0..20).map(|_| scratch.space().add(said("ok", "2025-03-01T09:00Z")).unwrap().id).collect();
+    assert_eq!(ids.len(), 20);
+}

@@ -1,0 +1,84 @@
+//! `add`.
+
+use std::io::{self, Read};
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use clap::Args;
+use sagwan_core::{NewEntry, Source, WrittenTime};
+
+use crate::context::Context;
+use crate::output::tell;
+
+/// Remember one message, word for word
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan add \"We moved to Seongnam last month\" --speaker Mina --at 2025-07-10T09:30+09:00
+  sagwan add - --source external --key mail-8841 < mail.txt")]
+pub struct Add {
+    /// What was said, or - to read it from stdin
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    /// When it was said [default: now]
+    #[arg(long, value_name = "TIME")]
+    at: Option<WrittenTime>,
+    /// Whose word it is: user, agent, tool or external [default: the ceiling]
+    #[arg(long)]
+    source: Option<Source>,
+    /// Who said it
+    #[arg(long, value_name = "NAME")]
+    speaker: Option<String>,
+    /// The conversation that it belongs to
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// What it applies to, such as a repository
+    #[arg(long, value_name = "NAME")]
+    scope: Option<String>,
+    /// Its id in its origin; the same key and text are stored once
+    #[arg(long)]
+    key: Option<String>,
+    /// The entry that this one corrects
+    #[arg(long, value_name = "ID")]
+    replaces: Option<String>,
+    /// Your own data, kept with it
+    #[arg(long, value_name = "JSON")]
+    meta: Option<String>,
+}
+
+impl Add {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let space = context.space()?;
+        let mut entry = NewEntry::new(if self.text == "-" { read_stdin()? } else { self.text });
+        entry.at = self.at;
+        entry.source = self.source;
+        entry.speaker = self.speaker;
+        entry.session = self.session;
+        entry.scope = self.scope;
+        entry.key = self.key;
+        entry.replaces = self.replaces.map(|id| id.parse()).transpose()?;
+        let meta = self.meta.map(|json| serde_json::from_str(&json)).transpose();
+        entry.meta = meta.context("--meta must be JSON with at most 64 levels of nesting")?;
+
+        let added = space.add(entry)?;
+        if !added.masked.is_empty() {
+            tell(format_args!("Secrets were masked before storing: {}.", added.masked.join(", ")));
+        }
+        if !added.new && !context.json() {
+            tell("This key and text were stored already.");
+        }
+        context.print(&added, |out| writeln!(out, "{}", added.id))
+    }
+}
+
+/// Reads all of stdin, as UTF-8 or as what its byte order mark says, but no further than the limit.
+fn read_stdin() -> Result<String> {
+    // UTF-16 takes up to twice the bytes of the UTF-8 that the limit counts.
+    let most = 2 * NewEntry::MAX_BYTES + 2;
+    let mut bytes = Vec::new();
+    io::stdin().lock().take(most as u64 + 1).read_to_end(&mut bytes).context("cannot read stdin")?;
+    ensure!(bytes.len() <= most, "stdin holds more than the limit of 8 MiB for an entry: split it");
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(anyhow!("stdin is not UTF-8 text: convert it first, for example with iconv")),
+    }
+}

@@ -1,0 +1,21 @@
+//! The commands. Each has its arguments, its help and its printing in a file here.
+
+mod add;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::context::Context;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Add(add::Add),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Add(command) => command.run(context),
+        }
+    }
+}

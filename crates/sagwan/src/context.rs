@@ -1,0 +1,120 @@
+//! What every command starts from: the global options, the environment, and the memory that they name.
+
+use std::cell::OnceCell;
+use std::env::{self, VarError};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use clap::Args;
+use jiff::tz::TimeZone;
+use sagwan_core::{Channel, Config, Memory, Source, Space};
+use serde::Serialize;
+
+use crate::events;
+use crate::output::Out;
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Globals {
+    /// The store's folder [default: SAGWAN_STORE, else the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    store: Option<String>,
+    /// Whose memory to use; any text [default: SAGWAN_SPACE, else "default"]
+    #[arg(long, global = true, value_name = "NAME", allow_hyphen_values = true)]
+    space: Option<String>,
+    /// Print JSON, and nothing else, on stdout
+    #[arg(long, global = true)]
+    json: bool,
+    /// The zone of times that have no offset, such as Asia/Seoul or +09:00 [default: the local zone]
+    #[arg(long, global = true, value_parser = parse_zone, allow_hyphen_values = true)]
+    zone: Option<TimeZone>,
+}
+
+pub struct Context {
+    globals: Globals,
+    memory: OnceCell<Memory>,
+}
+
+impl Context {
+    pub fn new(globals: Globals) -> Self {
+        Self { globals, memory: OnceCell::new() }
+    }
+
+    /// Whether `--json` was given.
+    pub fn json(&self) -> bool {
+        self.globals.json
+    }
+
+    pub fn zone(&self) -> TimeZone {
+        self.globals.zone.clone().unwrap_or_else(TimeZone::system)
+    }
+
+    /// The configuration that the options and the environment ask for.
+    pub fn config(&self) -> Result<Config> {
+        let config = Config::new(self.store()?).zone(self.zone()).on_event(events::listener());
+        Ok(config)
+    }
+
+    /// The memory, opened at the first call.
+    pub fn memory(&self) -> Result<&Memory> {
+        if let Some(memory) = self.memory.get() {
+            return Ok(memory);
+        }
+        let memory = Memory::open(self.config()?)?;
+        Ok(self.memory.get_or_init(|| memory))
+    }
+
+    /// The chosen space, by the channel `cli` and under the environment's ceiling.
+    pub fn space(&self) -> Result<Space> {
+        self.space_in(self.memory()?)
+    }
+
+    /// The same, in another memory.
+    pub fn space_in(&self, memory: &Memory) -> Result<Space> {
+        let name = match &self.globals.space {
+            Some(name) => name.clone(),
+            None => variable("SAGWAN_SPACE")?.unwrap_or_else(|| "default".to_owned()),
+        };
+        let ceiling = variable("SAGWAN_CEILING")?.map_or(Ok(Source::User), |name| name.parse());
+        Ok(memory.space(name).through(Channel::new("cli"), ceiling.context("SAGWAN_CEILING")?))
+    }
+
+    /// Prints a result: `value` with `--json`, else whatever `for_person` writes.
+    pub fn print(
+        &self,
+        value: &impl Serialize,
+        for_person: impl FnOnce(&mut Out) -> Result<()>,
+    ) -> Result<()> {
+        let mut out = Out::new();
+        if self.json() { out.json(value) } else { for_person(&mut out) }?;
+        out.flush()
+    }
+
+    fn store(&self) -> Result<String> {
+        if let Some(store) =
+            self.globals.store.clone().map_or_else(|| variable("SAGWAN_STORE"), |s| Ok(Some(s)))?
+        {
+            return Ok(store);
+        }
+        directories::ProjectDirs::from("", "", "sagwan")
+            .and_then(|folders| folders.data_local_dir().to_str().map(str::to_owned))
+            .context("this user has no data folder: name a store with --store or SAGWAN_STORE")
+    }
+}
+
+/// An environment variable. An empty one counts as unset.
+pub fn variable(name: &str) -> Result<Option<String>> {
+    match env::var(name) {
+        Ok(value) => Ok(Some(value).filter(|value| !value.is_empty())),
+        Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(_)) => bail!("{name} is not valid UTF-8"),
+    }
+}
+
+fn parse_zone(name: &str) -> Result<TimeZone> {
+    if ["utc", "z"].contains(&name.to_ascii_lowercase().as_str()) {
+        return Ok(TimeZone::UTC);
+    }
+    jiff::fmt::temporal::DateTimeParser::new()
+        .parse_time_zone(name)
+        .map_err(|_| anyhow!("no such zone: use a name such as Asia/Seoul, or an offset such as +09:00"))
+}

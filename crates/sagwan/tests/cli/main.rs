@@ -1,0 +1,5 @@
+//! Tests of the binary: its wiring, and whatever needs real processes.
+
+mod scratch;
+
+mod add;
