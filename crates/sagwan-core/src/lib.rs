@@ -8,6 +8,8 @@ mod event;
 
 mod dates;
 mod ledger;
+
+mod facts;
 mod models;
 mod store;
 
@@ -19,6 +21,10 @@ pub use event::Event;
 pub use dates::{Day, DayOrder, Period, Precision, SaidAt, WrittenTime};
 
 pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
+
+pub use ledger::{Named, Verb};
+
+pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 
 pub use memory::Added;
 pub use memory::{Config, Memory, Space};

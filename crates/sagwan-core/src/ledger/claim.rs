@@ -3,16 +3,33 @@
 use serde::{Deserialize, Serialize};
 
 use super::Id;
-use crate::dates::Period;
+use crate::dates::{Day, Period};
 
 /// What a claim says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verb {
+#[non_exhaustive]
+pub enum Verb {
+    /// It holds, or held.
     Set,
+    /// It has stopped.
     End,
+    /// It is to start.
     Plan,
+    /// It is to stop.
     PlanEnd,
+}
+
+impl Verb {
+    /// The name used in records.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Set => "set",
+            Self::End => "end",
+            Self::Plan => "plan",
+            Self::PlanEnd => "plan_end",
+        }
+    }
 }
 
 /// A date as it was put, with what it resolved to then.
@@ -48,11 +65,30 @@ pub(crate) struct Claim {
     pub quote: Option<String>,
 }
 
+impl Claim {
+    /// The periods that `since` and `until` resolved to.
+    pub fn periods(&self) -> [Option<Period>; 2] {
+        [&self.since, &self.until].map(|date| date.as_ref().map(|date| date.period))
+    }
+
+    /// What it amounts to if it was said on `said`: nobody can report what has not happened yet.
+    pub fn verb_on(&self, said: Day) -> Verb {
+        match (self.verb, self.periods()) {
+            (Verb::Set, [Some(since), _]) if since.from > said => Verb::Plan,
+            (Verb::End, [_, Some(until)]) if until.from > said => Verb::PlanEnd,
+            (verb, _) => verb,
+        }
+    }
+}
+
 /// Which kind of name an alias joins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Named {
+#[non_exhaustive]
+pub enum Named {
+    /// Who or what a fact is about.
     Subject,
+    /// What a fact tells of its subject.
     Attribute,
 }
 

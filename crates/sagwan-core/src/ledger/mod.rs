@@ -11,7 +11,8 @@ mod record;
 mod source;
 mod space_name;
 
-pub(crate) use claim::{Alias, Claim, Decision, Retraction};
+pub(crate) use claim::{Alias, Claim, ClaimedDate, Decision, Retraction};
+pub use claim::{Named, Verb};
 pub(crate) use entry::EntryBody;
 pub use entry::{Entry, NewEntry};
 pub use id::Id;

@@ -4,6 +4,7 @@ mod add;
 mod caches;
 mod config;
 mod open;
+mod timelines;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -29,6 +30,7 @@ struct Shared {
     /// Where the caches go; `None` keeps them in memory.
     cache_dir: Option<PathBuf>,
     masker: OnceLock<Masker>,
+    timelines: timelines::Timelines,
     models: Models,
 }
 

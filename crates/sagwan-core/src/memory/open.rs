@@ -36,7 +36,14 @@ impl Memory {
 
     fn on(store: Arc<dyn Store>, cache_dir: Option<PathBuf>, config: Config) -> Self {
         let models = Models::new(config.models.clone(), config.on_event.clone());
-        Self(Arc::new(Shared { config, store, cache_dir, masker: OnceLock::new(), models }))
+        Self(Arc::new(Shared {
+            config,
+            store,
+            cache_dir,
+            masker: OnceLock::new(),
+            timelines: Default::default(),
+            models,
+        }))
     }
 
     /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.

@@ -1,0 +1,247 @@
+//! Facts and plans, as callers see them.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::cover::day_after;
+use super::span::{Ending, Span};
+use super::statement::Statement;
+use crate::dates::{Day, Period, Precision, SaidAt};
+use crate::ledger::{Claim, Id, Source, Verb};
+
+/// An unbroken run of one value of one attribute.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Fact {
+    /// The claim that starts it.
+    pub id: Id,
+    /// Who or what it is about.
+    pub subject: String,
+    /// What it tells of the subject.
+    pub attribute: String,
+    /// The value.
+    pub value: String,
+    /// Its first day, if that is known.
+    pub from: Option<Day>,
+    /// Its last day, unless that is open or unknown.
+    pub to: Option<Day>,
+    /// Whether it was ended or displaced, or its term has run out.
+    pub ended: bool,
+    /// The highest source among its claims.
+    pub source: Source,
+    /// How exactly `from` was named.
+    pub precision: Option<Precision>,
+    /// How exactly `to` was named.
+    pub to_precision: Option<Precision>,
+    /// With no known start, the day on which it was said to hold.
+    pub as_of: Option<Day>,
+    /// With no known last day, a day by which it was over.
+    pub over_by: Option<Day>,
+    /// Its dates in words, such as "since 2025-06-15", "as of 2025-07-10" or "2025-01-06 to 2025-06-14".
+    pub dates: String,
+    /// When the claim that starts it was said.
+    pub said_at: SaidAt,
+    /// Its claims, in the order of telling.
+    pub claims: Vec<Id>,
+    /// The entries that those claims cite.
+    pub entries: Vec<Id>,
+    /// The claim that ends or displaces it.
+    pub ended_by: Option<Id>,
+    #[serde(skip)]
+    days: Option<(Day, Day)>,
+}
+
+impl Fact {
+    /// Whether it holds on `day`.
+    pub fn holds_on(&self, day: Day) -> bool {
+        self.days.is_some_and(|(first, last)| first <= day && day <= last)
+    }
+
+    /// The fact as it is reported on `today`, by when its term may have run out.
+    pub(crate) fn seen_on(&self, today: Day) -> Self {
+        Self { ended: self.ended || self.to.is_some_and(|to| to < today), ..self.clone() }
+    }
+
+    pub(super) fn new(subject: &str, attribute: &str, span: &Span<'_>) -> Self {
+        let opener = span.opener.statement;
+        let mut claims: Vec<_> = span.support.iter().copied().chain([opener]).collect();
+        claims.sort_by_key(|claim| (claim.said(), claim.id()));
+        claims.dedup_by_key(|claim| claim.id());
+        let first = span.days.map(|(first, _)| first).or(span.opener.start.map(|start| start.from));
+        // An undated claim may come first on a day that another names as the start.
+        let named = || {
+            claims
+                .iter()
+                .filter_map(|claim| Some(claim.claim.since.as_ref()?.period))
+                .find(|since| Some(since.from) == first)
+        };
+        let since = span.since.or_else(named);
+        let as_of = first.filter(|&first| since.is_none() && first == opener.day);
+        let end = End::of(span);
+        let mut cited = HashSet::new();
+        Self {
+            id: opener.id(),
+            subject: subject.to_owned(),
+            attribute: attribute.to_owned(),
+            value: opener.claim.value.clone(),
+            from: since.map(|since| since.from),
+            to: end.last.map(|last| last.to),
+            ended: match span.ending {
+                Ending::Open => false,
+                Ending::Stopped(stop) => stop.is_over(),
+                Ending::Displaced(_) => true,
+            },
+            source: claims.iter().map(|claim| claim.source()).max().unwrap_or(opener.source()),
+            precision: since.map(|since| since.precision),
+            to_precision: end.last.map(|last| last.precision),
+            as_of,
+            over_by: end.over_by,
+            dates: end.with_start(since, as_of),
+            said_at: opener.record.at,
+            entries: claims
+                .iter()
+                .flat_map(|claim| &claim.claim.cites)
+                .copied()
+                .filter(|id| cited.insert(*id))
+                .collect(),
+            claims: claims.iter().map(|claim| claim.id()).collect(),
+            ended_by: end.by,
+            days: span.days,
+        }
+    }
+}
+
+/// What is known of a span's end. With both `last` and `over_by`, `last` is only the latest that it can be.
+#[derive(Default)]
+struct End {
+    last: Option<Period>,
+    over_by: Option<Day>,
+    by: Option<Id>,
+}
+
+impl End {
+    fn of(span: &Span<'_>) -> Self {
+        let last = span.days.map(|(_, last)| last);
+        match span.ending {
+            Ending::Open => Self::default(),
+            Ending::Stopped(stop) => {
+                let by = Some(stop.by.id());
+                match (stop.named, last) {
+                    (Some(named), Some(last)) if named.to == last => {
+                        Self { last: Some(named), over_by: None, by }
+                    }
+                    (Some(_), Some(last)) => {
+                        Self { last: Some(Period::day(last)), over_by: Some(day_after(last)), by }
+                    }
+                    _ => Self { last: None, over_by: Some(stop.by.day), by },
+                }
+            }
+            Ending::Displaced(taker) => {
+                // The day on which a change was heard of is not the day on which it happened.
+                let is_exact = taker.since().is_some() && !span.opener.lacks_end();
+                let over_by =
+                    last.map_or(Some(taker.statement.day), |last| (!is_exact).then(|| day_after(last)));
+                Self { last: last.map(Period::day), over_by, by: Some(taker.statement.id()) }
+            }
+        }
+    }
+
+    fn with_start(&self, since: Option<Period>, as_of: Option<Day>) -> String {
+        let bound = if self.over_by.is_some() { " at the latest" } else { "" };
+        let end = match (self.last, self.over_by) {
+            (Some(last), _) => Some(format!("until {}{bound}", vague(last))),
+            (None, Some(day)) => Some(format!("ended by {day}")),
+            (None, None) => None,
+        };
+        match (since, as_of, end) {
+            (Some(since), _, None) => format!("since {}", vague(since)),
+            (Some(since), _, Some(end)) => match self.last {
+                Some(last) => format!("{} to {}{bound}", vague(since), vague(last)),
+                None => format!("from {}, {end}", vague(since)),
+            },
+            (None, Some(day), None) => format!("as of {day}"),
+            (None, Some(day), Some(end)) => format!("as of {day}, {end}"),
+            (None, None, end) => end.unwrap_or_default(),
+        }
+    }
+}
+
+/// A period that stands for one unknown day inside it, so its own two ends must not read as a fact's.
+fn vague(period: Period) -> String {
+    match period.precision {
+        _ if period.from == period.to => period.to_string(),
+        Precision::Month | Precision::Year => period.to_string(),
+        _ => format!("{}..{}", period.from, period.to),
+    }
+}
+
+/// An intention to start or to stop a value. It changes no fact.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Its claim.
+    pub id: Id,
+    /// Who or what it is about.
+    pub subject: String,
+    /// What it tells of the subject.
+    pub attribute: String,
+    /// The value.
+    pub value: String,
+    /// Whether it is to stop the value, not to start it.
+    pub end: bool,
+    /// The first day of the period that it is planned for.
+    pub on: Option<Day>,
+    /// How exactly that was named.
+    pub precision: Option<Precision>,
+    /// The plan in words, such as "planned to end 2025-05-31".
+    pub dates: String,
+    /// Whose word it is.
+    pub source: Source,
+    /// When it was said.
+    pub said_at: SaidAt,
+    /// The entries that it cites.
+    pub entries: Vec<Id>,
+}
+
+impl Plan {
+    pub(super) fn new(subject: &str, attribute: &str, plan: &Statement<'_>) -> Self {
+        let (claim, end) = (plan.claim, plan.verb == Verb::PlanEnd);
+        let [since, until] = claim.periods();
+        let when = if end { until } else { since };
+        Self {
+            id: plan.id(),
+            subject: subject.to_owned(),
+            attribute: attribute.to_owned(),
+            value: claim.value.clone(),
+            end,
+            on: when.map(|when| when.from),
+            precision: when.map(|when| when.precision),
+            dates: claimed_dates(claim, plan.day),
+            source: plan.source(),
+            said_at: plan.record.at,
+            entries: claim.cites.clone(),
+        }
+    }
+}
+
+/// What a claim that was said on `said` says of time, in words.
+pub(super) fn claimed_dates(claim: &Claim, said: Day) -> String {
+    let ([since, until], past) = (claim.periods(), claim.past);
+    let after = |lead: &str, when: Option<Period>| {
+        when.map_or(lead.to_owned(), |when| format!("{lead} {}", vague(when)))
+    };
+    match claim.verb_on(said) {
+        Verb::Plan if until.is_some() => {
+            format!("{}, {}", after("planned to start", since), after("until", until))
+        }
+        Verb::Plan => after("planned to start", since),
+        Verb::PlanEnd => after("planned to end", until),
+        Verb::End if until.is_some() => after("ended", until),
+        Verb::End => format!("ended by {said}"),
+        Verb::Set => {
+            let end = End { last: until, over_by: (past && until.is_none()).then_some(said), by: None };
+            end.with_start(since, (!past && until.is_none_or(|until| until.to >= said)).then_some(said))
+        }
+    }
+}

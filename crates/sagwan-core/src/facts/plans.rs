@@ -1,0 +1,48 @@
+//! Whether a plan has been carried out.
+
+use std::collections::HashMap;
+
+use super::rule::{Rule, Verdict};
+use super::statement::{Leaders, Statement};
+use crate::ledger::Verb;
+
+/// The verdict on each plan among `accepted`, which are in the order of telling. `displacers` are the
+/// claims that push any other value out.
+pub(super) fn judge<'a>(
+    accepted: &[&'a Statement<'a>],
+    displacers: impl Iterator<Item = &'a Statement<'a>>,
+) -> Vec<(&'a Statement<'a>, Verdict)> {
+    let (mut starts, mut past_starts, mut ends) = (HashMap::new(), HashMap::new(), HashMap::new());
+    for &statement in accepted {
+        let (value, is_set) = (statement.value.as_str(), statement.verb == Verb::Set);
+        if is_set && !statement.is_past() {
+            starts.insert(value, statement);
+        } else if let Some(since) = statement.claim.since.as_ref().filter(|_| is_set) {
+            let latest = past_starts.entry(value).or_insert((since.period.to, statement));
+            if since.period.to >= latest.0 {
+                *latest = (since.period.to, statement);
+            }
+        }
+        if statement.verb == Verb::End || (is_set && statement.is_past() && statement.claim.until.is_some()) {
+            ends.insert(value, statement);
+        }
+    }
+    let mut others = Leaders::new();
+    displacers.for_each(|statement| others.offer(statement.said(), statement));
+
+    let plans = accepted.iter().filter(|statement| matches!(statement.verb, Verb::Plan | Verb::PlanEnd));
+    plans
+        .map(|&plan| {
+            let value = plan.value.as_str();
+            let deeds = if plan.verb == Verb::Plan {
+                // An old story about the same value does not carry out a plan to return to it.
+                let since_planned = past_starts.get(value).filter(|(day, _)| *day >= plan.day);
+                [starts.get(value).copied(), since_planned.map(|(_, statement)| *statement)]
+            } else {
+                [ends.get(value).copied(), others.other_than(value).map(|(_, statement)| statement)]
+            };
+            let deed = deeds.into_iter().flatten().find(|deed| deed.said() >= plan.said());
+            (plan, deed.map_or(Rule::Planned.alone(), |deed| Rule::CarriedOut.by(deed.id())))
+        })
+        .collect()
+}

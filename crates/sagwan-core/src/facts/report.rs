@@ -1,0 +1,92 @@
+//! A claim as callers see it, with the rule that decided it.
+
+use serde::Serialize;
+
+use super::fact::claimed_dates;
+use super::rule::{Rule, Status, Verdict};
+use crate::dates::{Period, SaidAt};
+use crate::ledger::{Body, Id, Named, Record, Source};
+
+/// A claim or an alias, and what became of it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ClaimReport {
+    /// Its id.
+    pub id: Id,
+    /// Where it stands.
+    pub status: Status,
+    /// What it amounts to: `set`, `end`, `plan`, `plan_end` or `alias`.
+    pub verb: &'static str,
+    /// Its subject, under the name that is shown; for an alias, the new name.
+    pub subject: String,
+    /// Its attribute, under the name that is shown; for an alias, `same subject as` or `same attribute as`.
+    pub attribute: String,
+    /// Its value; for an alias, the name that the new one stands for.
+    pub value: String,
+    /// The start that it names.
+    pub since: Option<Period>,
+    /// The last day that it names.
+    pub until: Option<Period>,
+    /// What it says of time, in words.
+    pub dates: String,
+    /// Whose word it is.
+    pub source: Source,
+    /// When it was said.
+    pub said_at: SaidAt,
+    /// Whether the user accepted it in review.
+    pub reviewed: bool,
+    /// The entries that it cites.
+    pub entries: Vec<Id>,
+    /// The words of a cited entry that say it.
+    pub quote: Option<String>,
+    /// The rule that decided it.
+    pub rule: Rule,
+    /// That rule, in words.
+    pub reason: String,
+    /// The claim, entry or decision that brought the rule into play.
+    pub because_of: Option<Id>,
+}
+
+impl ClaimReport {
+    /// `None` for a record that is neither a claim nor an alias.
+    pub(super) fn new(record: &Record, verdict: Verdict, reviewed: bool) -> Option<Self> {
+        let report = |verb, subject: &str, attribute: &str, value: &str| Self {
+            id: record.id,
+            status: verdict.rule.status(),
+            verb,
+            subject: subject.to_owned(),
+            attribute: attribute.to_owned(),
+            value: value.to_owned(),
+            since: None,
+            until: None,
+            dates: String::new(),
+            source: record.source,
+            said_at: record.at,
+            reviewed,
+            entries: Vec::new(),
+            quote: None,
+            rule: verdict.rule,
+            reason: verdict.rule.to_string(),
+            because_of: verdict.by,
+        };
+        match &record.body {
+            Body::Alias(alias) => {
+                let relation =
+                    if alias.of == Named::Subject { "same subject as" } else { "same attribute as" };
+                Some(report("alias", &alias.name, relation, &alias.same_as))
+            }
+            Body::Claim(claim) => {
+                let (verb, [since, until]) = (claim.verb_on(record.at.day()), claim.periods());
+                Some(Self {
+                    since,
+                    until,
+                    dates: claimed_dates(claim, record.at.day()),
+                    entries: claim.cites.clone(),
+                    quote: claim.quote.clone(),
+                    ..report(verb.as_str(), &claim.subject, &claim.attribute, &claim.value)
+                })
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The rules that decide what becomes of a claim.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::ledger::Id;
+
+/// Where a claim or an alias stands with the gate and the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// It has passed the gate.
+    Accepted,
+    /// It changes nothing until the user accepts it.
+    Pending,
+    /// The user rejected it.
+    Rejected,
+    /// The user withdrew it.
+    Retracted,
+}
+
+/// The rule that decided what became of a claim or an alias. It displays as the reason, in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// It starts a fact.
+    Starts,
+    /// It repeats a value that holds already.
+    Restates,
+    /// It tells of the past, and holds inside its own range only.
+    Past,
+    /// It closes a value.
+    Ends,
+    /// It is an end, but no claim of its value is open for it to close.
+    EndsNothing,
+    /// It is an open plan.
+    Planned,
+    /// It was a plan, and a claim has since carried it out.
+    CarriedOut,
+    /// It is an alias that is in force.
+    Joins,
+    /// Another claim was told later for the same start, or holds on all of its days.
+    Superseded,
+    /// It starts before a different value that was told earlier, and that later start stands.
+    LaterStartStands,
+    /// The user set a different value for the same days.
+    UserPrevails,
+    /// The user accepted a different value for the same days in review.
+    ReviewPrevails,
+    /// It came from a tool or from outside.
+    OutsideSource,
+    /// An agent would change what the user set.
+    UsersAttribute,
+    /// An agent repeats words that only a tool or an outsider has used.
+    Relayed,
+    /// An agent would make one name of two that the user has used.
+    UsersNames,
+    /// The user rejected it.
+    Rejected,
+    /// The user withdrew it.
+    Retracted,
+}
+
+impl Rule {
+    /// The status of a claim that this rule decided.
+    pub fn status(self) -> Status {
+        match self {
+            Self::OutsideSource | Self::UsersAttribute | Self::Relayed | Self::UsersNames => Status::Pending,
+            Self::Rejected => Status::Rejected,
+            Self::Retracted => Status::Retracted,
+            _ => Status::Accepted,
+        }
+    }
+
+    pub(super) fn alone(self) -> Verdict {
+        Verdict { rule: self, by: None }
+    }
+
+    pub(super) fn by(self, record: Id) -> Verdict {
+        Verdict { rule: self, by: Some(record) }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Starts => "it starts the value, which holds until it is ended or the next one starts",
+            Self::Restates => "it repeats a value that holds already",
+            Self::Past => "it tells of the past, and holds inside its own range only",
+            Self::Ends => "it closes the value",
+            Self::EndsNothing => "no claim of that value is open for it to close",
+            Self::Planned => "it is a plan, and changes no fact",
+            Self::CarriedOut => "it was a plan, and has been carried out",
+            Self::Joins => "it makes two names one",
+            Self::Superseded => "another claim takes its days",
+            Self::LaterStartStands => {
+                "it starts before a different value that was told earlier, and the later start stands"
+            }
+            Self::UserPrevails => "the user set a different value for the same days",
+            Self::ReviewPrevails => "the user accepted a different value for the same days",
+            Self::OutsideSource => "it came from a tool or an external source",
+            Self::UsersAttribute => "an agent would change, end or add to what the user set",
+            Self::Relayed => "an agent repeats words from a tool or external entry that the user never said",
+            Self::UsersNames => "an agent would join two names that the user has used",
+            Self::Rejected => "the user rejected it",
+            Self::Retracted => "the user retracted it",
+        })
+    }
+}
+
+/// A rule, with the other record that brought it into play.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Verdict {
+    pub rule: Rule,
+    pub by: Option<Id>,
+}

@@ -1,0 +1,161 @@
+//! Everything that a space's claims come to.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::attribute::Outcome;
+use super::fact::{Fact, Plan};
+use super::mentions::Mentions;
+use super::names::Names;
+use super::report::ClaimReport;
+use super::rule::Status;
+use super::statement::{Statement, in_told_order};
+use crate::dates::Day;
+use crate::ledger::{Body, Id, Named, Record};
+
+/// The facts, plans, conflicts and pending claims of one space.
+#[derive(Debug, Default)]
+pub(crate) struct Timeline {
+    /// By subject, then by attribute. Each has a claim that passed the gate.
+    pub attributes: Vec<Attribute>,
+    /// Every claim and alias, in the order of telling.
+    pub claims: Vec<ClaimReport>,
+    places: HashMap<Id, usize>,
+    subject_names: Names,
+    attribute_names: Names,
+}
+
+/// One attribute of one subject.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Attribute {
+    /// The subject's shown name, and then its aliases.
+    pub subject_names: Arc<[String]>,
+    /// The attribute's shown name, and then its aliases.
+    pub attribute_names: Arc<[String]>,
+    /// Whether it may have several values at a time.
+    pub many: bool,
+    /// All that ever held, in time order. For `ended` to count a term that has run out, see [`Fact::seen_on`].
+    pub facts: Vec<Fact>,
+    pub plans: Vec<Plan>,
+    /// The losers of open conflicts. Each one's `because_of` is the claim that stands.
+    pub conflicts: Vec<ClaimReport>,
+    /// The claims that passed the gate, in the order of telling.
+    pub claims: Vec<Id>,
+}
+
+impl Attribute {
+    pub fn subject(&self) -> &str {
+        &self.subject_names[0]
+    }
+
+    pub fn name(&self) -> &str {
+        &self.attribute_names[0]
+    }
+
+    pub fn holds_on(&self, day: Day) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(move |fact| fact.holds_on(day))
+    }
+}
+
+impl Timeline {
+    /// Computes the timeline from what had been said or decided by `known_at`. `records` may be in any order.
+    pub fn of(records: &[Record], mentions: &Mentions, known_at: Option<Timestamp>) -> Self {
+        let known_at = known_at.unwrap_or(Timestamp::MAX);
+        let told = in_told_order(records, known_at);
+        let mut verdicts = HashMap::new();
+        let [subject_names, attribute_names] = [Named::Subject, Named::Attribute]
+            .map(|kind| Names::resolve(kind, &told, mentions, known_at, &mut verdicts));
+
+        let mut groups = BTreeMap::new();
+        for told in told.iter().filter(|told| told.void.is_none()) {
+            if let Body::Claim(claim) = &told.record.body
+                && let Some(subject) = subject_names.get(&claim.subject)
+                && let Some(attribute) = attribute_names.get(&claim.attribute)
+            {
+                let group =
+                    groups.entry((&subject.key, &attribute.key)).or_insert((subject, attribute, Vec::new()));
+                group.2.push(Statement::new(told, claim));
+            }
+        }
+        let mut attributes = Vec::new();
+        let mut reports = HashMap::new();
+        for (subject, attribute, statements) in groups.values() {
+            let outcome = Outcome::of(statements, mentions, known_at);
+            let (subject_name, name) = (&subject.names[0], &attribute.names[0]);
+            let mut claims = Vec::new();
+            for statement in statements {
+                let verdict = outcome.verdicts.get(&statement.id());
+                if let Some(report) = verdict.and_then(|&verdict| {
+                    ClaimReport::new(statement.record, verdict, statement.accepted.is_some())
+                }) {
+                    claims.extend((report.status == Status::Accepted).then_some(report.id));
+                    reports.insert(
+                        report.id,
+                        ClaimReport { subject: subject_name.clone(), attribute: name.clone(), ..report },
+                    );
+                }
+            }
+            if !claims.is_empty() {
+                attributes.push(Attribute {
+                    subject_names: Arc::clone(&subject.names),
+                    attribute_names: Arc::clone(&attribute.names),
+                    many: outcome.many,
+                    facts: outcome.spans.iter().map(|span| Fact::new(subject_name, name, span)).collect(),
+                    plans: outcome.plans.iter().map(|plan| Plan::new(subject_name, name, plan)).collect(),
+                    conflicts: outcome
+                        .conflicts
+                        .iter()
+                        .filter_map(|loser| reports.get(&loser.id()).cloned())
+                        .collect(),
+                    claims,
+                });
+            }
+        }
+        let claims: Vec<ClaimReport> = told
+            .iter()
+            .filter_map(|told| {
+                reports.remove(&told.record.id).or_else(|| {
+                    let verdict = told.void.or(verdicts.get(&told.record.id).copied())?;
+                    ClaimReport::new(told.record, verdict, told.accepted.is_some())
+                })
+            })
+            .collect();
+        let places = claims.iter().enumerate().map(|(place, claim)| (claim.id, place)).collect();
+        Self { attributes, claims, places, subject_names, attribute_names }
+    }
+
+    /// The claim or alias with this id.
+    pub fn claim(&self, id: Id) -> Option<&ClaimReport> {
+        self.places.get(&id).map(|&place| &self.claims[place])
+    }
+
+    /// The claims and aliases that the gate holds back, in the order of telling.
+    pub fn pending(&self) -> impl Iterator<Item = &ClaimReport> {
+        self.claims.iter().filter(|claim| claim.status == Status::Pending)
+    }
+
+    /// The attributes of the given subject and name, by any alias or spelling; `None` stands for any.
+    pub fn select(
+        &self,
+        subject: Option<&str>,
+        name: Option<&str>,
+    ) -> impl Iterator<Item = &Attribute> + use<'_> {
+        let range = match subject.map(|subject| self.subject_names.get(subject)) {
+            None => 0..self.attributes.len(),
+            Some(None) => 0..0,
+            Some(Some(thing)) => {
+                let key = |attribute: &Attribute| super::fold(attribute.subject());
+                self.attributes.partition_point(|a| key(a) < thing.key)
+                    ..self.attributes.partition_point(|a| key(a) <= thing.key)
+            }
+        };
+        let wanted = name.map(|name| self.attribute_names.get(name));
+        self.attributes[range].iter().filter(move |attribute| {
+            wanted.is_none_or(|thing| {
+                thing.is_some_and(|thing| Arc::ptr_eq(&thing.names, &attribute.attribute_names))
+            })
+        })
+    }
+}

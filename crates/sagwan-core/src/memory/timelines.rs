@@ -1,0 +1,153 @@
+//! Reads what a timeline is computed from, and keeps it in the process until the space changes.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jiff::Timestamp;
+use lru::LruCache;
+
+use super::Space;
+use crate::Result;
+use crate::facts::{Finder, Mentions, Timeline};
+use crate::ledger::{Kind, Record, Source, SpaceName};
+use crate::store::{Head, Scan, Seq};
+
+/// What one process keeps at most, apart from the space that it read last.
+const MAX_SPACES: usize = 1024;
+const MAX_RECORDS: usize = 100_000;
+
+/// The spaces whose timelines were read most recently.
+pub(super) struct Timelines(Mutex<Kept>);
+
+struct Kept {
+    readings: LruCache<SpaceName, Reading>,
+    records: usize,
+}
+
+/// A space as of one head.
+#[derive(Clone)]
+struct Reading {
+    head: Head,
+    records: Arc<Vec<Record>>,
+    /// The phrases that `mentions` was searched for.
+    phrases: Arc<BTreeSet<String>>,
+    mentions: Arc<Mentions>,
+    /// Any `known_at` from this one on gives `timeline`.
+    settled_at: Option<Timestamp>,
+    timeline: Arc<Timeline>,
+}
+
+impl Default for Timelines {
+    fn default() -> Self {
+        Self(Mutex::new(Kept { readings: LruCache::unbounded(), records: 0 }))
+    }
+}
+
+impl Timelines {
+    fn lock(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn keep(&self, space: &SpaceName, reading: Reading) {
+        let mut kept = self.lock();
+        kept.records += reading.records.len();
+        kept.records -= kept.readings.put(space.clone(), reading).map_or(0, |old| old.records.len());
+        while kept.readings.len() > MAX_SPACES || (kept.records > MAX_RECORDS && kept.readings.len() > 1) {
+            kept.records -= kept.readings.pop_lru().map_or(0, |(_, old)| old.records.len());
+        }
+    }
+}
+
+impl Space {
+    /// The timeline, from what had been said or decided by `known_at`; with `None`, from everything.
+    pub(crate) fn timeline(&self, known_at: Option<Timestamp>) -> Result<Arc<Timeline>> {
+        let Some(head) = self.store().head(&self.name)? else { return Ok(Arc::default()) };
+        let timelines = &self.memory.0.timelines;
+        let kept = timelines.lock().readings.get(&self.name).cloned();
+        let reading = match kept {
+            Some(reading) if reading.head == head => reading,
+            stale => {
+                let reading = self.read_on(stale, head)?;
+                timelines.keep(&self.name, reading.clone());
+                reading
+            }
+        };
+        if known_at.is_some() && known_at < reading.settled_at {
+            return Ok(Arc::new(Timeline::of(&reading.records, &reading.mentions, known_at)));
+        }
+        Ok(reading.timeline)
+    }
+
+    /// Brings a reading up to `head`. If the space has only grown, only its tail is read.
+    fn read_on(&self, stale: Option<Reading>, head: Head) -> Result<Reading> {
+        let only_grew =
+            |old: Head| old.epoch == head.epoch && old.removals == head.removals && old.seq <= head.seq;
+        let mut reading = stale.filter(|stale| only_grew(stale.head)).unwrap_or_else(|| Reading {
+            head: Head { seq: 0, ..head },
+            records: Arc::default(),
+            phrases: Arc::default(),
+            mentions: Arc::default(),
+            settled_at: None,
+            timeline: Arc::default(),
+        });
+        let after = std::mem::replace(&mut reading.head, head).seq;
+        let kinds = vec![Kind::Claim, Kind::Alias, Kind::Decision, Kind::Retraction];
+        let mut tail = Vec::new();
+        self.store().each(
+            &self.name,
+            &Scan { after, through: Some(head.seq), kinds, ..Scan::default() },
+            |stored| {
+                tail.push(stored.record);
+                Ok(())
+            },
+        )?;
+
+        let mut mentions = Mentions::clone(&reading.mentions);
+        let new_phrases = &Mentions::wanted(&tail) - &reading.phrases;
+        let vouchable = mentions.outside();
+        let search = |mentions: &mut Mentions, phrases: &BTreeSet<String>, sources: &[Source], after| {
+            self.search(mentions, phrases, sources, after, head.seq)
+        };
+        search(&mut mentions, &reading.phrases, &[Source::Tool, Source::External], after)?;
+        search(&mut mentions, &new_phrases, &[Source::Tool, Source::External], 0)?;
+        let newly_vouchable = &mentions.outside() - &vouchable;
+        search(&mut mentions, &vouchable, &[Source::User], after)?;
+        search(&mut mentions, &newly_vouchable, &[Source::User], 0)?;
+        if tail.is_empty() && mentions == *reading.mentions {
+            return Ok(reading);
+        }
+
+        Arc::make_mut(&mut reading.records).extend(tail);
+        Arc::make_mut(&mut reading.phrases).extend(new_phrases);
+        let said = reading.records.iter().map(|record| record.at.instant());
+        reading.settled_at = said.chain(mentions.last_vouched()).max();
+        reading.timeline = Arc::new(Timeline::of(&reading.records, &mentions, None));
+        reading.mentions = Arc::new(mentions);
+        Ok(reading)
+    }
+
+    fn search(
+        &self,
+        mentions: &mut Mentions,
+        phrases: &BTreeSet<String>,
+        sources: &[Source],
+        after: Seq,
+        through: Seq,
+    ) -> Result<()> {
+        if phrases.is_empty() {
+            return Ok(());
+        }
+        let finder = Finder::new(phrases)?;
+        let scan = Scan {
+            after,
+            through: Some(through),
+            kinds: vec![Kind::Entry],
+            sources: sources.to_vec(),
+            ..Scan::default()
+        };
+        self.store().each(&self.name, &scan, |stored| {
+            mentions.observe(&finder, &stored.record);
+            Ok(())
+        })
+    }
+}
