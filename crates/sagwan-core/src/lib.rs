@@ -18,7 +18,7 @@ mod memory;
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
 
-pub use dates::{Day, DayOrder, Period, Precision, SaidAt, WrittenTime};
+pub use dates::{DatePhrase, Day, DayOrder, Period, Precision, SaidAt, WrittenTime, find_dates};
 
 pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 

@@ -15,7 +15,7 @@ use serde::de::{self, Deserialize, Deserializer};
 use unicode_normalization::UnicodeNormalization;
 
 use self::fields::Fields;
-use super::{Basis, SaidAt};
+use super::{Basis, Day, SaidAt};
 use crate::{Error, Result};
 
 /// No spelling of a time is longer than this many bytes.
@@ -90,6 +90,15 @@ impl WrittenTime {
                 SaidAt::new(instant, zone.to_offset(instant), Basis::AssumedOffset)
             }
         })
+    }
+
+    /// The calendar day as it was written. A Unix time has none.
+    pub(super) fn written_day(&self) -> Option<Day> {
+        match self.0 {
+            Form::Exact(instant, offset) => Some(offset.to_datetime(instant).date()),
+            Form::Instant(_) => None,
+            Form::Civil(civil) => Some(civil.date()),
+        }
     }
 
     /// One spelling for all the ways to write this time. Ids depend on it, so it never changes.

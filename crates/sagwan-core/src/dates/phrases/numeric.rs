@@ -1,0 +1,101 @@
+//! Dates in digits and marks: 2025-03-04, 2025. 3. 4., 13/4/2025, 3/15.
+
+use std::ops::RangeInclusive;
+
+use super::cursor::Cursor;
+use super::expression::{Expression, Frame};
+use super::lexicon::Word;
+use super::step::Step;
+use crate::dates::calendar::full_year;
+
+/// Four digits outside these are far more often a quantity than a year.
+pub(super) const LIKELY_YEARS: RangeInclusive<i32> = 1500..=2100;
+
+const AMBIGUOUS: Frame = Frame::Unreadable("the day or the month may come first; write it as YYYY-MM-DD");
+
+pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
+    let start = *c;
+    let Word::Digits(first, width) = c.take()? else { return None };
+    if width == 8 && (c.expected || introduced(&start, c)) && LIKELY_YEARS.contains(&(first / 10_000)) {
+        return full(first / 10_000, first / 100 % 100, first % 100);
+    }
+    let mark @ Word::Mark('-' | '/' | '.') = c.word(0) else { return None };
+    // Korean puts a space after each dot of a date that starts with its year.
+    let next = |c: &mut Cursor| {
+        let close = c.joined(0) && (c.joined(1) || width == 4);
+        match (c.take()?, c.take()?) {
+            (found, Word::Digits(value, width @ (1 | 2 | 4))) if found == mark && close => {
+                Some((value, width))
+            }
+            _ => None,
+        }
+    };
+    let (second, second_width) = c.attempt(next)?;
+    let third = c.attempt(next);
+    let likely = |year: i32| c.expected || LIKELY_YEARS.contains(&year);
+    let (slash, dot) = (mark == Word::Mark('/'), mark == Word::Mark('.'));
+    let korean = c.korean(0) || c.korean(1) || start.korean(-1);
+    let sure = c.expected || introduced(&start, c);
+    match (width, second_width, third) {
+        (4, 1 | 2, Some((day, 1 | 2))) if likely(first) => {
+            if dot && c.joined(0) && (korean || !c.joined(-1)) {
+                c.eat(mark);
+            }
+            full(first, second, day)
+        }
+        (4, 1 | 2, None)
+            if likely(first) && c.joined(-1) && (sure || second_width == 2 && !dot) && second <= 12 =>
+        {
+            Some(Expression::year(first)?.then(Step::Month(second)))
+        }
+        (1 | 2, 4, None) if likely(second) && !dot && (sure || slash) && first <= 12 => {
+            Some(Expression::year(second)?.then(Step::Month(first)))
+        }
+        (1 | 2, 1 | 2, Some((year, 4))) if likely(year) => in_either_order(first, second, Some(year)),
+        (2, 1 | 2, Some((day, 1 | 2))) if korean && sure => full(full_year(first), second, day),
+        (1 | 2, 1 | 2, Some((year, 2))) if slash || sure && !dot => {
+            in_either_order(first, second, Some(full_year(year)))
+        }
+        (1 | 2, 1 | 2, None) if slash && korean && sure => Some(month_and_day(first, second)),
+        (1 | 2, 1 | 2, None) if slash && sure && (first, second) != (24, 7) && c.word(0) != Word::Of => {
+            in_either_order(first, second, None)
+        }
+        _ => None,
+    }
+}
+
+/// Whether the words around the digits show them to be a date, rather than a fraction or a score.
+fn introduced(start: &Cursor, end: &Cursor) -> bool {
+    use Word::*;
+    let before = if start.word(-1) == Mark(',') { start.word(-2) } else { start.word(-1) };
+    let opens_range = matches!(end.word(0), Mark('~')) || before == Mark('~');
+    let weekday_follows = end.word(0) == Mark('(') && end.korean(1) && end.word(2) == Mark(')');
+    let month_of_year = before == In && matches!(start.word(0), Digits(_, 4));
+    matches!(
+        before,
+        On | By | From | Since | Until | Before | After | AsOf | Between | Weekday(_) | DoubtfulWeekday(_)
+    ) || end.korean(0) && matches!(end.word(0), On | From | Until | Weekday(_))
+        || opens_range
+        || weekday_follows
+        || month_of_year
+        || matches!(before, To | And | Mark('-'))
+            && start.word(-3) == Mark('/')
+            && matches!(start.word(-5), From | Between)
+}
+
+fn month_and_day(month: i32, day: i32) -> Expression {
+    Expression::recurring(Step::Month(month)).then(Step::Day(day))
+}
+
+fn full(year: i32, month: i32, day: i32) -> Option<Expression> {
+    Some(Expression::year(year)?.then(Step::Month(month)).then(Step::Day(day)))
+}
+
+fn in_either_order(a: i32, b: i32, year: Option<i32>) -> Option<Expression> {
+    let (month, day) = match (a, b) {
+        (1..=12, 1..=12) if a != b => return Some(Expression::new(AMBIGUOUS)),
+        (13.., _) => (b, a),
+        _ => (a, b),
+    };
+    year.map_or_else(|| Some(month_and_day(month, day)), |year| full(year, month, day))
+}
