@@ -71,7 +71,7 @@ impl Add {
 }
 
 /// Reads all of stdin, as UTF-8 or as what its byte order mark says, but no further than the limit.
-fn read_stdin() -> Result<String> {
+pub(super) fn read_stdin() -> Result<String> {
     // UTF-16 takes up to twice the bytes of the UTF-8 that the limit counts.
     let most = 2 * NewEntry::MAX_BYTES + 2;
     let mut bytes = Vec::new();

@@ -1,6 +1,7 @@
 //! The commands. Each has its arguments, its help and its printing in a file here.
 
 mod add;
+mod dates;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -10,12 +11,14 @@ use crate::context::Context;
 #[derive(Subcommand)]
 pub enum Command {
     Add(add::Add),
+    Dates(dates::Dates),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Add(command) => command.run(context),
+            Self::Dates(command) => command.run(context),
         }
     }
 }

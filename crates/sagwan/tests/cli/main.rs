@@ -3,3 +3,4 @@
 mod scratch;
 
 mod add;
+mod dates;
