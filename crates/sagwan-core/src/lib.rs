@@ -13,6 +13,8 @@ mod facts;
 mod models;
 mod store;
 
+mod import;
+
 mod memory;
 
 pub use error::{Error, ErrorKind, Result};
@@ -25,6 +27,8 @@ pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 pub use ledger::{Named, Verb};
 
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
+
+pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
 
 pub use memory::Added;
 pub use memory::{Config, Memory, Space};

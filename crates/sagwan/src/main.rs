@@ -4,6 +4,7 @@ mod commands;
 mod context;
 mod events;
 mod output;
+mod scope;
 
 use std::process::ExitCode;
 

@@ -51,6 +51,9 @@ impl Body {
 }
 
 impl Record {
+    /// The newest version of the format that this program reads.
+    pub const VERSION: u64 = VERSION;
+
     /// The record as one line of an export.
     pub fn to_json(&self) -> String {
         Value::Object(self.to_object()).to_string()

@@ -3,6 +3,8 @@
 mod add;
 mod caches;
 mod config;
+mod import;
+mod intake;
 mod open;
 mod timelines;
 

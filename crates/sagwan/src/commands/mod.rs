@@ -2,6 +2,7 @@
 
 mod add;
 mod dates;
+mod import;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -11,6 +12,7 @@ use crate::context::Context;
 #[derive(Subcommand)]
 pub enum Command {
     Add(add::Add),
+    Import(import::Import),
     Dates(dates::Dates),
 }
 
@@ -18,6 +20,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Add(command) => command.run(context),
+            Self::Import(command) => command.run(context),
             Self::Dates(command) => command.run(context),
         }
     }

@@ -1,0 +1,188 @@
+//! Makes an entry of named values, be they a JSON object's or a table row's.
+
+use serde_json::{Map, Value};
+
+use super::sink::Sink;
+use super::spans::{self, RECALL_TAG};
+use super::vocabulary::{Field, column_named, folded, source_of_role};
+use super::{ImportFormat, blocks};
+use crate::dates::WrittenTime;
+use crate::ledger::{NewEntry, Source};
+use crate::{Error, Result};
+
+/// Named values, each with the field that it may stand for and the rank of its name.
+pub(super) struct Fields(Vec<(Option<(Field, usize)>, String, Value)>);
+
+/// What `name` stands for, given the name that the caller chose for the text.
+pub(super) fn meaning(name: &str, text_field: Option<&str>) -> Option<(Field, usize)> {
+    match text_field {
+        Some(chosen) if folded(chosen) == folded(name) => Some((Field::Text, 0)),
+        _ => column_named(name).map(|(field, rank)| (field, rank + 1)),
+    }
+}
+
+impl Fields {
+    pub fn new(values: impl IntoIterator<Item = (String, Value)>, sink: &Sink<'_>) -> Self {
+        let text_field = sink.options.text_field.as_deref();
+        Self(values.into_iter().map(|(name, value)| (meaning(&name, text_field), name, value)).collect())
+    }
+
+    /// Takes from a conversation's own fields the time, session and the like that a message lacks.
+    pub fn inherit(&mut self, conversation: &Map<String, Value>) {
+        const INHERITED: [Field; 5] = [Field::At, Field::Day, Field::Session, Field::Scope, Field::Source];
+        let dated = [Field::At, Field::Day, Field::Clock].into_iter().any(|field| self.has(field));
+        for (name, value) in conversation {
+            let field = match column_named(name) {
+                Some((Field::At, _)) if dated => continue,
+                Some((Field::Source, _)) if value.as_str().and_then(source_of_role).is_none() => continue,
+                Some((field, _)) if INHERITED.contains(&field) => (field, usize::MAX - 1),
+                None if matches!(name.as_str(), "id" | "uuid") => (Field::Session, usize::MAX),
+                _ => continue,
+            };
+            if self.best(field.0).is_none_or(|(_, rank)| rank == usize::MAX) {
+                self.0.retain(|(meaning, ..)| *meaning != Some((field.0, usize::MAX)));
+                self.0.push((Some(field), name.clone(), value.clone()));
+            }
+        }
+    }
+
+    /// Drops the empty cells of a row, and says whether any text is left.
+    pub fn drop_blanks(&mut self) -> bool {
+        self.0.retain(|(_, _, value)| !is_blank(value));
+        self.has(Field::Text)
+    }
+
+    /// The index and rank of the value that stands for `field`. One that holds something beats one that
+    /// does not.
+    fn best(&self, field: Field) -> Option<(usize, usize)> {
+        let ranked = self.0.iter().enumerate().filter_map(|(index, (meaning, _, value))| match meaning {
+            Some((meant, rank)) if *meant == field => Some((is_blank(value), *rank, index)),
+            _ => None,
+        });
+        ranked.min().map(|(_, rank, index)| (index, rank))
+    }
+
+    fn has(&self, field: Field) -> bool {
+        self.best(field).is_some_and(|(index, _)| !is_blank(&self.0[index].2))
+    }
+
+    fn take(&mut self, field: Field) -> Option<(String, Value)> {
+        let (_, name, value) = self.0.remove(self.best(field)?.0);
+        Some((name, value))
+    }
+
+    fn take_word(&mut self, field: Field) -> Result<Option<String>> {
+        match self.take(field) {
+            Some((_, value)) if is_blank(&value) => Ok(None),
+            Some((_, Value::String(word))) => Ok(Some(word)),
+            Some((_, Value::Number(number))) => Ok(Some(number.to_string())),
+            Some((name, _)) => Err(Error::invalid(format!("\"{name:.40}\" must be a string"))),
+            None => Ok(None),
+        }
+    }
+
+    fn take_time(&mut self, sink: &mut Sink<'_>) -> Result<Option<WrittenTime>> {
+        let mut text = self.take_word(Field::At)?;
+        if text.as_deref().is_none_or(is_time_of_day) {
+            let day = self.take_word(Field::Day)?;
+            let clock = if text.is_some() { text } else { self.take_word(Field::Clock)? };
+            text = match (day, clock) {
+                (Some(day), Some(clock)) if is_time_of_day(&clock) => Some(format!("{day} {clock}")),
+                (day, clock) => clock.or(day),
+            };
+        }
+        text.map(|text| sink.time(text.trim())).transpose()
+    }
+
+    /// Who spoke, and the source that the file gives them.
+    fn take_voice(&mut self, sink: &mut Sink<'_>) -> Result<(Option<String>, Option<Source>)> {
+        let mut role = self.take_word(Field::Role)?;
+        let mut may_be_role = sink.document.format == ImportFormat::Csv;
+        let mut speaker = None;
+        if let Some((index, _)) = self.best(Field::Speaker) {
+            let (_, name, value) = &mut self.0[index];
+            may_be_role |= !name.eq_ignore_ascii_case("speaker");
+            if value.is_object() {
+                role = role.or_else(|| value["role"].as_str().map(str::to_owned));
+                *value = value["name"].clone();
+            }
+            speaker = self.take_word(Field::Speaker)?;
+        }
+        if role.is_none() && may_be_role {
+            role = speaker.take_if(|speaker| source_of_role(speaker).is_some());
+        }
+        let by_role = match role.map(|role| source_of_role(&role).ok_or(role)) {
+            Some(Ok(source)) => Some(source),
+            // An unknown role is somebody's name or job, and is the user only if the caller says so.
+            Some(Err(role)) => Some(sink.source_of_person(&[speaker.get_or_insert(role)])),
+            None => None,
+        };
+        let stated = self.take_word(Field::Source)?;
+        let stated = stated.map(|word| source_of_role(&word).map_or_else(|| word.parse(), Ok)).transpose()?;
+        let source = stated.into_iter().chain(by_role).min();
+        let by_name = match &speaker {
+            Some(name) if !sink.options.me.is_empty() && source.is_none_or(|s| s == Source::User) => {
+                Some(sink.source_of_person(&[name]))
+            }
+            _ => None,
+        };
+        Ok((speaker, by_name.or(source)))
+    }
+
+    /// Hands the message to the sink, followed by the results of tools that it carries.
+    pub fn deliver(mut self, sink: &mut Sink<'_>) -> Result<()> {
+        let is_message = self.has(Field::Role);
+        let (name, content) = match self.take(Field::Text) {
+            Some(text) => text,
+            None if is_message && self.0.iter().any(|(_, name, _)| name.contains("call")) => {
+                return sink.ignore();
+            }
+            None => return Err(self.no_text()),
+        };
+        let mut entry = NewEntry { at: self.take_time(sink)?, ..NewEntry::default() };
+        (entry.speaker, entry.source) = self.take_voice(sink)?;
+        entry.session = self.take_word(Field::Session)?;
+        entry.scope = self.take_word(Field::Scope)?;
+        entry.key = self.take_word(Field::Key)?;
+        entry.replaces = self.take_word(Field::Replaces)?.map(|id| id.parse()).transpose()?;
+        entry.meta = self.take(Field::Meta).map(|(_, meta)| meta).filter(|meta| !meta.is_null());
+        entry.unknown = self.0.into_iter().map(|(_, name, value)| (name, value)).collect();
+
+        let results = blocks::of_type(&content, "tool_result").enumerate().map(|(index, block)| NewEntry {
+            text: spans::without(blocks::words(&block["content"]), &[RECALL_TAG]),
+            source: Some(entry.source.unwrap_or(Source::Tool).min(Source::Tool)),
+            key: entry.key.as_ref().map(|key| format!("{key}#{index}")),
+            speaker: None,
+            ..entry.clone()
+        });
+        let results: Vec<NewEntry> = results.collect();
+        entry.text = match content {
+            Value::String(text) => text,
+            Value::Null if is_message => String::new(),
+            Value::Array(_) | Value::Object(_) if is_message || name != "text" => blocks::words(&content),
+            _ => return Err(Error::invalid(format!("\"{name:.40}\" must be a string"))),
+        };
+        if is_message {
+            entry.text = spans::without(entry.text, &[RECALL_TAG]);
+        }
+        std::iter::once(entry).chain(results).try_for_each(|entry| sink.entry(entry))
+    }
+
+    fn no_text(&self) -> Error {
+        let names: Vec<String> = self.0.iter().take(8).map(|(_, name, _)| format!("{name:.30}")).collect();
+        let found = names.join(", ");
+        Error::invalid(format!("has no \"text\" among its fields ({found}); --text-field names another"))
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+/// Whether `text` is a time with no day, such as "14:05" or "오후 2시 5분".
+fn is_time_of_day(text: &str) -> bool {
+    let from_digits = text.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let after = from_digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks_hour = [":", "시", "am", "pm"].iter().any(|mark| after.trim().to_lowercase().starts_with(mark));
+    from_digits.len() - after.len() <= 2 && marks_hour
+}

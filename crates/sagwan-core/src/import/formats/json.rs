@@ -1,0 +1,95 @@
+//! Entries, `{role, content}` messages and the records of an export, in any mix.
+
+use serde_json::{Map, Value};
+
+use crate::import::fields::Fields;
+use crate::import::input::{each_element, parse_value};
+use crate::import::place::Place;
+use crate::import::sink::{Found, Sink};
+use crate::import::vocabulary::{Field, field_named, source_of_role};
+use crate::ledger::{Kind, Record};
+use crate::{Error, ErrorKind, Result};
+
+pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
+    let document = sink.document;
+    each_element(&document.input, &mut |element| match element.text.and_then(parse_value) {
+        Ok(value) => walk(value, element.wrapper, element.place, sink),
+        Err(error) => sink.settle(element.place, Err(error)),
+    })
+}
+
+/// Reads a message, or each message of a list or a conversation.
+fn walk(value: Value, wrapper: &Map<String, Value>, place: Place, sink: &mut Sink<'_>) -> Result<()> {
+    let outcome = match value {
+        Value::Array(items) => {
+            return items.into_iter().try_for_each(|item| walk(item, wrapper, place, sink));
+        }
+        Value::Object(object) if is_exported(&object) => exported(object, sink),
+        Value::Object(mut object) => match take_list(&mut object) {
+            Some(list) => return walk(list, &object, place, sink),
+            None => message(object, wrapper, sink),
+        },
+        _ => Err(Error::invalid("is not an object such as {\"text\": \"...\"}")),
+    };
+    sink.settle(place, outcome)
+}
+
+fn is_exported(object: &Map<String, Value>) -> bool {
+    ["type", "id", "stored_at"].iter().all(|name| object.contains_key(*name))
+}
+
+fn exported(object: Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {
+    let is_newer = object["type"].as_str().and_then(Kind::named).is_none()
+        || object.get("v").and_then(Value::as_u64).is_some_and(|version| version > Record::VERSION);
+    // What a newer version wrote may be an erasure, so it is no bad line that could be skipped.
+    let refuse =
+        |error: Error| if is_newer { Error::new(ErrorKind::Storage, error.to_string()) } else { error };
+    let record = Record::from_json(object).map_err(refuse)?;
+    record.check_limits()?;
+    sink.found(Found::Record(record))
+}
+
+fn take_list(object: &mut Map<String, Value>) -> Option<Value> {
+    if object.contains_key("text") {
+        return None;
+    }
+    let is_list = |name: &str| matches!(field_named(name), Some((Field::List, _)));
+    object.iter_mut().find(|(name, value)| value.is_array() && is_list(name)).map(|(_, list)| list.take())
+}
+
+fn message(mut object: Map<String, Value>, wrapper: &Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {
+    // Logs and LangChain put the message inside a record of their own.
+    for name in ["message", "data"] {
+        if object.get(name).is_some_and(|inner| inner.get("content").is_some())
+            && !object.contains_key("text")
+            && let Some(Value::Object(inner)) = object.shift_remove(name)
+        {
+            object.extend(inner);
+        }
+    }
+    if !object.keys().any(|name| name.eq_ignore_ascii_case("role")) {
+        read_type(&mut object)?;
+    }
+    let mut fields = Fields::new(object, sink);
+    fields.inherit(wrapper);
+    fields.deliver(sink)
+}
+
+/// A `type` is a role, or says that this is a message. Any other may be an order from a newer version,
+/// such as an erasure, and so is not even skipped.
+fn read_type(object: &mut Map<String, Value>) -> Result<()> {
+    let Some(name) = object.keys().find(|name| name.eq_ignore_ascii_case("type")).cloned() else {
+        return Ok(());
+    };
+    let Some(Value::String(kind)) = object.shift_remove(&name) else { return Ok(()) };
+    if source_of_role(&kind).is_some() {
+        object.insert("role".to_owned(), kind.into());
+    } else if !["entry", "message", "text", ""].iter().any(|known| kind.eq_ignore_ascii_case(known)) {
+        let message = format!(
+            "the record type \"{kind:.40}\" is unknown, or the record is not as an export writes it. Nothing \
+             was stored; upgrade Sagwan if a newer version wrote the file, else give the field another name"
+        );
+        return Err(Error::new(ErrorKind::Storage, message));
+    }
+    Ok(())
+}

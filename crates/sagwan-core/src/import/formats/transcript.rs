@@ -1,0 +1,94 @@
+//! What the transcripts of coding agents have in common: JSON lines that are still being written, and
+//! calls to tools, some of which are calls to Sagwan.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::Result;
+use crate::import::FolderScope;
+use crate::import::input::{Decoder, Lines, parse_foreign};
+use crate::import::place::Place;
+use crate::import::sink::Sink;
+use crate::import::spans::{self, RECALL_TAG};
+use crate::ledger::{NewEntry, Source};
+
+/// Calls `read` on each record, with the number of bytes up to its end if its line is finished.
+pub(super) fn each_record(
+    text: Decoder,
+    sink: &mut Sink<'_>,
+    mut read: impl FnMut(&Value, Option<u64>, &mut Sink<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut lines = Lines::new(text)?;
+    while let Some(line) = lines.next()? {
+        if line.text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+            continue;
+        }
+        let (place, end) = (Place::line(line.number), line.ended.then_some(line.offset));
+        let outcome = match line.text.and_then(parse_foreign) {
+            Ok(record) => read(&record, end, sink),
+            Err(_) if lines.only_space_is_left()? => {
+                sink.warn(format!("the last line ({place}) is cut off, and is left for the next import"));
+                break;
+            }
+            Err(error) => Err(error),
+        };
+        sink.settle(place, outcome)?;
+    }
+    Ok(())
+}
+
+/// An entry with the time, session and scope of a turn, or `None` if its working folder is excluded.
+pub(super) fn turn(
+    record: &Value,
+    session: Option<&str>,
+    folder: Option<&str>,
+    sink: &mut Sink<'_>,
+) -> Result<Option<NewEntry>> {
+    let scope = match folder.map(|folder| sink.scope_of(folder)) {
+        Some(FolderScope::Excluded) => return Ok(None),
+        Some(FolderScope::Named(scope)) => Some(scope),
+        None => None,
+    };
+    let at = sink.time_in(&record["timestamp"])?;
+    Ok(Some(NewEntry { at, scope, session: session.map(str::to_owned), ..NewEntry::default() }))
+}
+
+/// The calls that have no result yet: the tool's name, or `None` for a call to Sagwan.
+#[derive(Default)]
+pub(super) struct OpenCalls(HashMap<String, Option<String>>);
+
+impl OpenCalls {
+    pub fn open(&mut self, id: &str, tool: &str, command: &str) {
+        static READS_MEMORY: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            Regex::new(r#"\bsagwan(\.exe)?\\?["',\s][^|;&\n]*\b(recall|facts|list|show|export|review)\b"#)
+                .ok()
+        });
+        let ours = tool.split("__").any(|part| part == "sagwan" || part.ends_with("_sagwan"))
+            || READS_MEMORY.as_ref().is_some_and(|pattern| pattern.is_match(command));
+        self.0.insert(id.to_owned(), (!ours).then(|| tool.to_owned()));
+    }
+
+    /// The entry for a call's result. What Sagwan itself returned gives one with no text.
+    pub fn close(&mut self, id: &str, output: String, turn: NewEntry) -> NewEntry {
+        let (speaker, text) = match self.0.remove(id) {
+            Some(None) => (None, String::new()),
+            tool => (tool.flatten(), spans::without(output, &[RECALL_TAG, "system-reminder"])),
+        };
+        NewEntry { text, speaker, source: Some(Source::Tool), ..turn }
+    }
+
+    pub fn forget(&mut self, id: &str) {
+        self.0.remove(id);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

@@ -1,0 +1,59 @@
+//! What a caller can say about an import.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::ImportFormat;
+use crate::dates::DayOrder;
+use crate::ledger::Source;
+
+/// What becomes of the turns that an agent's transcript records in some working folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FolderScope {
+    /// They are imported, with this scope.
+    Named(String),
+    /// They are left out.
+    Excluded,
+}
+
+type ScopeOfFolder = Arc<dyn Fn(&Path) -> FolderScope + Send + Sync>;
+
+/// How to import. Start from [`ImportOptions::default`] and set what differs.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// The format of the files. The default is to tell each by its content.
+    pub format: Option<ImportFormat>,
+    /// A ceiling. It lowers the files' records and, below `user`, drops their decisions, retractions and
+    /// erasures.
+    pub source: Option<Source>,
+    /// Reads and reports, and stores nothing.
+    pub dry_run: bool,
+    /// Stores the rest of a file that has bad lines.
+    pub skip_bad: bool,
+    /// The names that the user goes by in a chat among people. Everyone else is then external.
+    pub me: Vec<String>,
+    /// The scope of entries that have none.
+    pub scope: Option<String>,
+    /// The session of entries that have none.
+    pub session: Option<String>,
+    /// How to read a date such as 03/04/2026, if no other date in its file settles it.
+    pub day_order: Option<DayOrder>,
+    /// The column or JSON key that holds the text, if it has none of the usual names.
+    pub text_field: Option<String>,
+    /// Leaves out what tools returned, which is most of the bulk of an agent's transcript.
+    pub skip_tools: bool,
+    /// Where to start in a Claude Code transcript: the [`resume_at`](super::ImportedFile::resume_at) of its
+    /// last import. If no line starts there, the whole file is read.
+    pub resume_at: u64,
+    pub(super) scope_of_folder: Option<ScopeOfFolder>,
+}
+
+impl ImportOptions {
+    /// Sets what becomes of the turns of Claude Code and Codex in each working folder. Without it, their
+    /// scope is the folder's path. [`scope`](Self::scope) overrides a name, but not an exclusion.
+    pub fn scope_folders(&mut self, scope_of: impl Fn(&Path) -> FolderScope + Send + Sync + 'static) {
+        self.scope_of_folder = Some(Arc::new(scope_of));
+    }
+}

@@ -1,0 +1,65 @@
+//! What an import did.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::ImportFormat;
+use crate::ledger::{Entry, Id, Source};
+
+/// What an import did or, in a dry run, would do.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct ImportReport {
+    /// Records that were new.
+    pub added: u64,
+    /// Records and lines that were not stored: the sum of the next five.
+    pub skipped: u64,
+    /// Stored already.
+    pub known: u64,
+    /// Forgotten before, and kept out.
+    pub erased: u64,
+    /// Stored already under the same id, but with other content. What was stored stands.
+    pub conflicts: u64,
+    /// Bad lines, passed over on request.
+    pub bad: u64,
+    /// Decisions, retractions and erasures that the ceiling does not allow.
+    pub dropped: u64,
+    /// What is no part of the conversation, such as a model's thinking or a notice that somebody joined.
+    pub ignored: u64,
+    /// The name by which the added records can be listed or undone, if there are any. The records of an
+    /// export keep the batches that they first came in.
+    pub batch: Option<String>,
+    /// The files' format, if they all have the same.
+    pub format: Option<ImportFormat>,
+    /// Whether nothing was stored because this was a dry run.
+    pub dry_run: bool,
+    /// The entries that were read, new or not, by source.
+    pub sources: BTreeMap<Source, u64>,
+    /// How many of them had no time, and so take the time of the import.
+    pub undated: u64,
+    /// The ids of the first hundred conflicts.
+    pub conflicting: Vec<Id>,
+    /// What the user should know of.
+    pub warnings: Vec<String>,
+    /// The files that were read.
+    pub files: Vec<ImportedFile>,
+    /// In a dry run, the first entries as they were understood.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preview: Vec<Entry>,
+}
+
+/// One file of an import.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ImportedFile {
+    /// Its path; inside a ZIP, the ZIP's path and then its own.
+    pub name: String,
+    /// What it was read as.
+    pub format: ImportFormat,
+    /// The records that were read from it, new or not.
+    pub records: u64,
+    /// For a Claude Code transcript, the byte from which to go on when it has grown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume_at: Option<u64>,
+}

@@ -1,0 +1,92 @@
+//! The words that people and programs use for an entry's fields and for roles.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::ledger::Source;
+
+/// What a JSON key or a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Field {
+    Text,
+    At,
+    Day,
+    Clock,
+    Source,
+    Role,
+    Speaker,
+    Session,
+    Scope,
+    Key,
+    Meta,
+    Replaces,
+    /// A list of messages.
+    List,
+}
+
+impl Field {
+    const LABELS: [(Self, &str); 13] = [
+        // A name that stands under two labels means the earlier here.
+        (Self::List, "list"),
+        (Self::Text, "text"),
+        (Self::At, "at"),
+        (Self::Day, "day"),
+        (Self::Clock, "clock"),
+        (Self::Source, "source"),
+        (Self::Role, "role"),
+        (Self::Speaker, "speaker"),
+        (Self::Session, "session"),
+        (Self::Scope, "scope"),
+        (Self::Key, "key"),
+        (Self::Meta, "meta"),
+        (Self::Replaces, "replaces"),
+    ];
+}
+
+fn words(label: &str) -> impl Iterator<Item = &'static str> {
+    let mut lines = include_str!("vocabulary.txt").lines();
+    lines.find_map(|line| line.strip_prefix(label)?.strip_prefix(':')).unwrap_or_default().split_whitespace()
+}
+
+type Names = HashMap<&'static str, (Field, usize)>;
+
+fn names(lists: bool) -> Names {
+    let labels = Field::LABELS.into_iter().rev().filter(|(field, _)| lists || *field != Field::List);
+    labels
+        .flat_map(|(field, label)| words(label).enumerate().map(move |(n, word)| (word, (field, n))))
+        .collect()
+}
+
+/// A name without its case, spacing, punctuation and Unicode form.
+pub(super) fn folded(name: &str) -> String {
+    name.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn look_up<T: Copy>(table: &HashMap<&'static str, T>, name: &str) -> Option<T> {
+    // A remark in brackets, as in "Time (UTC)", is not part of the name.
+    let bare = || folded(name.split('(').next().unwrap_or(name));
+    table.get(name).or_else(|| table.get(bare().as_str())).copied()
+}
+
+/// The field that `name` stands for, and how far down the list of that field's names it is.
+pub(super) fn field_named(name: &str) -> Option<(Field, usize)> {
+    static NAMES: LazyLock<Names> = LazyLock::new(|| names(true));
+    look_up(&NAMES, name)
+}
+
+/// As [`field_named`], for a value that is not a list.
+pub(super) fn column_named(name: &str) -> Option<(Field, usize)> {
+    static NAMES: LazyLock<Names> = LazyLock::new(|| names(false));
+    look_up(&NAMES, name)
+}
+
+/// The source of a known role.
+pub(super) fn source_of_role(role: &str) -> Option<Source> {
+    static ROLES: LazyLock<HashMap<&str, Source>> = LazyLock::new(|| {
+        Source::ALL.into_iter().flat_map(|source| words(source.as_str()).map(move |w| (w, source))).collect()
+    });
+    // Not `look_up`: "user (forwarded)" is not the user.
+    ROLES.get(role).or_else(|| ROLES.get(role.trim().to_lowercase().replace('_', "").as_str())).copied()
+}

@@ -1,0 +1,131 @@
+//! The storing half of an import: gathers records into transactions, and counts what became of them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Space;
+use crate::Result;
+use crate::import::{ImportReport, Tally};
+use crate::ledger::{Body, Erasure, Id, Record};
+use crate::store::Appended;
+
+/// A transaction of this size holds the store's write lock for some tens of milliseconds.
+const TRANSACTION_BYTES: usize = 4 << 20;
+
+const PREVIEW_ENTRIES: usize = 10;
+const LISTED_CONFLICTS: usize = 100;
+
+pub(super) struct Intake<'a> {
+    space: &'a Space,
+    batch: &'a str,
+    report: &'a mut ImportReport,
+    pending: Vec<Record>,
+    pending_bytes: usize,
+    /// In a dry run, what would have been added so far.
+    rehearsed: Option<Tally>,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(space: &'a Space, batch: &'a str, dry_run: bool, report: &'a mut ImportReport) -> Self {
+        Self {
+            space,
+            batch,
+            report,
+            pending: Vec::new(),
+            pending_bytes: 0,
+            rehearsed: dry_run.then(Tally::new),
+        }
+    }
+
+    pub fn push(&mut self, record: Record) -> Result<()> {
+        self.pending_bytes += record.footprint();
+        self.pending.push(record);
+        if self.pending_bytes < TRANSACTION_BYTES { Ok(()) } else { self.commit() }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.commit()?;
+        let report = self.report;
+        report.skipped = report.known + report.erased + report.conflicts + report.bad + report.dropped;
+        if let Some(first) = report.conflicting.first() {
+            let count = report.conflicts;
+            report.warnings.push(format!(
+                "conflicts: {count} with a known id or key but other content, the first being {first}. What was \
+                 stored stands; to keep both, give the new one another key"
+            ));
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        let mut records = std::mem::take(&mut self.pending);
+        self.pending_bytes = 0;
+        if records.is_empty() {
+            return Ok(());
+        }
+        self.unlink_forged_edits(&mut records)?;
+        let outcomes = match &mut self.rehearsed {
+            Some(rehearsed) => rehearse(self.space, &records, rehearsed)?,
+            None => self.space.append(&records)?,
+        };
+        let report = &mut *self.report;
+        for (record, outcome) in records.into_iter().zip(outcomes) {
+            match outcome {
+                Appended::Added => report.added += 1,
+                Appended::Known => report.known += 1,
+                Appended::Erased => report.erased += 1,
+                Appended::Differs => report.conflicts += 1,
+            }
+            if outcome == Appended::Differs && report.conflicting.len() < LISTED_CONFLICTS {
+                report.conflicting.push(record.id);
+            }
+            if report.dry_run {
+                if outcome != Appended::Erased && report.preview.len() < PREVIEW_ENTRIES {
+                    report.preview.extend(Record { batch: None, ..record }.into_entry());
+                }
+            } else if outcome == Appended::Added && record.batch.as_deref() == Some(self.batch) {
+                report.batch = record.batch;
+            }
+        }
+        Ok(())
+    }
+
+    /// An entry may not replace one from a higher source. It is kept, but as an entry like any other.
+    fn unlink_forged_edits(&self, records: &mut [Record]) -> Result<()> {
+        let targets: Vec<Id> = records.iter().filter_map(|record| record.entry()?.replaces).collect();
+        if targets.is_empty() {
+            return Ok(());
+        }
+        let stored = self.space.store().by_id(&self.space.name, &targets)?;
+        let candidates = records.iter().chain(stored.iter().map(|stored| &stored.record));
+        let sources: HashMap<_, _> = candidates.map(|record| (record.id, record.source)).collect();
+        for record in records {
+            if let Body::Entry(entry) = &mut record.body {
+                entry.replaces.take_if(|target| sources.get(target).is_some_and(|&old| old > record.source));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What an append would say of `records`.
+fn rehearse(space: &Space, records: &[Record], rehearsed: &mut Tally) -> Result<Vec<Appended>> {
+    let erasures = |record: &Record| -> Vec<Id> {
+        std::iter::once(&record.id).chain(record.cites()).map(|&id| Erasure::id_for(id)).collect()
+    };
+    let ids: HashSet<Id> =
+        records.iter().flat_map(|record| erasures(record).into_iter().chain([record.id])).collect();
+    let stored = space.store().by_id(&space.name, &Vec::from_iter(ids))?;
+    let mut known: HashMap<Id, &Record> =
+        stored.iter().map(|stored| (stored.record.id, &stored.record)).collect();
+    let outcomes = records.iter().map(|record| match known.get(&record.id) {
+        _ if erasures(record).iter().any(|id| known.contains_key(id)) => Appended::Erased,
+        Some(old) if old.says_the_same(record) => Appended::Known,
+        Some(_) => Appended::Differs,
+        None if rehearsed.count(record.id) > 0 => Appended::Known,
+        None => {
+            known.insert(record.id, record);
+            Appended::Added
+        }
+    });
+    Ok(outcomes.collect())
+}

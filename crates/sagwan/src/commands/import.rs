@@ -1,0 +1,134 @@
+//! `import`.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use sagwan_core::{DayOrder, FolderScope, ImportFormat, ImportOptions, ImportReport, Source};
+
+use crate::context::Context;
+use crate::output::{Out, one_line, tell};
+use crate::scope;
+
+const FILES_SHOWN: usize = 20;
+
+/// Bring in a history from files, folders or archives
+#[derive(Args)]
+#[command(after_help = "\
+Importing a file again adds only what is new.
+
+Examples:
+  sagwan import history.jsonl
+  sagwan import ~/.claude/projects --skip-tools
+  sagwan import chatgpt-export.zip --dry-run
+  sagwan import KakaoTalkChats.txt --me 보라 --zone Asia/Seoul
+  sagwan import agent-notes/ --source agent")]
+pub struct Import {
+    /// Files, folders, ZIP, .gz or .zst archives, or - for stdin
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    /// json, claude-code, codex, chatgpt, claude-ai, slack, kakaotalk, mem0, csv, markdown or text [default: by content]
+    #[arg(long)]
+    format: Option<ImportFormat>,
+    /// A ceiling: lowers what the files say and, below user, drops their decisions and erasures
+    #[arg(long)]
+    source: Option<Source>,
+    /// Show what was understood, and store nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Store the rest of a file that has bad lines
+    #[arg(long)]
+    skip_bad: bool,
+    /// Which speaker of a chat you are; the others are external. May be repeated
+    #[arg(long, value_name = "NAME")]
+    me: Vec<String>,
+    /// The scope of entries that have none
+    #[arg(long, value_name = "NAME")]
+    scope: Option<String>,
+    /// The session of entries that have none
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// How to read 03/04/2026 if no other date settles it: dmy or mdy
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DayOrder>,
+    /// The column or JSON key that holds the text, if its name is unusual
+    #[arg(long, value_name = "NAME")]
+    text_field: Option<String>,
+    /// Leave out what tools returned
+    #[arg(long)]
+    skip_tools: bool,
+}
+
+impl Import {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let space = context.space()?;
+        let mut options = ImportOptions::default();
+        options.format = self.format;
+        options.source = self.source;
+        options.dry_run = self.dry_run;
+        options.skip_bad = self.skip_bad;
+        options.me = self.me;
+        options.scope = self.scope;
+        options.session = self.session;
+        options.day_order = self.date_order;
+        options.text_field = self.text_field;
+        options.skip_tools = self.skip_tools;
+        options.scope_folders(|folder| FolderScope::Named(scope::of_folder(folder)));
+
+        let report = if self.paths.iter().any(|path| path.as_os_str() == "-") {
+            ensure!(self.paths.len() == 1, "stdin cannot be imported together with files: run import twice");
+            space.import_from("stdin", io::stdin().lock(), &options)?
+        } else {
+            space.import(&self.paths, &options)?
+        };
+        for warning in &report.warnings {
+            tell(format_args!("warning: {}", one_line(warning)));
+        }
+        context.print(&report, |out| describe(&report, out))
+    }
+}
+
+fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
+    if report.dry_run {
+        for file in report.files.iter().take(FILES_SHOWN) {
+            writeln!(out, "{}: {}, {} read", one_line(&file.name), file.format, file.records)?;
+        }
+        if let Some(more @ 1..) = report.files.len().checked_sub(FILES_SHOWN) {
+            writeln!(out, "and {more} more")?;
+        }
+        for entry in &report.preview {
+            let speaker =
+                entry.speaker.as_ref().map(|name| format!(" {}", one_line(name))).unwrap_or_default();
+            writeln!(out, "  {} {}{speaker:.40}: {:.100}", entry.at, entry.source, one_line(&entry.text))?;
+        }
+    }
+    let verb = if report.dry_run { "Would add" } else { "Added" };
+    let reasons = counted([
+        (report.known, "stored already"),
+        (report.erased, "forgotten"),
+        (report.conflicts, "in conflict"),
+        (report.bad, "bad"),
+        (report.dropped, "above the ceiling"),
+    ]);
+    let reasons = if reasons.is_empty() { reasons } else { format!(" ({reasons})") };
+    writeln!(out, "{verb} {}, skipped {}{reasons}.", report.added, report.skipped)?;
+    let sources = report.sources.iter().rev().map(|(source, &count)| (count, source.as_str()));
+    let read = counted(sources.chain([(report.ignored, "not conversation")]));
+    if !read.is_empty() {
+        let format = report.format.map(|format| format!(" as {format}")).unwrap_or_default();
+        writeln!(out, "Read{format}: {read}.")?;
+    }
+    if report.undated > 0 && report.added > 0 {
+        writeln!(out, "No time is given for {}; the time of the import stands in.", report.undated)?;
+    }
+    match &report.batch {
+        Some(batch) => writeln!(out, "To take it back: sagwan import --undo {batch}"),
+        None => Ok(()),
+    }
+}
+
+fn counted<'a>(counts: impl IntoIterator<Item = (u64, &'a str)>) -> String {
+    let present = counts.into_iter().filter(|(count, _)| *count > 0);
+    present.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(", ")
+}
