@@ -8,7 +8,7 @@ from typing import Literal
 
 from . import public
 from .cases import Case
-from .own import chains, written
+from .own import chains, dates, derived, written
 
 Half = Literal["tune", "test"]
 Split = Callable[[Iterable[Case], bool], Iterator[Case]]
@@ -61,5 +61,11 @@ SETS = {
     "realmem": RecallSet(public.realmem, 8000, _held_out),
     "implied": RecallSet(lambda _: written.implied(), 1500),
     "updates": RecallSet(lambda _: written.updates(), 1500),
+    "korean": RecallSet(lambda _: written.korean(), 1500),
+    "chats": RecallSet(lambda _: written.chats(), 1500),
+    "coding": RecallSet(lambda _: written.coding(), 1500),
+    "dates": RecallSet(lambda _: dates.cases(), 1500),
     "chains": RecallSet(lambda _: chains.cases(), 1000),
+    "silence": RecallSet(lambda _: derived.silence(), 1500, flags=("--min-relevance", "0")),
+    "long": RecallSet(lambda _: derived.long(), 1500),
 }

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from ..cases import Case, Request
-from .tables import Rows, sections
-from .timeline import Timeline
+from .tables import Rows, cells, fill, sections
+from .timeline import Timeline, Turn
 
 # Korean says as much in about half the characters.
 FILLER = {"en": 60_000, "ko": 30_000}
+CHAT_BURSTS = 700
+CODING_EXCHANGES = 150
 
 Planter = Callable[[Timeline, Rows, str], list[Request]]
 
@@ -49,3 +51,70 @@ def implied() -> Iterator[Case]:
 
 def updates() -> Iterator[Case]:
     return _personas("updates", plant_updates)
+
+
+def korean() -> Iterator[Case]:
+    """Two mixed histories, each with half of the rows of every section."""
+    for part in range(2):
+        timeline, requests = Timeline(Random(f"korean-{part}")), []
+        for kind, rows in sections("korean").items():
+            for said, request in rows[part::2]:
+                timeline.say(said, "en" if kind == "ko-to-en" else "ko")
+                requests.append(Request(request, kind, (said,)))
+        timeline.pad("ko", FILLER["ko"])
+        timeline.pad("en", FILLER["en"] // 3)
+        yield Case(f"korean-{part}", timeline.history(), requests)
+
+
+def _burst(lines: list[str], people: list[str]) -> tuple[list[Turn], tuple[str, ...]]:
+    """Reads a burst of chat into its messages and its gold. data/chats.txt gives the notation."""
+    turns: list[Turn] = []
+    gold = []
+    for line in lines:
+        text = line.lstrip(">*")
+        turns.append(("user", people[line.startswith(">")], text))
+        if line.removeprefix(">").startswith("*"):
+            gold.append(text)
+    return turns, tuple(gold)
+
+
+def chats() -> Iterator[Case]:
+    for name, rows in sections("chats").items():
+        people, random = name.split(), Random(name)
+        timeline, requests = Timeline(random, days=120), []
+        for kind, request, *lines in rows:
+            turns, gold = _burst(lines, people)
+            timeline.put(turns)
+            requests.append(Request(request, kind, gold))
+        for _ in range(CHAT_BURSTS):
+            bound: dict[str, str] = {}
+            lines = [
+                fill(line, "filler.chat", random, bound) for line in random.choice(sections("filler.chat")["burst"])
+            ]
+            timeline.put(_burst(lines, random.sample(people, 2))[0])
+        yield Case(f"chats-{people[0].lower()}", timeline.history(), requests)
+
+
+def _coding_exchange(random: Random, buried: str = "") -> list[Turn]:
+    """A task and a long report on it, with `buried` somewhere past the report's opening."""
+    file, bound = "filler.code", dict[str, str]()
+    task = fill(random.choice(cells(file, "task")), file, random, bound)
+    steps = random.sample(cells(file, "step"), random.randint(12, 20))
+    sentences = [fill(step, file, random, bound) for step in steps]
+    if buried:
+        sentences.insert(random.randrange(5, len(sentences)), buried)
+    report = "".join(sentence + random.choice(("\n\n", " ", " ", " ")) for sentence in sentences).strip()
+    return [("user", "", task), ("agent", "", report)]
+
+
+def coding() -> Iterator[Case]:
+    """Gold is the buried sentence: another passage of the same report does not count."""
+    for name, rows in sections("coding").items():
+        random = Random(name)
+        timeline, requests = Timeline(random, days=90), []
+        for kind, request, sentence in rows:
+            timeline.put(_coding_exchange(random, sentence))
+            requests.append(Request(request, kind, (sentence,)))
+        for _ in range(CODING_EXCHANGES):
+            timeline.put(_coding_exchange(random))
+        yield Case(f"coding-{name}", timeline.history(), requests)
