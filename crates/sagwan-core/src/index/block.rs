@@ -1,0 +1,181 @@
+//! The index of one run of a space's records.
+
+use std::sync::Arc;
+
+use bytemuck::cast_slice;
+use serde::{Deserialize, Serialize};
+use tantivy::InvertedIndexReader;
+
+use super::postings::{self, PostingsWriter};
+use super::row::{Mention, Replacement};
+use super::sealed::{Array, Sealed};
+use super::{Cue, Cues, Marker, Role, Row, day_number, each_term, label, micros, passages, short_id};
+use crate::dates::find_dates;
+use crate::ledger::{Body, EntryBody, Id, Record, Source};
+use crate::store::{Head, Seq, Stored};
+use crate::{Error, ErrorKind, Result};
+
+/// What a block covers, and its totals.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Header {
+    pub epoch: u64,
+    /// It covers the numbers above `after`, up to `through`.
+    pub after: Seq,
+    pub through: Seq,
+    /// The space's count of removals before its records were read.
+    pub removals: u64,
+    /// Its last entry, by which a store that was put back from an older copy is told from this one.
+    pub last: Option<(Seq, Id)>,
+    pub text_bytes: usize,
+    pub terms: u64,
+    pub non_latin: usize,
+    /// The earliest and latest day said.
+    pub days: Option<(i32, i32)>,
+}
+
+/// Passages with their postings. Immutable.
+pub(super) struct Block {
+    pub header: Header,
+    pub rows: Array<Row>,
+    /// Each row's count of terms again, packed so that scoring a long posting list stays in cache.
+    pub lengths: Array<u8>,
+    pub mentions: Array<Mention>,
+    pub replacements: Array<Replacement>,
+    /// Absent when there is no passage.
+    pub postings: Option<Arc<InvertedIndexReader>>,
+    pub file: Sealed,
+}
+
+impl Block {
+    pub fn open(header: Header, file: Sealed) -> Option<Self> {
+        let rows = file.array::<Row>("rows")?;
+        let postings = if rows.is_empty() { None } else { Some(postings::open(&file)?) };
+        let (mentions, replacements) = (file.array("mentions")?, file.array("replacements")?);
+        Some(Self { header, rows, lengths: file.array("lengths")?, mentions, replacements, postings, file })
+    }
+}
+
+/// Takes the entries of a block in order.
+pub(super) struct BlockWriter {
+    header: Header,
+    rows: Vec<Row>,
+    mentions: Vec<Mention>,
+    replacements: Vec<Replacement>,
+    postings: PostingsWriter,
+}
+
+impl BlockWriter {
+    pub fn new(head: Head, after: Seq) -> Result<Self> {
+        Ok(Self {
+            header: Header { epoch: head.epoch, after, removals: head.removals, ..Header::default() },
+            rows: Vec::new(),
+            mentions: Vec::new(),
+            replacements: Vec::new(),
+            postings: PostingsWriter::new().map_err(failed)?,
+        })
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        self.header.text_bytes
+    }
+
+    pub fn add(&mut self, Stored { seq, record }: &Stored) -> Result<()> {
+        let Body::Entry(entry) = &record.body else { return Ok(()) };
+        let day = day_number(record.at.day());
+        self.header.last = Some((*seq, record.id));
+        self.header.text_bytes += entry.text.len();
+        self.header.days = Some(self.header.days.map_or((day, day), |(from, to)| (from.min(day), to.max(day))));
+        if let Some(replaced) = entry.replaces {
+            let (at, source) = (micros(record.at.instant()), record.source as u64);
+            self.replacements.push(Replacement { replaced: short_id(replaced), at, source });
+        }
+        passages(&entry.text).into_iter().try_for_each(|range| self.add_passage(*seq, record, entry, range))
+    }
+
+    fn add_passage(&mut self, seq: Seq, record: &Record, entry: &EntryBody, range: std::ops::Range<usize>) -> Result<()> {
+        let text = &entry.text[range.clone()];
+        let mut document = String::with_capacity(text.len() + 32);
+        let mut push = |term: &str| {
+            document.push_str(term);
+            document.push(' ');
+        };
+        let (mut speaker, mut terms) = (0, 0_u8);
+        each_term(entry.speaker.as_deref().unwrap_or_default(), |term| {
+            if speaker == 0 && term.role != Role::Initial {
+                speaker = label(Some(term.text));
+            }
+            push(term.text);
+        });
+        each_term(text, |term| {
+            terms = terms.saturating_add(u8::from(term.role != Role::Syllable));
+            push(term.text);
+        });
+
+        let dates = find_dates(text, record.at.day());
+        let row = self.rows.len() as u32;
+        self.mentions.extend(dates.iter().map(|date| Mention {
+            row,
+            from: day_number(date.period.from),
+            to: day_number(date.period.to),
+        }));
+        let cues = Cues::of(text).with(Cue::Dated, !dates.is_empty());
+        let fingerprint = label(Some(&document)) ^ u32::from(cues.has(Cue::Negation)) ^ ((record.source as u32) << 1);
+        for marker in markers(record.source, cues) {
+            document.push_str(&marker.term());
+            document.push(' ');
+        }
+        self.postings.add(&document).map_err(failed)?;
+
+        self.header.terms += u64::from(terms);
+        self.header.non_latin += usize::from(cues.has(Cue::NonLatin));
+        self.rows.push(Row {
+            seq,
+            id: short_id(record.id),
+            at: micros(record.at.instant()),
+            cues,
+            day: day_number(record.at.day()),
+            start: range.start as u32,
+            end: range.end as u32,
+            session: label(entry.session.as_deref()),
+            scope: label(entry.scope.as_deref()),
+            speaker,
+            fingerprint,
+            chars: text.chars().count() as u16,
+            terms,
+            source: record.source as u8,
+        });
+        Ok(())
+    }
+
+    pub fn finish(mut self, through: Seq) -> Result<Block> {
+        self.header.through = through;
+        let lengths: Vec<u8> = self.rows.iter().map(|row| row.terms).collect();
+        let files = self.postings.finish().map_err(failed)?;
+        let mut parts: Vec<(&str, &[u8])> = vec![
+            ("rows", cast_slice(&self.rows)),
+            ("lengths", &lengths),
+            ("mentions", cast_slice(&self.mentions)),
+            ("replacements", cast_slice(&self.replacements)),
+        ];
+        parts.extend(files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
+        let file = Sealed::new(&self.header, &parts).map_err(failed)?;
+        Block::open(self.header, file).ok_or_else(|| failed("what was just written cannot be read"))
+    }
+}
+
+/// The lists that a passage is on. Only the user sets a standing need, and outside text changes nothing.
+fn markers(source: Source, cues: Cues) -> Vec<Marker> {
+    let mut markers = Vec::new();
+    if source == Source::User && cues.is_standing() {
+        markers.push(Marker::Standing);
+        markers.extend(cues.topics().map(Marker::StandingOn));
+    }
+    if source.is_trusted() && cues.has(Cue::Change) {
+        markers.push(Marker::Change);
+    }
+    markers
+}
+
+pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Storage, format!("cannot build the search index: {cause}"))
+}

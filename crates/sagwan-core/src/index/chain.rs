@@ -1,0 +1,275 @@
+//! Brings a space's chain of blocks up to its head: keeps what is still true, and builds the rest.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+
+use super::block::{Block, BlockWriter, Header};
+use super::folder::{Span, WORDS};
+use super::sealed::Sealed;
+use super::{Folder, Snapshot};
+use crate::ledger::{Kind, SpaceName};
+use crate::store::{Head, Scan, Seq, Store};
+use crate::{Error, Result};
+
+/// A block is cut at either size. This bounds the memory of indexing, and what one erasure voids.
+const MOST_RECORDS: u64 = 65_536;
+const MOST_BYTES: usize = 24 << 20;
+/// A block under both sizes is quicker to build than to keep, so a small space has no files.
+const FILE_RECORDS: u64 = 64;
+const FILE_BYTES: usize = 16 << 10;
+
+/// How much of the work that can wait a caller will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effort {
+    /// For a caller with a deadline.
+    Least,
+    Bounded,
+    /// All of it.
+    Full,
+}
+
+impl Effort {
+    /// The bytes of text that may be indexed again for the sake of fewer blocks.
+    fn merge_bytes(self) -> usize {
+        match self {
+            Self::Least => 256 << 10,
+            Self::Bounded => 1 << 20,
+            Self::Full => MOST_BYTES,
+        }
+    }
+}
+
+/// What the caches of one space are made from and kept in.
+pub(crate) struct Indexer<'a> {
+    pub store: &'a (dyn Store + 'static),
+    pub space: &'a SpaceName,
+    /// With none, blocks live in memory alone.
+    pub folder: Option<Folder>,
+    pub effort: Effort,
+    /// Hears of long work: its name, how much is done, and how much there is.
+    pub progress: &'a (dyn Fn(&str, u64, u64) + Sync),
+}
+
+impl Header {
+    pub(super) fn span(&self) -> Span {
+        Span { after: self.after, through: self.through }
+    }
+
+    pub(super) fn deserves_file(&self) -> bool {
+        self.through - self.after >= FILE_RECORDS || self.text_bytes >= FILE_BYTES
+    }
+}
+
+impl Indexer<'_> {
+    /// The index as of `head`, reusing what it can of an `earlier` one.
+    pub fn snapshot(&self, head: Head, earlier: Option<&Snapshot>) -> Result<Snapshot> {
+        let mut validity = Validity { indexer: self, head, removed: HashMap::new() };
+        let mut kept = Vec::new();
+        if let Some(earlier) = earlier {
+            for block in earlier.blocks() {
+                if validity.holds(&block.header, earlier.head().removals)? {
+                    kept.push(Arc::clone(block));
+                }
+            }
+            if kept.len() < earlier.blocks().len() {
+                // Another machine erased something. Failing here must not stop recall, which is safe without it.
+                let _ = self.purge();
+            }
+        }
+        let mut on_disk = self.spans_on_disk(head);
+
+        let mut chain: Vec<Arc<Block>> = Vec::new();
+        let mut after = 0;
+        while after < head.seq {
+            let mut next = kept.iter().find(|block| block.header.after == after).cloned();
+            let reached = next.as_ref().map_or(after, |block| block.header.through);
+            while let Some(at) = on_disk.iter().position(|span| span.after == after && span.through > reached) {
+                if let Some(block) = self.open(on_disk.remove(at), &mut validity)? {
+                    next = Some(Arc::new(block));
+                    break;
+                }
+            }
+            let block = match next {
+                Some(block) => block,
+                None => {
+                    let starts = on_disk.iter().map(|span| span.after).chain(kept.iter().map(|b| b.header.after));
+                    let through = starts.filter(|&start| start > after).min().unwrap_or(head.seq);
+                    let after = self.absorb(&mut chain, Span { after, through }).after;
+                    Arc::new(self.build(head, Span { after, through })?)
+                }
+            };
+            after = block.header.through;
+            chain.push(block);
+        }
+        if self.effort == Effort::Full {
+            chain = self.compact(head, chain)?;
+        }
+        Ok(Snapshot::new(head, chain))
+    }
+
+    /// Deletes every file that may hold something of a record that is gone.
+    pub fn purge(&self) -> Result<()> {
+        let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else { return Ok(()) };
+        let failed = |cause: io::Error| Error::io("clear the cache", folder.location(), &cause);
+        let _lock = folder.lock(true).map_err(failed)?;
+        let mut sound = Vec::new();
+        if let Some(head) = self.store.head(self.space)? {
+            let mut validity = Validity { indexer: self, head, removed: HashMap::new() };
+            for span in self.spans_on_disk(head) {
+                if let Some((header, _)) = Sealed::open::<Header>(&folder.path(span, WORDS))
+                    && validity.holds(&header, header.removals)?
+                {
+                    sound.push(span);
+                }
+            }
+        }
+        folder.sweep(|span| !sound.contains(&span)).map_err(failed)
+    }
+
+    /// Deletes all the space's cache files.
+    pub fn discard(&self) -> Result<()> {
+        let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else { return Ok(()) };
+        let sweep = || folder.lock(true).and_then(|_lock| folder.sweep(|_| true));
+        sweep().map_err(|cause| Error::io("clear the cache", folder.location(), &cause))
+    }
+
+    /// The spans that have a file, the longest first.
+    fn spans_on_disk(&self, head: Head) -> Vec<Span> {
+        let files = self.folder.iter().flat_map(|folder| folder.files().unwrap_or_default());
+        let blocks = files.filter(|(path, _)| path.extension().is_some_and(|kind| kind == WORDS));
+        let mut spans: Vec<Span> = blocks.filter_map(|(_, span)| span).filter(|s| s.through <= head.seq).collect();
+        spans.sort_by_key(|span| Reverse(span.len()));
+        spans
+    }
+
+    fn open(&self, span: Span, validity: &mut Validity<'_>) -> Result<Option<Block>> {
+        let opened = self.folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, WORDS)));
+        let Some((header, file)) = opened.filter(|(header, _)| header.span() == span) else { return Ok(None) };
+        if !validity.holds(&header, header.removals)? {
+            return Ok(None);
+        }
+        if let Some((seq, id)) = header.last
+            && self.store.by_seq(self.space, &[seq])?.first().is_none_or(|stored| stored.record.id != id)
+        {
+            return Ok(None);
+        }
+        Ok(Block::open(header, file))
+    }
+
+    /// Widens `span` over the last blocks of `chain` while they are no larger than it, so that a space that
+    /// grows by small writes has a number of blocks logarithmic in its size.
+    fn absorb(&self, chain: &mut Vec<Arc<Block>>, mut span: Span) -> Span {
+        let mut bytes = 0;
+        while let Some(Block { header, .. }) = chain.last().map(Arc::as_ref) {
+            bytes += header.text_bytes;
+            let affordable = bytes <= self.effort.merge_bytes() && span.through - header.after <= MOST_RECORDS;
+            if header.deserves_file() && !(affordable && header.span().len() <= span.len() && span.len() >= FILE_RECORDS) {
+                break;
+            }
+            span.after = header.after;
+            chain.pop();
+        }
+        span
+    }
+
+    /// Joins the runs of small blocks that callers with less time have left.
+    fn compact(&self, head: Head, chain: Vec<Arc<Block>>) -> Result<Vec<Arc<Block>>> {
+        const WORTH_JOINING: usize = 12;
+        let mut joined = Vec::new();
+        let mut rest = chain.as_slice();
+        while let Some(first) = rest.first() {
+            let mut bytes = 0;
+            let fits = |block: &&Arc<Block>| {
+                bytes += block.header.text_bytes;
+                bytes < MOST_BYTES && block.header.through - first.header.after <= MOST_RECORDS
+            };
+            let run = rest.iter().take_while(fits).count();
+            if run < WORTH_JOINING {
+                joined.push(Arc::clone(first));
+                rest = &rest[1..];
+            } else {
+                let span = Span { after: first.header.after, through: rest[run - 1].header.through };
+                joined.push(Arc::new(self.build(head, span)?));
+                rest = &rest[run..];
+            }
+        }
+        Ok(joined)
+    }
+
+    /// Indexes as much of `span` as one block takes.
+    fn build(&self, head: Head, span: Span) -> Result<Block> {
+        const PAGE: usize = 1024;
+        let limit = span.through.min(span.after + MOST_RECORDS);
+        let mut scan =
+            Scan { after: span.after, through: Some(limit), kinds: vec![Kind::Entry], limit: Some(PAGE), ..Scan::default() };
+        let mut writer = BlockWriter::new(head, span.after)?;
+        let through = 'pages: loop {
+            let page = self.store.read(self.space, &scan)?;
+            if page.is_empty() {
+                break limit;
+            }
+            for stored in &page {
+                writer.add(stored)?;
+                scan.after = stored.seq;
+                if writer.text_bytes() >= MOST_BYTES || stored.seq == limit {
+                    break 'pages stored.seq;
+                }
+            }
+            if span.len() > 8 * PAGE as u64 {
+                (self.progress)("indexing", scan.after, span.through);
+            }
+        };
+        if through == span.through {
+            (self.progress)("indexing", through, through);
+        }
+        let block = writer.finish(through)?;
+        let saved = self.save(&block.header, &block.file, WORDS);
+        // The mapped file takes the place of the copy in memory.
+        Ok(saved.and_then(|file| Block::open(block.header.clone(), file)).unwrap_or(block))
+    }
+
+    /// Keeps `file` as the block's file of this kind, and gives it back mapped. A cache that cannot be saved
+    /// (a busy lock, a full disk, a read-only folder) costs time and nothing else.
+    pub(super) fn save(&self, header: &Header, file: &Sealed, kind: &str) -> Option<Sealed> {
+        let folder = self.folder.as_ref().filter(|_| header.deserves_file())?;
+        let _lock = folder.lock(self.effort == Effort::Full).ok()?;
+        // An erasure sweeps under this lock after it commits, so it either shows here or finds the file.
+        let head = self.store.head(self.space).ok()??;
+        Validity { indexer: self, head, removed: HashMap::new() }.holds(header, header.removals).ok()?.then_some(())?;
+        let span = header.span();
+        if kind == WORDS {
+            folder.sweep(|other| span.after <= other.after && other.through <= span.through).ok()?;
+        }
+        let path = folder.path(span, kind);
+        file.save(&path).ok()?;
+        Sealed::open::<serde::de::IgnoredAny>(&path).map(|(_, file)| file)
+    }
+}
+
+/// Tells whether blocks still match the store, asking it once for each count of removals.
+struct Validity<'a> {
+    indexer: &'a Indexer<'a>,
+    head: Head,
+    removed: HashMap<u64, Vec<Seq>>,
+}
+
+impl Validity<'_> {
+    /// Whether a block that was true when the space had seen `removals` removals is true now.
+    fn holds(&mut self, header: &Header, removals: u64) -> Result<bool> {
+        if header.epoch != self.head.epoch || header.through > self.head.seq || removals > self.head.removals {
+            return Ok(false);
+        }
+        if removals == self.head.removals {
+            return Ok(true);
+        }
+        let removed = match self.removed.entry(removals) {
+            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+            std::collections::hash_map::Entry::Vacant(slot) => {
+                slot.insert(self.indexer.store.removed_since(self.indexer.space, removals)?)
+            }
+        };
+        Ok(!removed.iter().any(|&seq| header.span().holds(seq)))
+    }
+}

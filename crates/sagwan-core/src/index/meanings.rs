@@ -1,0 +1,188 @@
+//! Search by meaning: a snapshot's vectors under one model.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::vectors::{BlockVectors, Embedding, model_key, quantize, signs};
+use super::{Effort, Indexer, RowId, Snapshot};
+use crate::Result;
+use crate::models::Embedder;
+
+/// Up to this many passages, every vector is compared. Past it, sign bits choose which are.
+const EXACT_ROWS: RowId = 20_000;
+/// How many passages the sign bits pass on for each one that is wanted.
+const OVERSAMPLING: usize = 24;
+/// The passages that stand for a space when its typical vector is needed.
+const SAMPLE: RowId = 384;
+
+/// The vectors of a snapshot's passages. Some may be missing while a space waits to be embedded.
+pub(crate) struct Meanings {
+    model: String,
+    snapshot: Arc<Snapshot>,
+    blocks: Vec<Arc<BlockVectors>>,
+    sample: Vec<RowId>,
+    mean: Vec<f32>,
+}
+
+/// A vector to compare passages with.
+pub(crate) struct Probe {
+    values: Vec<i8>,
+    scale: f32,
+}
+
+impl Probe {
+    pub fn new(vector: &[f32]) -> Self {
+        let (values, scale) = quantize(vector);
+        Self { values, scale }
+    }
+}
+
+impl Effort {
+    /// The bytes of text that may be embedded before answering.
+    fn embedding_bytes(self) -> usize {
+        match self {
+            Self::Least => 8 << 10,
+            Self::Bounded => 96 << 10,
+            Self::Full => usize::MAX,
+        }
+    }
+}
+
+impl Indexer<'_> {
+    /// The vectors of `snapshot`, reusing those of `earlier` meanings for the blocks that they share.
+    pub fn meanings(&self, snapshot: &Arc<Snapshot>, embedder: &dyn Embedder, earlier: Option<&Meanings>) -> Result<Meanings> {
+        let model = model_key(embedder);
+        let earlier = earlier.filter(|earlier| earlier.model == model);
+        let total = u64::from(snapshot.rows());
+        let mut work = Embedding { indexer: self, embedder, allowance: self.effort.embedding_bytes(), progress: (0, total) };
+        let mut blocks = Vec::new();
+        for block in snapshot.blocks().iter().rev() {
+            let mut known = earlier.iter().flat_map(|earlier| earlier.snapshot.blocks().iter().zip(&earlier.blocks));
+            match known.find(|(known, vectors)| Arc::ptr_eq(known, block) && vectors.missing == 0) {
+                Some((_, vectors)) => {
+                    work.progress.0 += block.rows.len() as u64;
+                    blocks.push(Arc::clone(vectors));
+                }
+                None => blocks.push(Arc::new(work.vectors(block)?)),
+            }
+        }
+        (self.progress)("embedding", total, total);
+        blocks.reverse();
+        Ok(Meanings::new(model, Arc::clone(snapshot), blocks))
+    }
+}
+
+impl Meanings {
+    fn new(model: String, snapshot: Arc<Snapshot>, blocks: Vec<Arc<BlockVectors>>) -> Self {
+        let mut meanings = Self { model, snapshot, blocks, sample: Vec::new(), mean: Vec::new() };
+        let rows = meanings.snapshot.rows();
+        // An odd step does not fall in with speakers who take turns.
+        let embedded = rows - meanings.missing() as RowId;
+        let spread = (0..rows).step_by((embedded / SAMPLE) as usize | 1);
+        meanings.sample = spread.filter(|&row| meanings.values(row).is_some()).collect();
+        let mut mean = Vec::new();
+        for (values, scale) in meanings.sample.iter().filter_map(|&row| meanings.values(row)) {
+            mean.resize(values.len(), 0.0);
+            let share = scale / meanings.sample.len() as f32;
+            mean.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f32::from(value) * share);
+        }
+        Self { mean, ..meanings }
+    }
+
+    /// Whether these are all the vectors of `snapshot` under the embedder's model.
+    pub fn completes(&self, snapshot: &Arc<Snapshot>, embedder: &dyn Embedder) -> bool {
+        Arc::ptr_eq(&self.snapshot, snapshot) && self.missing() == 0 && self.model == model_key(embedder)
+    }
+
+    /// How many passages have no vector yet.
+    pub fn missing(&self) -> usize {
+        self.blocks.iter().map(|block| block.missing).sum()
+    }
+
+    /// The bytes that it holds or maps.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(|block| block.size).sum()
+    }
+
+    /// The mean vector: what every passage of the space is a little about.
+    pub fn mean(&self) -> &[f32] {
+        &self.mean
+    }
+
+    fn values(&self, row: RowId) -> Option<(&[i8], f32)> {
+        let (block, at) = self.snapshot.locate(row);
+        let BlockVectors { dimensions, values, scales, .. } = &*self.blocks[block];
+        (scales[at] > 0.0).then(|| (&values[at * dimensions..][..*dimensions], scales[at]))
+    }
+
+    pub fn vector(&self, row: RowId) -> Option<Vec<f32>> {
+        self.values(row).map(|(values, scale)| values.iter().map(|&value| f32::from(value) * scale).collect())
+    }
+
+    /// The dot product of a passage's vector with the probe: their cosine, if the probe is a unit vector.
+    pub fn similarity(&self, probe: &Probe, row: RowId) -> Option<f32> {
+        let (values, scale) = self.values(row).filter(|(values, _)| values.len() == probe.values.len())?;
+        let mut product = [0];
+        sagwan_models::dot_i8(&probe.values, values, &mut product);
+        Some(product[0] as f32 * scale * probe.scale)
+    }
+
+    /// The mean and standard deviation of the probe's similarity over the space.
+    pub fn spread(&self, probe: &Probe) -> (f32, f32) {
+        let sample: Vec<f32> = self.sample.iter().filter_map(|&row| self.similarity(probe, row)).collect();
+        let count = sample.len().max(1) as f32;
+        let mean = sample.iter().sum::<f32>() / count;
+        (mean, (sample.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / count).sqrt())
+    }
+
+    /// Offers passages with their similarity, newest first: all of them, or in a large space enough to hold
+    /// nearly all of the `wanted` nearest that are `visible`.
+    pub fn scan(&self, probe: &Probe, wanted: usize, visible: impl Fn(RowId) -> bool, mut offer: impl FnMut(RowId, f32)) {
+        let usable = self.blocks.iter().enumerate().rev().filter(|(_, block)| block.dimensions == probe.values.len());
+        let usable = usable.map(|(at, block)| (self.snapshot.start_of(at), block));
+        if self.snapshot.rows() <= EXACT_ROWS {
+            for (start, block) in usable {
+                let mut products = vec![0; block.scales.len()];
+                sagwan_models::dot_i8(&probe.values, &block.values, &mut products);
+                for (at, (&product, &scale)) in products.iter().zip(&*block.scales).enumerate().rev() {
+                    if scale > 0.0 {
+                        offer(start + at as RowId, product as f32 * scale * probe.scale);
+                    }
+                }
+            }
+            return;
+        }
+
+        let keep = wanted * OVERSAMPLING;
+        let probe_signs: Vec<u64> = signs(&probe.values).collect();
+        let mut close: Vec<(u16, Reverse<RowId>)> = Vec::with_capacity(2 * keep);
+        let mut bar = u16::MAX;
+        let trim = |close: &mut Vec<(u16, Reverse<RowId>)>| {
+            let worst = close.select_nth_unstable(keep - 1).1.0;
+            close.truncate(keep);
+            worst
+        };
+        let mut distances = Vec::new();
+        for (start, block) in usable {
+            distances.resize(block.scales.len(), 0);
+            sagwan_models::hamming(&probe_signs, &block.signs, &mut distances);
+            for (at, &distance) in distances.iter().enumerate().rev() {
+                if distance < bar && visible(start + at as RowId) {
+                    close.push((distance, Reverse(start + at as RowId)));
+                    if close.len() == 2 * keep {
+                        bar = trim(&mut close);
+                    }
+                }
+            }
+        }
+        if close.len() > keep {
+            trim(&mut close);
+        }
+        close.sort_unstable_by_key(|&(_, row)| row);
+        for (_, Reverse(row)) in close {
+            if let Some(similarity) = self.similarity(probe, row) {
+                offer(row, similarity);
+            }
+        }
+    }
+}

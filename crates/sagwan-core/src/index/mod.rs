@@ -1,0 +1,29 @@
+//! The caches that recall searches. All of it can be deleted, and is then rebuilt from the store.
+//!
+//! A space's ledger is covered by a chain of immutable [`block`]s, each for a run of sequence numbers. The
+//! last few records make a block that lives only in memory; once it is long it becomes a file, and takes in
+//! the smaller blocks before it. An erasure voids the one block that held the record.
+
+mod block;
+mod chain;
+mod folder;
+mod meanings;
+mod postings;
+mod row;
+mod sealed;
+mod snapshot;
+mod text;
+mod vectors;
+
+pub(crate) use chain::{Effort, Indexer};
+pub(crate) use folder::Folder;
+pub(crate) use meanings::{Meanings, Probe};
+pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};
+pub(crate) use snapshot::{Marker, Postings, Snapshot};
+pub(crate) use text::{Cue, Cues, Role, Term, each_term, is_hangul, passages};
+
+/// Raised whenever the layout of a cache file, the terms or the cues change, which voids every cache.
+const VERSION: u32 = 1;
+
+/// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
+const PASSAGES_VERSION: u32 = 1;

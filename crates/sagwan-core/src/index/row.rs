@@ -1,0 +1,90 @@
+//! What the index keeps of each passage, so that ranking need not read the store.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use jiff::Timestamp;
+
+use super::Cues;
+use crate::dates::Day;
+use crate::ledger::{Id, Source};
+use crate::store::Seq;
+
+/// A passage's place among all those of its space, in the ledger's order.
+pub(crate) type RowId = u32;
+
+/// One passage.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Row {
+    pub seq: Seq,
+    /// The start of its entry's id.
+    pub id: u64,
+    /// When it was said, in microseconds.
+    pub at: i64,
+    pub cues: Cues,
+    /// The speaker's day, as [`day_number`] counts.
+    pub day: i32,
+    pub start: u32,
+    pub end: u32,
+    /// [`label`]s of the entry's fields.
+    pub session: u32,
+    pub scope: u32,
+    /// [`label`] of the first term of the speaker's name.
+    pub speaker: u32,
+    /// Equal for passages that say the same in the same terms.
+    pub fingerprint: u32,
+    pub chars: u16,
+    /// How many terms it has, at most 255.
+    pub terms: u8,
+    pub source: u8,
+}
+
+impl Row {
+    /// Its bytes within its entry's text.
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn source(&self) -> Source {
+        Source::ALL.get(usize::from(self.source)).copied().unwrap_or(Source::External)
+    }
+}
+
+/// The days that a date phrase in a passage speaks of.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Mention {
+    pub row: RowId,
+    pub from: i32,
+    pub to: i32,
+}
+
+/// An entry that a later one corrects, from the time of the correction.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Replacement {
+    pub replaced: u64,
+    pub at: i64,
+    /// The source of the correction.
+    pub source: u64,
+}
+
+/// A short stand-in for a name; 0 for none.
+pub(crate) fn label(name: Option<&str>) -> u32 {
+    name.map_or(0, |name| crc32fast::hash(name.as_bytes()).max(1))
+}
+
+/// Enough of an id to tell it from the others of its space.
+pub(crate) fn short_id(id: Id) -> u64 {
+    (u128::from_be_bytes(*id.as_bytes()) >> 64) as u64
+}
+
+/// Days since 1970-01-01.
+pub(crate) fn day_number(day: Day) -> i32 {
+    (day.duration_since(Day::constant(1970, 1, 1)).as_hours() / 24) as i32
+}
+
+pub(crate) fn micros(instant: Timestamp) -> i64 {
+    instant.as_microsecond()
+}

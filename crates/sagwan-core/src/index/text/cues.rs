@@ -1,0 +1,156 @@
+//! What kind of thing a text says, and which sides of life it touches, read from word lists.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use bytemuck::{Pod, Zeroable};
+
+use super::terms::normalized;
+use super::{is_hangul, listed};
+
+/// A kind of thing that a text may say. All but the last three are sections of `cues.txt`, in its order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cue {
+    /// The speaker talks of themselves.
+    FirstPerson,
+    Preference,
+    /// An instruction that is meant to last.
+    Rule,
+    /// Something that the speaker cannot do or have.
+    Constraint,
+    /// Something is no longer as it was.
+    Change,
+    Negation,
+    /// A request for a time.
+    AsksWhen,
+    /// A request for the speaker's listener to do something.
+    Task,
+    /// It holds a question mark.
+    Question,
+    /// It holds a date phrase.
+    Dated,
+    /// It is mostly in a script other than Latin.
+    NonLatin,
+}
+
+/// The cues and topics of a text, as bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Cues {
+    kinds: u32,
+    topics: u32,
+}
+
+struct Lexicon {
+    phrases: AhoCorasick,
+    meanings: Vec<Cues>,
+}
+
+static LEXICON: LazyLock<Option<Lexicon>> = LazyLock::new(|| {
+    let kinds = sections(include_str!("cues.txt")).map(|(p, bit)| (p, Cues { kinds: bit, topics: 0 }));
+    let topics = sections(include_str!("topics.txt")).map(|(p, bit)| (p, Cues { kinds: 0, topics: bit }));
+    let (patterns, meanings): (Vec<String>, Vec<Cues>) = kinds.chain(topics).unzip();
+    // A full automaton would search faster, but takes longer to build than a fresh process takes to answer.
+    let phrases = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false).build(patterns);
+    Some(Lexicon { phrases: phrases.ok()?, meanings })
+});
+
+/// Each phrase of a list as a pattern, with its section's bit. A phrase matches whole words, unless a star
+/// opens that end; one that ends in Hangul may always go on, unless a dollar sign closes it.
+fn sections(file: &'static str) -> impl Iterator<Item = (String, u32)> {
+    let mut section = 0;
+    listed(file).flat_map(move |line| {
+        let heading = line.starts_with('[');
+        section += u32::from(heading);
+        let bit = 1 << (section - 1);
+        line.split(',').map(str::trim).filter(move |phrase| !heading && !phrase.is_empty()).map(move |phrase| {
+            let before = if phrase.starts_with('*') { "" } else { " " };
+            let after = if phrase.ends_with(|c| c == '*' || is_hangul(c)) { "" } else { " " };
+            (format!("{before}{}{after}", phrase.trim_matches(['*', '$'])), bit)
+        })
+    })
+}
+
+impl Cues {
+    pub fn of(text: &str) -> Self {
+        let mut cues = Self::default();
+        let mut words = String::with_capacity(text.len() + 2);
+        let (mut latin, mut other) = (0, 0);
+        words.push(' ');
+        for c in normalized(text).chars() {
+            match c {
+                '\'' | '’' => {}
+                _ if c.is_alphanumeric() => words.push(c.to_ascii_lowercase()),
+                _ if words.ends_with(' ') => {}
+                _ => words.push(' '),
+            }
+            if c.is_alphabetic() {
+                *(if c < '\u{250}' { &mut latin } else { &mut other }) += 1;
+            }
+        }
+        words.push(' ');
+        if let Some(lexicon) = &*LEXICON {
+            for found in lexicon.phrases.find_overlapping_iter(&words) {
+                cues = cues.or(lexicon.meanings[found.pattern()]);
+            }
+        }
+        // A syllable or an ideograph says as much as several letters.
+        cues.with(Cue::NonLatin, other * 4 > latin).with(Cue::Question, text.contains(['?', '？']))
+    }
+
+    pub fn has(self, cue: Cue) -> bool {
+        self.kinds & (1 << cue as u32) != 0
+    }
+
+    pub fn with(self, cue: Cue, present: bool) -> Self {
+        Self { kinds: self.kinds | (u32::from(present) << cue as u32), ..self }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self { kinds: self.kinds | other.kinds, topics: self.topics | other.topics }
+    }
+
+    /// Whether it states something that outlasts the conversation: a preference, a rule or a constraint.
+    pub fn is_standing(self) -> bool {
+        self.has(Cue::Preference) || self.has(Cue::Rule) || self.has(Cue::Constraint)
+    }
+
+    /// The numbers of its topics.
+    pub fn topics(self) -> impl Iterator<Item = u32> {
+        (0..u32::BITS).filter(move |topic| self.topics & (1 << topic) != 0)
+    }
+
+    pub fn shares_topic(self, other: Self) -> bool {
+        self.topics & other.topics != 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_cue_is_read_in_both_languages() {
+        for (cue, english, korean) in [
+            (Cue::FirstPerson, "I'm off", "나는 간다"),
+            (Cue::Preference, "can't stand jazz", "재즈는 질색이야"),
+            (Cue::Rule, "From now on, use tabs", "앞으로 탭을 써"),
+            (Cue::Constraint, "nut allergy", "땅콩알레르기가 있어"),
+            (Cue::Change, "we switched to tea", "차로 바꿨어"),
+            (Cue::Negation, "it isn't", "그건 안 돼"),
+            (Cue::AsksWhen, "When was it", "언제였지"),
+            (Cue::Task, "Could you book it", "예약해 줘"),
+        ] {
+            assert!(Cues::of(english).has(cue) && Cues::of(korean).has(cue), "{cue:?}");
+            assert!(!Cues::of("The kiln is hot. 가마가 뜨겁다.").has(cue), "{cue:?}");
+        }
+    }
+
+    #[test]
+    fn a_request_and_the_need_that_it_implies_share_a_topic() {
+        let dinner = Cues::of("Book dinner for Friday");
+        assert!(dinner.shares_topic(Cues::of("peanuts put me in hospital once")));
+        assert!(dinner.shares_topic(Cues::of("새우 먹으면 두드러기 나")));
+        assert!(!dinner.shares_topic(Cues::of("use tabs in makefiles")));
+    }
+}

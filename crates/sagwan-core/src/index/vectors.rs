@@ -1,0 +1,177 @@
+//! The vectors of one block under one model: computed once, kept in the store, and mapped from a file.
+
+use std::collections::BTreeMap;
+
+use bytemuck::cast_slice;
+use serde::{Deserialize, Serialize};
+
+use super::block::{Block, failed};
+use super::sealed::{Array, Sealed};
+use super::{Indexer, PASSAGES_VERSION, Row, passages};
+use crate::Result;
+use crate::ledger::{Body, EntryBody};
+use crate::models::Embedder;
+use crate::store::{Seq, StoredVectors};
+
+/// Passages embedded between two writes to the store, which is all that a killed import does again.
+const STEP: usize = 512;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Header {
+    model: String,
+    /// The checksum of the block's passages, which a file must have been made for.
+    passages: u32,
+    dimensions: usize,
+}
+
+/// One vector for each row of a block, as signed bytes with a scale. A missing vector has the scale 0.
+pub(super) struct BlockVectors {
+    pub dimensions: usize,
+    pub values: Array<i8>,
+    pub scales: Array<f32>,
+    /// The sign of each value, for a quick first pass.
+    pub signs: Array<u64>,
+    /// How many rows have no vector yet.
+    pub missing: usize,
+    pub size: usize,
+}
+
+/// A unit vector as signed bytes, with the scale that undoes that.
+pub(super) fn quantize(vector: &[f32]) -> (Vec<i8>, f32) {
+    let scale = vector.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs())) / 127.0;
+    (vector.iter().map(|value| (value / scale).round() as i8).collect(), scale)
+}
+
+pub(super) fn signs(values: &[i8]) -> impl Iterator<Item = u64> {
+    values.chunks(64).map(|word| word.iter().fold(0, |bits, &value| bits << 1 | u64::from(value > 0)))
+}
+
+/// The name that vectors are kept under. Vectors under two names are never compared.
+pub(super) fn model_key(embedder: &dyn Embedder) -> String {
+    format!("{}/{PASSAGES_VERSION}", embedder.id())
+}
+
+/// Work on the vectors of one space.
+pub(super) struct Embedding<'a> {
+    pub indexer: &'a Indexer<'a>,
+    pub embedder: &'a dyn Embedder,
+    /// The bytes of text that may still be embedded.
+    pub allowance: usize,
+    /// Rows seen to so far, and rows in all.
+    pub progress: (u64, u64),
+}
+
+impl BlockVectors {
+    fn open(header: &Header, file: &Sealed, rows: usize, missing: usize) -> Option<Self> {
+        let (values, scales, signs) = (file.array("values")?, file.array("scales")?, file.array("signs")?);
+        let vectors = Self { dimensions: header.dimensions, values, scales, signs, missing, size: file.size() };
+        (vectors.scales.len() == rows && vectors.values.len() == rows * header.dimensions).then_some(vectors)
+    }
+}
+
+impl Embedding<'_> {
+    /// The block's vectors: from its file, else from the store, computing what is missing and allowed.
+    pub fn vectors(&mut self, block: &Block) -> Result<BlockVectors> {
+        let Indexer { store, space, folder, .. } = self.indexer;
+        let model = model_key(self.embedder);
+        let kind = format!("vectors-{:08x}", crc32fast::hash(model.as_bytes()));
+        let (span, rows) = (block.header.span(), &*block.rows);
+        let passages = crc32fast::hash(format!("{:?}", (block.header.epoch, block.header.last, rows.len())).as_bytes());
+        if let Some((header, file)) = folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, &kind)))
+            && (&header.model, header.passages) == (&model, passages)
+            && let Some(vectors) = BlockVectors::open(&header, &file, rows.len(), 0)
+        {
+            self.progress.0 += rows.len() as u64;
+            return Ok(vectors);
+        }
+
+        let mut kept: BTreeMap<Seq, Vec<u8>> = store.vectors(space, &model, span.after, span.through)?.into_iter().collect();
+        let entries: Vec<&[Row]> = rows.chunk_by(|a, b| a.seq == b.seq).collect();
+        // The newest first: they are the likeliest to be asked for while the rest waits.
+        let mut waiting = entries.iter().rev().filter(|entry| !kept.contains_key(&entry[0].seq)).copied().collect::<Vec<_>>();
+        self.progress.0 += (rows.len() - waiting.iter().map(|entry| entry.len()).sum::<usize>()) as u64;
+        while !waiting.is_empty() {
+            let Some(computed) = self.compute_some(&mut waiting)? else { break };
+            // A store that cannot be written to, such as a read-only one, only means computing them again.
+            let _ = store.put_vectors(space, block.header.epoch, &model, &computed);
+            kept.extend(computed);
+        }
+
+        let (header, file, missing) = assemble(Header { model, passages, dimensions: 0 }, &entries, kept)?;
+        let saved = (missing == 0).then(|| self.indexer.save(&block.header, &file, &kind)).flatten();
+        BlockVectors::open(&header, &saved.unwrap_or(file), rows.len(), missing).ok_or_else(|| failed("vectors do not fit"))
+    }
+
+    /// Embeds a step's worth of the first `waiting` entries, or nothing if none is within the allowance.
+    fn compute_some(&mut self, waiting: &mut Vec<&[Row]>) -> Result<Option<Vec<StoredVectors>>> {
+        let (mut seqs, mut taken) = (Vec::new(), 0);
+        waiting.retain(|entry| {
+            let bytes = entry[entry.len() - 1].end as usize;
+            let take = taken < STEP && bytes <= self.allowance;
+            if take {
+                self.allowance -= bytes;
+                taken += entry.len();
+                seqs.push(entry[0].seq);
+            }
+            !take
+        });
+        if seqs.is_empty() {
+            return Ok(None);
+        }
+        let records = self.indexer.store.by_seq(self.indexer.space, &seqs)?;
+        let mut texts = Vec::new();
+        let mut counts = Vec::new();
+        for stored in &records {
+            let Body::Entry(entry) = &stored.record.body else { continue };
+            let before = texts.len();
+            texts.extend(passages(&entry.text).into_iter().map(|range| embedded_text(entry, range)));
+            counts.push((stored.seq, texts.len() - before));
+        }
+        let mut vectors = Vec::with_capacity(texts.len());
+        for step in texts.chunks(2 * STEP) {
+            vectors.extend(self.embedder.embed(&step.iter().map(String::as_str).collect::<Vec<_>>())?);
+            self.progress.0 += step.len() as u64;
+            (self.indexer.progress)("embedding", self.progress.0, self.progress.1);
+        }
+        let mut vectors = vectors.iter().map(|vector| quantize(vector));
+        let pack = |(seq, count)| {
+            let mut bytes = Vec::new();
+            for (values, scale) in vectors.by_ref().take(count) {
+                bytes.extend(scale.to_le_bytes());
+                bytes.extend(cast_slice(&values));
+            }
+            (seq, bytes)
+        };
+        Ok(Some(counts.into_iter().map(pack).collect()))
+    }
+}
+
+/// "I moved" means nothing without who said it.
+fn embedded_text(entry: &EntryBody, range: std::ops::Range<usize>) -> String {
+    match &entry.speaker {
+        Some(speaker) => format!("{speaker:.40}: {}", &entry.text[range]),
+        None => entry.text[range].to_owned(),
+    }
+}
+
+/// Lays the kept vectors out by row, and counts the rows that have none.
+fn assemble(mut header: Header, entries: &[&[Row]], mut kept: BTreeMap<Seq, Vec<u8>>) -> Result<(Header, Sealed, usize)> {
+    let width = entries.iter().find_map(|entry| Some(kept.get(&entry[0].seq)?.len() / entry.len())).unwrap_or(0).max(4);
+    header.dimensions = width - 4;
+    let (mut values, mut scales, mut sign_words) = (Vec::<i8>::new(), Vec::new(), Vec::new());
+    let mut missing = 0;
+    for entry in entries {
+        let bytes = kept.remove(&entry[0].seq).filter(|bytes| bytes.len() == entry.len() * width).unwrap_or_else(|| {
+            missing += entry.len();
+            vec![0; entry.len() * width]
+        });
+        for (scale, vector) in bytes.chunks(width).filter_map(|passage| passage.split_first_chunk()) {
+            scales.push(f32::from_le_bytes(*scale));
+            values.extend(cast_slice(vector));
+            sign_words.extend(signs(cast_slice(vector)));
+        }
+    }
+    let parts = [("values", cast_slice(&values)), ("scales", cast_slice(&scales)), ("signs", cast_slice(&sign_words))];
+    let file = Sealed::new(&header, &parts).map_err(failed)?;
+    Ok((header, file, missing))
+}
