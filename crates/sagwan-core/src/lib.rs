@@ -13,6 +13,9 @@ mod facts;
 mod models;
 mod store;
 
+mod index;
+mod recall;
+
 mod import;
 
 mod memory;
@@ -32,3 +35,5 @@ pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, Importe
 
 pub use memory::Added;
 pub use memory::{Config, Memory, Space};
+
+pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed};

@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod events;
+mod input;
 mod output;
 mod scope;
 

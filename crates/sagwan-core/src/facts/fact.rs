@@ -58,6 +58,11 @@ impl Fact {
         self.days.is_some_and(|(first, last)| first <= day && day <= last)
     }
 
+    /// Whether it holds on any day of `period`.
+    pub(crate) fn holds_during(&self, period: Period) -> bool {
+        self.days.is_some_and(|(first, last)| first <= period.to && period.from <= last)
+    }
+
     /// The fact as it is reported on `today`, by when its term may have run out.
     pub(crate) fn seen_on(&self, today: Day) -> Self {
         Self { ended: self.ended || self.to.is_some_and(|to| to < today), ..self.clone() }

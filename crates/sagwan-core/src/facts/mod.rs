@@ -32,4 +32,4 @@ pub(crate) use mentions::{Finder, Mentions};
 pub use report::ClaimReport;
 pub use rule::{Rule, Status};
 pub(crate) use timeline::{Attribute, Timeline};
-pub(crate) use words::fold;
+pub(crate) use words::{Words, fold};

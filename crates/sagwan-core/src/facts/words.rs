@@ -51,6 +51,25 @@ fn respell(text: &str, keep: impl Fn(bool, char) -> bool) -> String {
     out
 }
 
+/// A text, ready to be searched for whole words.
+pub(crate) struct Words(String);
+
+impl Words {
+    pub fn of(text: &str) -> Self {
+        Self(words(text))
+    }
+
+    /// Whether `other` occurs in it as whole words.
+    pub fn include(&self, other: &Self) -> bool {
+        let mut places = self.0.match_indices(&other.0);
+        !other.0.is_empty() && places.any(|(start, found)| is_whole(&self.0, start, start + found.len()))
+    }
+
+    pub fn hold(&self, text: &str) -> bool {
+        self.include(&Self::of(text))
+    }
+}
+
 /// Whether `text[start..end]` is whole words. `text` comes from [`words`].
 pub(super) fn is_whole(text: &str, start: usize, end: usize) -> bool {
     let (before, found, after) = (&text[..start], &text[start..end], &text[end..]);

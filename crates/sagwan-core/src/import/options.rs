@@ -47,6 +47,8 @@ pub struct ImportOptions {
     /// Where to start in a Claude Code transcript: the [`resume_at`](super::ImportedFile::resume_at) of its
     /// last import. If no line starts there, the whole file is read.
     pub resume_at: u64,
+    /// Leaves indexing and embedding to later recalls, so that no model is loaded.
+    pub defer_indexing: bool,
     pub(super) scope_of_folder: Option<ScopeOfFolder>,
 }
 

@@ -84,7 +84,8 @@ impl BlockWriter {
         let day = day_number(record.at.day());
         self.header.last = Some((*seq, record.id));
         self.header.text_bytes += entry.text.len();
-        self.header.days = Some(self.header.days.map_or((day, day), |(from, to)| (from.min(day), to.max(day))));
+        self.header.days =
+            Some(self.header.days.map_or((day, day), |(from, to)| (from.min(day), to.max(day))));
         if let Some(replaced) = entry.replaces {
             let (at, source) = (micros(record.at.instant()), record.source as u64);
             self.replacements.push(Replacement { replaced: short_id(replaced), at, source });
@@ -92,7 +93,13 @@ impl BlockWriter {
         passages(&entry.text).into_iter().try_for_each(|range| self.add_passage(*seq, record, entry, range))
     }
 
-    fn add_passage(&mut self, seq: Seq, record: &Record, entry: &EntryBody, range: std::ops::Range<usize>) -> Result<()> {
+    fn add_passage(
+        &mut self,
+        seq: Seq,
+        record: &Record,
+        entry: &EntryBody,
+        range: std::ops::Range<usize>,
+    ) -> Result<()> {
         let text = &entry.text[range.clone()];
         let mut document = String::with_capacity(text.len() + 32);
         let mut push = |term: &str| {
@@ -119,7 +126,8 @@ impl BlockWriter {
             to: day_number(date.period.to),
         }));
         let cues = Cues::of(text).with(Cue::Dated, !dates.is_empty());
-        let fingerprint = label(Some(&document)) ^ u32::from(cues.has(Cue::Negation)) ^ ((record.source as u32) << 1);
+        let fingerprint =
+            label(Some(&document)) ^ u32::from(cues.has(Cue::Negation)) ^ ((record.source as u32) << 1);
         for marker in markers(record.source, cues) {
             document.push_str(&marker.term());
             document.push(' ');

@@ -85,7 +85,8 @@ impl Indexer<'_> {
         while after < head.seq {
             let mut next = kept.iter().find(|block| block.header.after == after).cloned();
             let reached = next.as_ref().map_or(after, |block| block.header.through);
-            while let Some(at) = on_disk.iter().position(|span| span.after == after && span.through > reached) {
+            while let Some(at) = on_disk.iter().position(|span| span.after == after && span.through > reached)
+            {
                 if let Some(block) = self.open(on_disk.remove(at), &mut validity)? {
                     next = Some(Arc::new(block));
                     break;
@@ -94,7 +95,8 @@ impl Indexer<'_> {
             let block = match next {
                 Some(block) => block,
                 None => {
-                    let starts = on_disk.iter().map(|span| span.after).chain(kept.iter().map(|b| b.header.after));
+                    let starts =
+                        on_disk.iter().map(|span| span.after).chain(kept.iter().map(|b| b.header.after));
                     let through = starts.filter(|&start| start > after).min().unwrap_or(head.seq);
                     let after = self.absorb(&mut chain, Span { after, through }).after;
                     Arc::new(self.build(head, Span { after, through })?)
@@ -111,7 +113,9 @@ impl Indexer<'_> {
 
     /// Deletes every file that may hold something of a record that is gone.
     pub fn purge(&self) -> Result<()> {
-        let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else { return Ok(()) };
+        let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else {
+            return Ok(());
+        };
         let failed = |cause: io::Error| Error::io("clear the cache", folder.location(), &cause);
         let _lock = folder.lock(true).map_err(failed)?;
         let mut sound = Vec::new();
@@ -130,7 +134,9 @@ impl Indexer<'_> {
 
     /// Deletes all the space's cache files.
     pub fn discard(&self) -> Result<()> {
-        let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else { return Ok(()) };
+        let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else {
+            return Ok(());
+        };
         let sweep = || folder.lock(true).and_then(|_lock| folder.sweep(|_| true));
         sweep().map_err(|cause| Error::io("clear the cache", folder.location(), &cause))
     }
@@ -139,14 +145,18 @@ impl Indexer<'_> {
     fn spans_on_disk(&self, head: Head) -> Vec<Span> {
         let files = self.folder.iter().flat_map(|folder| folder.files().unwrap_or_default());
         let blocks = files.filter(|(path, _)| path.extension().is_some_and(|kind| kind == WORDS));
-        let mut spans: Vec<Span> = blocks.filter_map(|(_, span)| span).filter(|s| s.through <= head.seq).collect();
+        let mut spans: Vec<Span> =
+            blocks.filter_map(|(_, span)| span).filter(|s| s.through <= head.seq).collect();
         spans.sort_by_key(|span| Reverse(span.len()));
         spans
     }
 
     fn open(&self, span: Span, validity: &mut Validity<'_>) -> Result<Option<Block>> {
-        let opened = self.folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, WORDS)));
-        let Some((header, file)) = opened.filter(|(header, _)| header.span() == span) else { return Ok(None) };
+        let opened =
+            self.folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, WORDS)));
+        let Some((header, file)) = opened.filter(|(header, _)| header.span() == span) else {
+            return Ok(None);
+        };
         if !validity.holds(&header, header.removals)? {
             return Ok(None);
         }
@@ -164,8 +174,11 @@ impl Indexer<'_> {
         let mut bytes = 0;
         while let Some(Block { header, .. }) = chain.last().map(Arc::as_ref) {
             bytes += header.text_bytes;
-            let affordable = bytes <= self.effort.merge_bytes() && span.through - header.after <= MOST_RECORDS;
-            if header.deserves_file() && !(affordable && header.span().len() <= span.len() && span.len() >= FILE_RECORDS) {
+            let affordable =
+                bytes <= self.effort.merge_bytes() && span.through - header.after <= MOST_RECORDS;
+            if header.deserves_file()
+                && !(affordable && header.span().len() <= span.len() && span.len() >= FILE_RECORDS)
+            {
                 break;
             }
             span.after = header.after;
@@ -202,8 +215,13 @@ impl Indexer<'_> {
     fn build(&self, head: Head, span: Span) -> Result<Block> {
         const PAGE: usize = 1024;
         let limit = span.through.min(span.after + MOST_RECORDS);
-        let mut scan =
-            Scan { after: span.after, through: Some(limit), kinds: vec![Kind::Entry], limit: Some(PAGE), ..Scan::default() };
+        let mut scan = Scan {
+            after: span.after,
+            through: Some(limit),
+            kinds: vec![Kind::Entry],
+            limit: Some(PAGE),
+            ..Scan::default()
+        };
         let mut writer = BlockWriter::new(head, span.after)?;
         let through = 'pages: loop {
             let page = self.store.read(self.space, &scan)?;
@@ -237,7 +255,10 @@ impl Indexer<'_> {
         let _lock = folder.lock(self.effort == Effort::Full).ok()?;
         // An erasure sweeps under this lock after it commits, so it either shows here or finds the file.
         let head = self.store.head(self.space).ok()??;
-        Validity { indexer: self, head, removed: HashMap::new() }.holds(header, header.removals).ok()?.then_some(())?;
+        Validity { indexer: self, head, removed: HashMap::new() }
+            .holds(header, header.removals)
+            .ok()?
+            .then_some(())?;
         let span = header.span();
         if kind == WORDS {
             folder.sweep(|other| span.after <= other.after && other.through <= span.through).ok()?;
@@ -258,7 +279,8 @@ struct Validity<'a> {
 impl Validity<'_> {
     /// Whether a block that was true when the space had seen `removals` removals is true now.
     fn holds(&mut self, header: &Header, removals: u64) -> Result<bool> {
-        if header.epoch != self.head.epoch || header.through > self.head.seq || removals > self.head.removals {
+        if header.epoch != self.head.epoch || header.through > self.head.seq || removals > self.head.removals
+        {
             return Ok(false);
         }
         if removals == self.head.removals {

@@ -46,14 +46,19 @@ impl Folder {
         let span_of = |path: &Path| {
             let (name, _kind) = path.file_name()?.to_str()?.split_once('.')?;
             let (after, through) = name.strip_prefix(&format!("v{VERSION}-"))?.split_once('-')?;
-            Some(Span { after: after.parse().ok()?, through: through.parse().ok()? }).filter(|s| s.after < s.through)
+            Some(Span { after: after.parse().ok()?, through: through.parse().ok()? })
+                .filter(|s| s.after < s.through)
         };
         let listing = match fs::read_dir(&self.0) {
             Err(cause) if is_absent(&cause) => return Ok(Vec::new()),
             listing => listing?,
         };
         let paths = listing.map(|file| Ok(file?.path())).collect::<io::Result<Vec<_>>>()?;
-        Ok(paths.into_iter().filter(|path| !path.ends_with(LOCK)).map(|path| (path.clone(), span_of(&path))).collect())
+        Ok(paths
+            .into_iter()
+            .filter(|path| !path.ends_with(LOCK))
+            .map(|path| (path.clone(), span_of(&path)))
+            .collect())
     }
 
     /// Deletes the files whose span `doomed` picks, and any that is no cache file of this version, such as
@@ -74,7 +79,11 @@ impl Folder {
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
         folders.recursive(true).create(&self.0)?;
         let file = File::options().create(true).append(true).open(self.0.join(LOCK))?;
-        if wait { file.lock()? } else { file.try_lock()? }
+        if wait {
+            file.lock()?
+        } else {
+            file.try_lock()?
+        }
         Ok(file)
     }
 

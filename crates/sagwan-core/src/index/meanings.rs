@@ -50,14 +50,25 @@ impl Effort {
 
 impl Indexer<'_> {
     /// The vectors of `snapshot`, reusing those of `earlier` meanings for the blocks that they share.
-    pub fn meanings(&self, snapshot: &Arc<Snapshot>, embedder: &dyn Embedder, earlier: Option<&Meanings>) -> Result<Meanings> {
+    pub fn meanings(
+        &self,
+        snapshot: &Arc<Snapshot>,
+        embedder: &dyn Embedder,
+        earlier: Option<&Meanings>,
+    ) -> Result<Meanings> {
         let model = model_key(embedder);
         let earlier = earlier.filter(|earlier| earlier.model == model);
         let total = u64::from(snapshot.rows());
-        let mut work = Embedding { indexer: self, embedder, allowance: self.effort.embedding_bytes(), progress: (0, total) };
+        let mut work = Embedding {
+            indexer: self,
+            embedder,
+            allowance: self.effort.embedding_bytes(),
+            progress: (0, total),
+        };
         let mut blocks = Vec::new();
         for block in snapshot.blocks().iter().rev() {
-            let mut known = earlier.iter().flat_map(|earlier| earlier.snapshot.blocks().iter().zip(&earlier.blocks));
+            let mut known =
+                earlier.iter().flat_map(|earlier| earlier.snapshot.blocks().iter().zip(&earlier.blocks));
             match known.find(|(known, vectors)| Arc::ptr_eq(known, block) && vectors.missing == 0) {
                 Some((_, vectors)) => {
                     work.progress.0 += block.rows.len() as u64;
@@ -137,8 +148,15 @@ impl Meanings {
 
     /// Offers passages with their similarity, newest first: all of them, or in a large space enough to hold
     /// nearly all of the `wanted` nearest that are `visible`.
-    pub fn scan(&self, probe: &Probe, wanted: usize, visible: impl Fn(RowId) -> bool, mut offer: impl FnMut(RowId, f32)) {
-        let usable = self.blocks.iter().enumerate().rev().filter(|(_, block)| block.dimensions == probe.values.len());
+    pub fn scan(
+        &self,
+        probe: &Probe,
+        wanted: usize,
+        visible: impl Fn(RowId) -> bool,
+        mut offer: impl FnMut(RowId, f32),
+    ) {
+        let usable =
+            self.blocks.iter().enumerate().rev().filter(|(_, block)| block.dimensions == probe.values.len());
         let usable = usable.map(|(at, block)| (self.snapshot.start_of(at), block));
         if self.snapshot.rows() <= EXACT_ROWS {
             for (start, block) in usable {

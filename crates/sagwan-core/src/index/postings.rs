@@ -31,12 +31,16 @@ impl PostingsWriter {
             .set_index_option(IndexRecordOption::WithFreqs);
         let mut schema = Schema::builder();
         schema.add_text_field("terms", TextOptions::default().set_indexing_options(indexing));
-        let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+        let settings =
+            IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
         let directory = RamDirectory::create();
         // This only sizes the first hash table, which grows as needed.
         const STARTING_MEMORY: usize = 200_000;
         let builder = Index::builder().schema(schema.build()).settings(settings);
-        Ok(Self { writer: builder.single_segment_index_writer(directory.clone(), STARTING_MEMORY)?, directory })
+        Ok(Self {
+            writer: builder.single_segment_index_writer(directory.clone(), STARTING_MEMORY)?,
+            directory,
+        })
     }
 
     /// Adds a passage, given as its terms with spaces between them.

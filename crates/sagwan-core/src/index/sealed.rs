@@ -78,7 +78,8 @@ impl Sealed {
         let bytes = OwnedBytes::new(Backing::File(unsafe { memmap2::Mmap::map(&file) }.ok()?));
         let (body, checksum) = bytes.split_last_chunk()?;
         let checksum = u32::from_le_bytes(*checksum);
-        let untouched = file.metadata().and_then(|about| about.modified()).is_ok_and(|time| time == stamp(checksum));
+        let untouched =
+            file.metadata().and_then(|about| about.modified()).is_ok_and(|time| time == stamp(checksum));
         if (bytes.len() <= ALWAYS_CHECKED || !untouched) && crc32fast::hash(body) != checksum {
             return None;
         }

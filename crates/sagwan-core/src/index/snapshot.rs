@@ -101,29 +101,38 @@ impl Snapshot {
 
     /// The share of passages that are not in the Latin script.
     pub fn non_latin_share(&self) -> f32 {
-        self.blocks.iter().map(|block| block.header.non_latin).sum::<usize>() as f32 / self.rows().max(1) as f32
+        self.blocks.iter().map(|block| block.header.non_latin).sum::<usize>() as f32
+            / self.rows().max(1) as f32
     }
 
     /// Whether an entry had been corrected by the time `now`, by a source no lower than its own.
     pub fn is_replaced(&self, row: &Row, now: i64) -> bool {
         let stands = |by: &Replacement| by.at <= now && by.source >= u64::from(row.source);
-        !self.replacements.is_empty() && self.replacements.get(&row.id).is_some_and(|all| all.iter().any(stands))
+        !self.replacements.is_empty()
+            && self.replacements.get(&row.id).is_some_and(|all| all.iter().any(stands))
     }
 
     /// The passages said on these days, in order.
     pub fn said_on(&self, days: RangeInclusive<i32>) -> impl Iterator<Item = RowId> {
         let (from, to) = days.clone().into_inner();
         let blocks = self.blocks.iter().zip(&self.starts);
-        let near = blocks.filter(move |(block, _)| block.header.days.is_some_and(|(min, max)| min <= to && from <= max));
+        let near = blocks
+            .filter(move |(block, _)| block.header.days.is_some_and(|(min, max)| min <= to && from <= max));
         let rows = near.flat_map(|(block, &start)| (start..).zip(block.rows.iter()));
         rows.filter(move |(_, row)| days.contains(&row.day)).map(|(id, _)| id)
     }
 
     /// The passages with a date phrase that touches these days, each with the days that it names.
-    pub fn speaking_of(&self, days: RangeInclusive<i32>) -> impl Iterator<Item = (RowId, RangeInclusive<i32>)> {
+    pub fn speaking_of(
+        &self,
+        days: RangeInclusive<i32>,
+    ) -> impl Iterator<Item = (RowId, RangeInclusive<i32>)> {
         let blocks = self.blocks.iter().zip(&self.starts);
-        let mentions = blocks.flat_map(|(block, start)| block.mentions.iter().map(move |m| (start + m.row, m)));
-        mentions.filter(move |(_, m)| m.from <= *days.end() && *days.start() <= m.to).map(|(row, m)| (row, m.from..=m.to))
+        let mentions =
+            blocks.flat_map(|(block, start)| block.mentions.iter().map(move |m| (start + m.row, m)));
+        mentions
+            .filter(move |(_, m)| m.from <= *days.end() && *days.start() <= m.to)
+            .map(|(row, m)| (row, m.from..=m.to))
     }
 
     pub fn postings(&self, term: &str) -> Postings<'_> {
@@ -192,7 +201,8 @@ impl Postings<'_> {
     pub fn among(&self, rows: &[RowId], mut visit: impl FnMut(usize, u32)) {
         for list in &self.lists {
             let (start, end) = (self.snapshot.starts[list.0], self.snapshot.starts[list.0 + 1]);
-            let (mut at, stop) = (rows.partition_point(|&row| row < start), rows.partition_point(|&row| row < end));
+            let (mut at, stop) =
+                (rows.partition_point(|&row| row < start), rows.partition_point(|&row| row < end));
             let Some(mut cursor) = (at < stop).then(|| self.cursor(list)).flatten() else { continue };
             while at < stop {
                 let place = cursor.seek(rows[at] - start);

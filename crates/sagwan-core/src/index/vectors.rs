@@ -64,7 +64,8 @@ pub(super) struct Embedding<'a> {
 impl BlockVectors {
     fn open(header: &Header, file: &Sealed, rows: usize, missing: usize) -> Option<Self> {
         let (values, scales, signs) = (file.array("values")?, file.array("scales")?, file.array("signs")?);
-        let vectors = Self { dimensions: header.dimensions, values, scales, signs, missing, size: file.size() };
+        let vectors =
+            Self { dimensions: header.dimensions, values, scales, signs, missing, size: file.size() };
         (vectors.scales.len() == rows && vectors.values.len() == rows * header.dimensions).then_some(vectors)
     }
 }
@@ -76,8 +77,10 @@ impl Embedding<'_> {
         let model = model_key(self.embedder);
         let kind = format!("vectors-{:08x}", crc32fast::hash(model.as_bytes()));
         let (span, rows) = (block.header.span(), &*block.rows);
-        let passages = crc32fast::hash(format!("{:?}", (block.header.epoch, block.header.last, rows.len())).as_bytes());
-        if let Some((header, file)) = folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, &kind)))
+        let passages =
+            crc32fast::hash(format!("{:?}", (block.header.epoch, block.header.last, rows.len())).as_bytes());
+        if let Some((header, file)) =
+            folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, &kind)))
             && (&header.model, header.passages) == (&model, passages)
             && let Some(vectors) = BlockVectors::open(&header, &file, rows.len(), 0)
         {
@@ -85,10 +88,16 @@ impl Embedding<'_> {
             return Ok(vectors);
         }
 
-        let mut kept: BTreeMap<Seq, Vec<u8>> = store.vectors(space, &model, span.after, span.through)?.into_iter().collect();
+        let mut kept: BTreeMap<Seq, Vec<u8>> =
+            store.vectors(space, &model, span.after, span.through)?.into_iter().collect();
         let entries: Vec<&[Row]> = rows.chunk_by(|a, b| a.seq == b.seq).collect();
         // The newest first: they are the likeliest to be asked for while the rest waits.
-        let mut waiting = entries.iter().rev().filter(|entry| !kept.contains_key(&entry[0].seq)).copied().collect::<Vec<_>>();
+        let mut waiting = entries
+            .iter()
+            .rev()
+            .filter(|entry| !kept.contains_key(&entry[0].seq))
+            .copied()
+            .collect::<Vec<_>>();
         self.progress.0 += (rows.len() - waiting.iter().map(|entry| entry.len()).sum::<usize>()) as u64;
         while !waiting.is_empty() {
             let Some(computed) = self.compute_some(&mut waiting)? else { break };
@@ -99,7 +108,8 @@ impl Embedding<'_> {
 
         let (header, file, missing) = assemble(Header { model, passages, dimensions: 0 }, &entries, kept)?;
         let saved = (missing == 0).then(|| self.indexer.save(&block.header, &file, &kind)).flatten();
-        BlockVectors::open(&header, &saved.unwrap_or(file), rows.len(), missing).ok_or_else(|| failed("vectors do not fit"))
+        BlockVectors::open(&header, &saved.unwrap_or(file), rows.len(), missing)
+            .ok_or_else(|| failed("vectors do not fit"))
     }
 
     /// Embeds a step's worth of the first `waiting` entries, or nothing if none is within the allowance.
@@ -155,23 +165,38 @@ fn embedded_text(entry: &EntryBody, range: std::ops::Range<usize>) -> String {
 }
 
 /// Lays the kept vectors out by row, and counts the rows that have none.
-fn assemble(mut header: Header, entries: &[&[Row]], mut kept: BTreeMap<Seq, Vec<u8>>) -> Result<(Header, Sealed, usize)> {
-    let width = entries.iter().find_map(|entry| Some(kept.get(&entry[0].seq)?.len() / entry.len())).unwrap_or(0).max(4);
+fn assemble(
+    mut header: Header,
+    entries: &[&[Row]],
+    mut kept: BTreeMap<Seq, Vec<u8>>,
+) -> Result<(Header, Sealed, usize)> {
+    let width = entries
+        .iter()
+        .find_map(|entry| Some(kept.get(&entry[0].seq)?.len() / entry.len()))
+        .unwrap_or(0)
+        .max(4);
     header.dimensions = width - 4;
     let (mut values, mut scales, mut sign_words) = (Vec::<i8>::new(), Vec::new(), Vec::new());
     let mut missing = 0;
     for entry in entries {
-        let bytes = kept.remove(&entry[0].seq).filter(|bytes| bytes.len() == entry.len() * width).unwrap_or_else(|| {
-            missing += entry.len();
-            vec![0; entry.len() * width]
-        });
+        let bytes = kept
+            .remove(&entry[0].seq)
+            .filter(|bytes| bytes.len() == entry.len() * width)
+            .unwrap_or_else(|| {
+                missing += entry.len();
+                vec![0; entry.len() * width]
+            });
         for (scale, vector) in bytes.chunks(width).filter_map(|passage| passage.split_first_chunk()) {
             scales.push(f32::from_le_bytes(*scale));
             values.extend(cast_slice(vector));
             sign_words.extend(signs(cast_slice(vector)));
         }
     }
-    let parts = [("values", cast_slice(&values)), ("scales", cast_slice(&scales)), ("signs", cast_slice(&sign_words))];
+    let parts = [
+        ("values", cast_slice(&values)),
+        ("scales", cast_slice(&scales)),
+        ("signs", cast_slice(&sign_words)),
+    ];
     let file = Sealed::new(&header, &parts).map_err(failed)?;
     Ok((header, file, missing))
 }

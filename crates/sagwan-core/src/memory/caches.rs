@@ -1,19 +1,180 @@
-//! The caches of a space, as far as the ledger must know of them.
+//! The indexes that this process has open, within a bound, and the way to a current one.
 
-use std::io::ErrorKind;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use lru::LruCache;
 
 use super::Space;
-use crate::ledger::Id;
-use crate::{Error, Result};
+use crate::index::{Effort, Folder, Indexer, Meanings, Snapshot};
+use crate::ledger::SpaceName;
+use crate::models::{Embedder, Language};
+use crate::store::Head;
+use crate::{Error, Event, Result};
+
+/// What an open space costs beyond its blocks.
+const OVERHEAD: usize = 24 << 10;
+/// Each open space may map a few dozen files, and a process may map only so many.
+const MOST_SPACES: usize = 1024;
+
+/// The open indexes, the least recently used going first when they pass the bound.
+pub(super) struct Caches {
+    bound: usize,
+    open: Mutex<(LruCache<SpaceName, (Arc<Open>, usize)>, usize)>,
+}
+
+#[derive(Default)]
+struct Open {
+    /// Held while a snapshot is brought up to date, so that threads do not build the same blocks.
+    snapshot: Mutex<Option<Arc<Snapshot>>>,
+    /// One for each [`Language`].
+    meanings: Mutex<[Option<Arc<Meanings>>; 2]>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Caches {
+    pub fn new(bound: usize) -> Self {
+        Self { bound, open: Mutex::new((LruCache::unbounded(), 0)) }
+    }
+
+    fn of(&self, space: &SpaceName) -> Arc<Open> {
+        Arc::clone(&lock(&self.open).0.get_or_insert_ref(space, Default::default).0)
+    }
+
+    /// Records what a space now holds, and evicts others to make room. The space in use always stays.
+    fn account(&self, space: &SpaceName, snapshot: &Snapshot, open: &Open) {
+        let vectors: usize = lock(&open.meanings).iter().flatten().map(|meanings| meanings.size()).sum();
+        let (spaces, total) = &mut *lock(&self.open);
+        if let Some((_, size)) = spaces.get_mut(space) {
+            *total -= *size;
+            *size = OVERHEAD + snapshot.size() + vectors;
+            *total += *size;
+        }
+        while spaces.len() > 1 && (*total > self.bound || spaces.len() > MOST_SPACES) {
+            *total -= spaces.pop_lru().map_or(0, |(_, (_, size))| size);
+        }
+    }
+
+    fn close(&self, space: &SpaceName) {
+        let (spaces, total) = &mut *lock(&self.open);
+        *total -= spaces.pop(space).map_or(0, |(_, size)| size);
+    }
+}
 
 impl Space {
+    /// Brings the space's caches fully up to date, embedding whatever has not been. Recall does as much of
+    /// this as it has time for, so calling it is never needed for a right answer.
+    pub fn index(&self) -> Result<()> {
+        let snapshot = self.snapshot(Effort::Full)?;
+        if snapshot.rows() > 0 {
+            let embedded = self.meanings(&snapshot, language_of(&snapshot), Effort::Full);
+            embedded.unwrap_or_else(|error| self.without_vectors(&error));
+        }
+        Ok(())
+    }
+
+    /// Deletes the space's caches and builds them again. Vectors are not computed again.
+    pub fn reindex(&self) -> Result<()> {
+        self.memory.0.caches.close(&self.name);
+        self.with_indexer(Effort::Full, |indexer| indexer.discard())?;
+        self.index()
+    }
+
     /// Leaves no trace of a removed record in this machine's caches.
     pub(super) fn purge_caches(&self) -> Result<()> {
-        let Some(caches) = &self.memory.0.cache_dir else { return Ok(()) };
-        let folder = caches.join(Id::derive("space", &[self.name.as_str().as_bytes()]).to_string());
-        match std::fs::remove_dir_all(&folder) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", &folder, &cause)),
-            _ => Ok(()),
+        self.memory.0.caches.close(&self.name);
+        self.with_indexer(Effort::Full, |indexer| indexer.purge())
+    }
+
+    fn with_indexer<T>(&self, effort: Effort, work: impl FnOnce(&Indexer<'_>) -> T) -> T {
+        let folder = self.memory.0.cache_dir.as_deref().map(|dir| Folder::new(dir, &self.name));
+        let progress = |task: &str, done, total| self.memory.report(Event::Progress { task, done, total });
+        work(&Indexer { store: self.store(), space: &self.name, folder, effort, progress: &progress })
+    }
+
+    /// The index of everything that has been committed.
+    pub(super) fn snapshot(&self, effort: Effort) -> Result<Arc<Snapshot>> {
+        let open = self.memory.0.caches.of(&self.name);
+        let mut slot = lock(&open.snapshot);
+        let head = self.store().head(&self.name)?.unwrap_or(Head { epoch: 0, seq: 0, removals: 0 });
+        if let Some(current) = slot.as_ref().filter(|known| known.head() == head) {
+            return Ok(Arc::clone(current));
         }
+        let snapshot =
+            Arc::new(self.with_indexer(effort, |indexer| indexer.snapshot(head, slot.as_deref()))?);
+        *slot = Some(Arc::clone(&snapshot));
+        self.memory.0.caches.account(&self.name, &snapshot, &open);
+        Ok(snapshot)
+    }
+
+    /// The snapshot's vectors with their embedder, or `None` for keywords alone.
+    pub(super) fn meanings(
+        &self,
+        snapshot: &Arc<Snapshot>,
+        language: Language,
+        effort: Effort,
+    ) -> Result<Option<(Arc<Meanings>, Arc<dyn Embedder>)>> {
+        let Some(embedder) = self.memory.0.models.embedder(language) else { return Ok(None) };
+        let open = self.memory.0.caches.of(&self.name);
+        let earlier = lock(&open.meanings)[language as usize].clone();
+        if let Some(current) = earlier.as_ref().filter(|known| known.completes(snapshot, &*embedder)) {
+            return Ok(Some((Arc::clone(current), embedder)));
+        }
+        let meanings =
+            Arc::new(self.with_indexer(effort, |indexer| {
+                indexer.meanings(snapshot, &*embedder, earlier.as_deref())
+            })?);
+        if earlier.is_none() {
+            self.tell_of_model(&*embedder, &meanings, language == language_of(snapshot))?;
+        }
+        lock(&open.meanings)[language as usize] = Some(Arc::clone(&meanings));
+        self.memory.0.caches.account(&self.name, snapshot, &open);
+        Ok(Some((meanings, embedder)))
+    }
+
+    /// Says once that embedding failed. Keywords serve meanwhile.
+    pub(super) fn without_vectors<T>(&self, error: &Error) -> Option<T> {
+        if !self.memory.0.warned_of_vectors.swap(true, Ordering::Relaxed) {
+            self.memory.report(Event::Warning(&format!("{error}. Recall uses keywords instead.")));
+        }
+        None
+    }
+
+    /// Says when the space's model is not the one that it last used, and when vectors are missing.
+    fn tell_of_model(&self, embedder: &dyn Embedder, meanings: &Meanings, is_own: bool) -> Result<()> {
+        const SETTING: &str = "model";
+        let last = self.store().setting(Some(&self.name), SETTING)?;
+        if is_own && last.as_deref() != Some(embedder.id()) {
+            // A read-only store cannot note it, and is told again next time.
+            let _ =
+                self.store().swap_setting(Some(&self.name), SETTING, last.as_deref(), Some(embedder.id()));
+            if last.is_some() {
+                self.memory.report(Event::Notice(
+                    "The embedding model has changed. The old model's vectors are not used with it.",
+                ));
+            }
+        }
+        if meanings.missing() > 0 {
+            let notice = format!(
+                "{} passages have no vector from this model yet, and are found by keywords alone. Each recall \
+                 embeds some more; `sagwan reindex` embeds them all.",
+                meanings.missing()
+            );
+            self.memory.report(Event::Notice(&notice));
+        }
+        Ok(())
+    }
+}
+
+/// The model that a space's own text calls for. A stray foreign line does not.
+pub(super) fn language_of(snapshot: &Snapshot) -> Language {
+    const CALLS_FOR_MULTILINGUAL: f32 = 0.04;
+    if snapshot.non_latin_share() >= CALLS_FOR_MULTILINGUAL {
+        Language::Multilingual
+    } else {
+        Language::English
     }
 }

@@ -14,6 +14,7 @@ use crate::models;
 pub struct Config {
     pub(super) store: String,
     pub(super) zone: TimeZone,
+    pub(super) cache_bytes: usize,
     pub(super) masking: Option<String>,
     pub(super) models: models::Settings,
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
@@ -26,6 +27,7 @@ impl Config {
         Self {
             store: store.into(),
             zone: TimeZone::UTC,
+            cache_bytes: 1 << 30,
             masking: None,
             models: models::Settings::default(),
             clock: Arc::new(Timestamp::now),
@@ -82,6 +84,12 @@ impl Config {
     /// Whether a model that is missing may be downloaded. By default it may.
     pub fn download_models(mut self, allowed: bool) -> Self {
         self.models.offline = !allowed;
+        self
+    }
+
+    /// The most bytes of search indexes to keep open, beyond the one in use. The default is 1 GiB.
+    pub fn cache_bytes(mut self, bytes: usize) -> Self {
+        self.cache_bytes = bytes;
         self
     }
 

@@ -77,6 +77,9 @@ impl Space {
             None => drop(run.read("storing", &mut |record| intake.push(record))?),
         }
         intake.finish()?;
+        if !options.dry_run && !options.defer_indexing {
+            self.index()?;
+        }
         Ok(report)
     }
 }

@@ -6,9 +6,11 @@ mod config;
 mod import;
 mod intake;
 mod open;
+mod recall;
 mod timelines;
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
@@ -31,6 +33,9 @@ struct Shared {
     store: Arc<dyn Store>,
     /// Where the caches go; `None` keeps them in memory.
     cache_dir: Option<PathBuf>,
+    caches: caches::Caches,
+    /// Whether it has been said that embedding failed.
+    warned_of_vectors: AtomicBool,
     masker: OnceLock<Masker>,
     timelines: timelines::Timelines,
     models: Models,

@@ -37,6 +37,8 @@ impl Memory {
     fn on(store: Arc<dyn Store>, cache_dir: Option<PathBuf>, config: Config) -> Self {
         let models = Models::new(config.models.clone(), config.on_event.clone());
         Self(Arc::new(Shared {
+            caches: super::caches::Caches::new(config.cache_bytes),
+            warned_of_vectors: Default::default(),
             config,
             store,
             cache_dir,

@@ -3,6 +3,7 @@
 mod add;
 mod dates;
 mod import;
+mod recall;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -12,6 +13,7 @@ use crate::context::Context;
 #[derive(Subcommand)]
 pub enum Command {
     Add(add::Add),
+    Recall(recall::Ask),
     Import(import::Import),
     Dates(dates::Dates),
 }
@@ -20,6 +22,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Add(command) => command.run(context),
+            Self::Recall(command) => command.run(context),
             Self::Import(command) => command.run(context),
             Self::Dates(command) => command.run(context),
         }

@@ -51,7 +51,8 @@ static LEXICON: LazyLock<Option<Lexicon>> = LazyLock::new(|| {
     let topics = sections(include_str!("topics.txt")).map(|(p, bit)| (p, Cues { kinds: 0, topics: bit }));
     let (patterns, meanings): (Vec<String>, Vec<Cues>) = kinds.chain(topics).unzip();
     // A full automaton would search faster, but takes longer to build than a fresh process takes to answer.
-    let phrases = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false).build(patterns);
+    let phrases =
+        AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false).build(patterns);
     Some(Lexicon { phrases: phrases.ok()?, meanings })
 });
 
@@ -63,11 +64,13 @@ fn sections(file: &'static str) -> impl Iterator<Item = (String, u32)> {
         let heading = line.starts_with('[');
         section += u32::from(heading);
         let bit = 1 << (section - 1);
-        line.split(',').map(str::trim).filter(move |phrase| !heading && !phrase.is_empty()).map(move |phrase| {
-            let before = if phrase.starts_with('*') { "" } else { " " };
-            let after = if phrase.ends_with(|c| c == '*' || is_hangul(c)) { "" } else { " " };
-            (format!("{before}{}{after}", phrase.trim_matches(['*', '$'])), bit)
-        })
+        line.split(',').map(str::trim).filter(move |phrase| !heading && !phrase.is_empty()).map(
+            move |phrase| {
+                let before = if phrase.starts_with('*') { "" } else { " " };
+                let after = if phrase.ends_with(|c| c == '*' || is_hangul(c)) { "" } else { " " };
+                (format!("{before}{}{after}", phrase.trim_matches(['*', '$'])), bit)
+            },
+        )
     })
 }
 

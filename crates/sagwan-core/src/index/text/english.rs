@@ -17,7 +17,9 @@ static FORMS: LazyLock<HashMap<&str, Option<&str>>> = LazyLock::new(|| {
         let base = words.next();
         forms.extend(words.map(|form| (form, base)));
     }
-    forms.extend(listed(include_str!("english_function_words.txt")).flat_map(str::split_whitespace).map(|w| (w, None)));
+    forms.extend(
+        listed(include_str!("english_function_words.txt")).flat_map(str::split_whitespace).map(|w| (w, None)),
+    );
     forms
 });
 

@@ -10,7 +10,8 @@ fn words(file: &'static str) -> HashSet<&'static str> {
 }
 
 static ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| words(include_str!("korean_endings.txt")));
-static FUNCTION_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| words(include_str!("korean_function_words.txt")));
+static FUNCTION_WORDS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| words(include_str!("korean_function_words.txt")));
 
 /// Emits the terms of one run of Hangul, and returns its last syllable. `before` is the syllable or digit
 /// that came just before it.

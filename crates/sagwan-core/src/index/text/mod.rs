@@ -8,7 +8,7 @@ mod terms;
 
 pub(crate) use cues::{Cue, Cues};
 pub(crate) use passages::passages;
-pub(crate) use terms::{Role, Term, each_term, is_hangul};
+pub(crate) use terms::{Role, each_term, is_hangul};
 
 /// The lines of a word list, without comments and blanks.
 fn listed(file: &'static str) -> impl Iterator<Item = &'static str> {

@@ -59,9 +59,10 @@ fn script(c: char) -> Script {
         '’' | '\u{300}'..='\u{36f}' | '\u{900}'..='\u{963}' | '\u{966}'..='\u{dff}' => Script::Spaced,
         _ if is_hangul(c) => Script::Hangul,
         // Thai to Myanmar, Khmer, kana and Han: scripts that put no spaces between words.
-        '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' => {
-            Script::Unspaced
-        }
+        '\u{e00}'..='\u{109f}'
+        | '\u{1780}'..='\u{17ff}'
+        | '\u{3041}'..='\u{30ff}'
+        | '\u{3400}'..='\u{9fff}' => Script::Unspaced,
         '\u{1f3fb}'..='\u{1f3ff}' => Script::Other,
         '\u{2600}'..='\u{27bf}' | '\u{2b50}' | '\u{1f000}'..='\u{1faff}' => Script::Emoji,
         _ if c.is_alphanumeric() => Script::Spaced,

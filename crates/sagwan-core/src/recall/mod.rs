@@ -1,0 +1,226 @@
+//! Recall: the small piece of text that a request needs.
+//!
+//! While the whole ledger fits the budget, that is the answer. Past that:
+//!
+//! 1. `query` reads the request, and `candidates` finds a few hundred passages worth weighing.
+//! 2. `evidence` measures each, and `ranking` scores it by the `signals`.
+//! 3. `chains` follows the references of the best, and `updates` finds what later changed them.
+//! 4. `pack` spends the budget on a `page`, beside the `facts` that bear on the request.
+//! 5. `render` writes each line, with the `remarks` of the timeline.
+
+mod answer;
+mod candidates;
+mod chains;
+mod evidence;
+mod facts;
+mod pack;
+mod page;
+mod query;
+mod ranking;
+mod relevance;
+mod remarks;
+mod render;
+mod request;
+mod sense;
+mod signals;
+mod standing;
+mod updates;
+mod view;
+
+use std::collections::HashSet;
+
+pub use answer::{Found, Recall, Recalled, Weighed};
+pub(crate) use ranking::Vectors;
+pub use request::{Budget, Pace, Request};
+pub(crate) use view::View;
+
+use crate::Result;
+use crate::facts::Timeline;
+use crate::index::RowId;
+use crate::ledger::Entry;
+use pack::Turn;
+use page::Page;
+use query::Query;
+use ranking::Ranking;
+use remarks::Outdated;
+
+/// The fewest characters that a line about an entry or a fact takes.
+const SHORTEST_LINE: usize = 9;
+
+/// The whole ledger, with as many facts as there is room for, if it fits.
+pub(crate) fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
+    let budget = view.request.budget;
+    // Ordinary text has about four characters to a token, and next to none has four times that.
+    let most_chars = if matches!(budget, Budget::Tokens(_)) {
+        budget.typical_chars().saturating_mul(4)
+    } else {
+        budget.limit()
+    };
+    let (mut rows, mut chars) = (Vec::new(), 0);
+    for id in (0..view.index.rows()).filter(|&id| view.shows(id)) {
+        chars += usize::from(view.row(id).chars);
+        rows.push(id);
+        if chars > most_chars || rows.len() > budget.limit() / 3 {
+            return Ok(None);
+        }
+    }
+
+    let outdated = Outdated::new(timeline, view.today());
+    let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
+    let mut page = Page::for_everything(budget, &remarks);
+    rows.retain(|&id| view.row(id).start == 0);
+    view.load(rows.iter().copied())?;
+    for id in rows {
+        if view.passage(id)?.is_some_and(|first| !page.add_range(&first, 0..first.entry.text.len())) {
+            return Ok(None);
+        }
+    }
+    if !timeline.claims.is_empty() {
+        let topics = facts::topics(timeline, &Query::new(view), &[], view.today(), page.room() / 3);
+        add_facts(view, &mut page, topics.iter(), budget.limit());
+    }
+    Ok(Some(Recall { complete: true, ..page.finish() }))
+}
+
+/// What bears most on the request, for a ledger that does not fit.
+pub(crate) fn best(view: &View<'_>, timeline: &Timeline, vectors: Option<Vectors<'_>>) -> Result<Recall> {
+    /// The passages whose words and citations may call up a fact.
+    const LEADERS: usize = 3;
+    let (request, budget) = (view.request, view.request.budget);
+    let query = Query::new(view);
+    let ranking = Ranking::new(view, &query, vectors, (budget.typical_chars() / 40).clamp(96, 4096));
+    let outdated = Outdated::new(timeline, view.today());
+    let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
+    let mut page = Page::new(budget, &remarks);
+
+    let relevance = ranking.relevance();
+    let selective = request.min_relevance.filter(|&least| least > 0.0);
+    let silent = selective.is_some_and(|least| relevance < least);
+    let mut topics = Vec::new();
+    if !timeline.claims.is_empty() {
+        let leaders = ranking.candidates.iter().take(if silent { 0 } else { LEADERS });
+        let leaders: Vec<_> =
+            leaders.filter_map(|c| view.passage(c.evidence.id).transpose()).collect::<Result<_>>()?;
+        topics =
+            facts::topics(timeline, &query, &leaders, view.today(), budget.typical_chars() / SHORTEST_LINE);
+    }
+    let (mut bearing, others): (Vec<_>, Vec<_>) = topics.iter().partition(|topic| topic.bears);
+    if bearing.is_empty() && selective.is_none() {
+        // A request can mean a fact in words that no rule foresaw.
+        add_facts(view, &mut page, others.into_iter(), budget.limit() / 6);
+    }
+    let later = bearing.split_off(bearing.len().min(1));
+    add_facts(view, &mut page, bearing.into_iter(), budget.limit() * 2 / 3);
+    let left_over = add_facts(view, &mut page, later.into_iter(), budget.limit() / 3);
+
+    let turns = if silent { Vec::new() } else { pack::pack(&ranking, &mut page)? };
+    add_facts(view, &mut page, left_over.into_iter(), budget.limit());
+    let explanation = request.explain.map(|missed| explain(&ranking, &turns, missed)).transpose()?;
+    Ok(Recall { relevance: Some(relevance), explanation, ..page.finish() })
+}
+
+/// Adds each topic while the page uses no more than `most`, and gives back those that did not fit.
+fn add_facts<'t>(
+    view: &View<'_>,
+    page: &mut Page<'_>,
+    topics: impl Iterator<Item = &'t facts::Topic>,
+    most: usize,
+) -> Vec<&'t facts::Topic> {
+    let mut refused = |topic: &&facts::Topic| {
+        let mut lines = topic.lines.iter().filter(|line| line.trusted || !view.request.trusted_only);
+        let fits = lines.next().is_none_or(|first| page.add_fact(first, most));
+        if fits {
+            for line in lines {
+                page.add_fact(line, most);
+            }
+        }
+        !fits
+    };
+    topics.filter(|topic| refused(topic)).collect()
+}
+
+fn explain(ranking: &Ranking<'_>, turns: &[Turn], missed: usize) -> Result<Vec<Weighed>> {
+    let view = ranking.view;
+    let chosen = turns.iter().filter(|turn| turn.chosen);
+    let shown: Vec<&Turn> = chosen.chain(turns.iter().filter(|turn| !turn.chosen).take(missed)).collect();
+    view.load(shown.iter().map(|turn| turn.id))?;
+    let entry_of = |row: Option<RowId>| {
+        Ok(row.map(|row| view.passage(row)).transpose()?.flatten().map(|passage| passage.entry.id))
+    };
+    let mut weighed = Vec::new();
+    for turn in shown {
+        let Some(passage) = view.passage(turn.id)? else { continue };
+        let candidate = ranking.candidates.iter().find(|candidate| candidate.evidence.id == turn.id);
+        let parts = candidate.into_iter().flat_map(|candidate| ranking.scorer.parts(&candidate.evidence));
+        weighed.push(Weighed {
+            id: passage.entry.id,
+            text: passage.text().to_owned(),
+            chosen: turn.chosen,
+            score: turn.score,
+            signals: parts.filter(|(_, part)| *part != 0.0).collect(),
+            referred_to_by: entry_of(turn.referrer)?,
+            updates: entry_of(turn.updates)?,
+        });
+    }
+    Ok(weighed)
+}
+
+/// The best `limit` entries that `keep` accepts, whole and best first.
+pub(crate) fn find(
+    view: &View<'_>,
+    vectors: Option<Vectors<'_>>,
+    limit: usize,
+    keep: &dyn Fn(&Entry) -> bool,
+) -> Result<Vec<Found>> {
+    /// A filter that few entries pass sends the search deeper, as far as this.
+    const DEEPEST: usize = 16_384;
+    let query = Query::new(view);
+    let mut depth = limit.clamp(96, DEEPEST);
+    loop {
+        let ranking = Ranking::new(view, &query, vectors, depth);
+        let (relevance, best) =
+            (ranking.relevance(), ranking.candidates.first().map_or(0.0, |best| best.score));
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
+        for page in ranking.candidates.chunks(limit.max(32)) {
+            view.load(page.iter().map(|candidate| candidate.evidence.id))?;
+            for candidate in page {
+                let passage = view.passage(candidate.evidence.id)?;
+                if let Some(passage) =
+                    passage.filter(|passage| seen.insert(passage.row.seq) && keep(&passage.entry))
+                {
+                    let score = relevance * ((candidate.score - best) / 6.0).exp();
+                    found.push(Found { entry: (*passage.entry).clone(), score });
+                }
+            }
+            if found.len() >= limit {
+                break;
+            }
+        }
+        if found.len() >= limit || depth >= DEEPEST.min(view.index.rows() as usize) {
+            found.truncate(limit);
+            return Ok(found);
+        }
+        depth = (depth * 8).min(DEEPEST);
+    }
+}
+
+/// The user's standing rules, as a context.
+pub(crate) fn rules(view: &View<'_>, timeline: &Timeline) -> Result<Recall> {
+    let outdated = Outdated::new(timeline, view.today());
+    let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
+    let mut page = Page::new(view.request.budget, &remarks);
+    for passage in standing::passages(view, view.request.budget.typical_chars() / 20)? {
+        page.add(&passage);
+    }
+    Ok(page.finish())
+}
+
+/// The user's standing rules, each as its entry with the words that state it.
+pub(crate) fn rule_entries(view: &View<'_>, most: usize) -> Result<Vec<Entry>> {
+    let quoted = |passage: view::Passage<'_>| Entry {
+        text: render::excerpt(&passage.entry.text, &[passage.row.range()]),
+        ..(*passage.entry).clone()
+    };
+    Ok(standing::passages(view, most)?.into_iter().map(quoted).collect())
+}

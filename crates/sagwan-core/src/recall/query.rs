@@ -1,0 +1,176 @@
+//! A request, read as the index reads entries: weighted terms, cues and dates.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use super::View;
+use crate::dates::{Period, find_dates};
+use crate::index::{Cues, Postings, Role, RowId, Snapshot, day_number, each_term, label};
+
+/// BM25's constants, as is usual for short passages.
+const SATURATION: f32 = 0.9;
+const LENGTH_EFFECT: f32 = 0.4;
+/// Of a long request, only this much of each end is read, and only its rarest terms are searched for.
+const BYTES_FROM_EACH_END: usize = 16 << 10;
+const MOST_TERMS: usize = 96;
+const MOST_DATES: usize = 8;
+
+/// One term of a request.
+pub(super) struct QueryTerm<'a> {
+    pub text: String,
+    /// How much a match on it means: its rarity, less for a mere fragment.
+    pub weight: f32,
+    /// Its own passages, then those of terms spelt nearly like it, each with the share of `weight` that it earns.
+    pub spellings: Vec<(Postings<'a>, f32)>,
+}
+
+pub(super) struct Query<'a> {
+    /// The terms that some passage holds, the weightiest first.
+    pub terms: Vec<QueryTerm<'a>>,
+    /// The weight of all its terms, with those that no passage holds.
+    pub weight: f32,
+    /// All its terms.
+    pub words: Vec<String>,
+    /// Their labels, for telling whether it names a speaker.
+    pub labels: Vec<u32>,
+    pub cues: Cues,
+    pub periods: Vec<Period>,
+    pub scope: u32,
+    mean_terms: f32,
+}
+
+/// The inverse document frequency of a term that `count` passages hold.
+pub(super) fn rarity(index: &Snapshot, count: u32) -> f32 {
+    (1.0 + (index.rows().saturating_sub(count) as f32 + 0.5) / (count as f32 + 0.5)).ln()
+}
+
+/// How much of a word a term of this role is. Tuned on KorQuAD and everyday Korean.
+pub(super) fn share_of_word(role: Role) -> f32 {
+    match role {
+        Role::Word | Role::Name | Role::Pair => 1.0,
+        Role::Compound => 0.6,
+        Role::Initial => 0.6,
+        Role::Syllable => 0.3,
+        Role::Bridge => 0.4,
+        Role::Ending => 0.3,
+    }
+}
+
+impl<'a> Query<'a> {
+    pub fn new(view: &View<'a>) -> Self {
+        let (index, text) = (view.index, view.request.text.as_str());
+        let head = text.floor_char_boundary(BYTES_FROM_EACH_END);
+        let tail = text.ceil_char_boundary(text.len().saturating_sub(BYTES_FROM_EACH_END)).max(head);
+        let text = [&text[..head], &text[tail..]].join(if head == tail { "" } else { " " });
+
+        let mut dates = find_dates(&text, view.today());
+        dates.truncate(MOST_DATES);
+        let mut shares: HashMap<String, f32> = HashMap::new();
+        let mut read = |part: &str, factor: f32| {
+            each_term(part, |term| {
+                let share = shares.entry(term.text.to_owned()).or_default();
+                *share = share.max(share_of_word(term.role) * factor);
+            });
+        };
+        // The words of a date are matched by the days that they mean, far more than by their spelling.
+        const DATE_WORDS: f32 = 0.4;
+        let mut rest = 0;
+        for date in &dates {
+            read(text.get(rest..date.span.start).unwrap_or_default(), 1.0);
+            read(&date.text, DATE_WORDS);
+            rest = date.span.end;
+        }
+        read(&text[rest..], 1.0);
+
+        let words: Vec<String> = shares.keys().cloned().collect();
+        let labels = words.iter().map(|term| label(Some(term))).collect();
+        let mut terms: Vec<QueryTerm> =
+            shares.into_iter().map(|(text, share)| QueryTerm::new(index, text, share)).collect();
+        terms.sort_by(|a, b| b.weight.total_cmp(&a.weight).then_with(|| a.text.cmp(&b.text)));
+        let weight = terms.iter().map(|term| term.weight).sum();
+        if view.request.uses("spelling") {
+            terms.iter_mut().take(MOST_TERMS / 4).for_each(|term| term.add_near_spellings(index));
+        }
+        terms.retain(|term| term.count() > 0);
+        terms.truncate(MOST_TERMS);
+        Self {
+            terms,
+            weight,
+            words,
+            labels,
+            cues: Cues::of(&text),
+            periods: dates.iter().map(|date| date.period).collect(),
+            scope: label(view.request.scope.as_deref()),
+            mean_terms: index.mean_terms(),
+        }
+    }
+
+    /// What it counts for that a passage of `length` terms holds a term `count` times: 1 for once in a
+    /// passage of typical length.
+    pub fn strength(&self, count: u32, length: u8) -> f32 {
+        let count = count as f32;
+        let length = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * f32::from(length) / self.mean_terms;
+        count * (SATURATION + 1.0) / (count + SATURATION * length)
+    }
+
+    /// Each term's BM25 score in each of the sorted `rows`, row by row.
+    pub fn matches(&self, index: &Snapshot, rows: &[RowId]) -> Vec<f32> {
+        let mut scores = vec![0.0_f32; rows.len() * self.terms.len()];
+        for (column, term) in self.terms.iter().enumerate() {
+            for (postings, share) in &term.spellings {
+                postings.among(rows, |at, count| {
+                    let score = &mut scores[at * self.terms.len() + column];
+                    *score = score.max(term.weight * share * self.strength(count, index.row(rows[at]).terms));
+                });
+            }
+        }
+        scores
+    }
+
+    pub fn days(&self) -> impl Iterator<Item = RangeInclusive<i32>> {
+        self.periods.iter().map(|period| day_number(period.from)..=day_number(period.to))
+    }
+}
+
+impl<'a> QueryTerm<'a> {
+    fn new(index: &'a Snapshot, text: String, share: f32) -> Self {
+        let postings = index.postings(&text);
+        // A term that no passage holds is as rare as one that a single passage does.
+        let weight = share * rarity(index, postings.count().max(1));
+        Self { text, weight, spellings: vec![(postings, 1.0)] }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.spellings.iter().map(|(postings, _)| postings.count()).sum()
+    }
+
+    /// Adds the terms that are a slip of the finger away, or a longer or shorter form of the same word.
+    fn add_near_spellings(&mut self, index: &'a Snapshot) {
+        const MOST: usize = 4;
+        const SHARE: f32 = 0.6;
+        let word = self.text.as_str();
+        if word.len() < 4 || !word.bytes().all(|b| b.is_ascii_lowercase()) {
+            return;
+        }
+        let own_count = self.count();
+        let is_form = |other: &str| {
+            let (short, long) = if other.len() < word.len() { (other, word) } else { (word, other) };
+            short.len() >= 5 && long.starts_with(short)
+        };
+        let is_slip = |other: &str| {
+            word.len().max(other.len()) >= 5
+                && word.len().abs_diff(other.len()) <= 1
+                && strsim::osa_distance(word, other) == 1
+        };
+        let near = index.terms_from(&word[..2], |other| other != word && (is_form(other) || is_slip(other)));
+        let own_rarity = rarity(index, own_count.max(1));
+        let found = near.iter().map(|other| (other, index.postings(other)));
+        // Two words that are both in use are two words; a slip is all but unique.
+        let found = found.filter(|(other, postings)| is_form(other) || own_count.min(postings.count()) <= 1);
+        let shared = found.take(MOST).map(|(_, postings)| {
+            let share = SHARE * (rarity(index, postings.count()) / own_rarity).min(1.0);
+            (postings, share)
+        });
+        self.spellings.extend(shared.collect::<Vec<_>>());
+    }
+}

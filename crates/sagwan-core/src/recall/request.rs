@@ -1,0 +1,124 @@
+//! What a caller asks of recall.
+
+use crate::dates::WrittenTime;
+use crate::{Error, ErrorKind, Result};
+
+/// The most that a context may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Budget {
+    /// Tokens, as o200k_base counts them.
+    Tokens(usize),
+    /// Unicode scalar values.
+    Chars(usize),
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::Tokens(2000)
+    }
+}
+
+impl Budget {
+    pub(super) fn limit(self) -> usize {
+        let (Self::Tokens(limit) | Self::Chars(limit)) = self;
+        limit
+    }
+
+    pub(super) fn cost(self, text: &str) -> usize {
+        match self {
+            Self::Tokens(_) => sagwan_models::count_tokens(text),
+            Self::Chars(_) => text.chars().count(),
+        }
+    }
+
+    /// About how many characters of ordinary text it holds.
+    pub(super) fn typical_chars(self) -> usize {
+        match self {
+            Self::Tokens(limit) => limit.saturating_mul(4),
+            Self::Chars(limit) => limit,
+        }
+    }
+}
+
+/// How long a recall may spend on bringing the caches up to date. Its answer always covers every entry by
+/// keywords; what waits is the embedding of new entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pace {
+    /// As little as can be, for a caller with a deadline.
+    Hurried,
+    /// A second or two at the most.
+    #[default]
+    Normal,
+    /// However long it takes.
+    Patient,
+}
+
+/// A request to recall. Start from [`Request::new`] and set what else is needed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// What the agent has been asked. Any text will do: there is no query syntax.
+    pub text: String,
+    /// The most that the context may hold.
+    pub budget: Budget,
+    /// The clock for dates and facts. If set, all that was said or decided after it is hidden.
+    pub now: Option<WrittenTime>,
+    /// The scope whose entries are preferred.
+    pub scope: Option<String>,
+    /// Leave out `tool` and `external` text, and pending claims.
+    pub trusted_only: bool,
+    /// A session to leave out, such as the one that the agent can already see.
+    pub except_session: Option<String>,
+    /// Give only what bears on the request, and nothing when its relevance is below this (0 to 1).
+    pub min_relevance: Option<f32>,
+    /// Say why each passage was chosen, and list this many that just missed.
+    pub explain: Option<usize>,
+    /// Signals to switch off, by name, to measure what they add.
+    pub without: Vec<String>,
+    /// How long the caches may take.
+    pub pace: Pace,
+}
+
+impl Request {
+    /// The most bytes that the text of a request may hold.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    /// A request with the default budget of 2,000 tokens.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.text.len() > Self::MAX_BYTES {
+            let message = "the request is larger than the limit of 1 MiB: pass only the part that matters";
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        if self.min_relevance.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
+            return Err(Error::invalid("the least relevance must be from 0 to 1"));
+        }
+        let names = super::signals::names();
+        match self.without.iter().find(|name| !names.contains(&name.as_str())) {
+            Some(name) => {
+                Err(Error::invalid(format!("{name:.40} is not a signal: use {}", names.join(", "))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn uses(&self, signal: &str) -> bool {
+        self.without.iter().all(|name| name != signal)
+    }
+
+    /// The part of the text that is embedded. A long prompt says what it wants at its start or its end.
+    pub(crate) fn gist(&self) -> String {
+        const EACH_END: usize = 500;
+        let text = self.text.trim();
+        let (head, tail) = (
+            text.floor_char_boundary(EACH_END),
+            text.ceil_char_boundary(text.len().saturating_sub(EACH_END)),
+        );
+        if head >= tail { text.to_owned() } else { format!("{} {}", &text[..head], &text[tail..]) }
+    }
+}

@@ -1,0 +1,95 @@
+//! A space as one request may see it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Request;
+use crate::Result;
+use crate::dates::{Day, SaidAt};
+use crate::index::{Row, RowId, Snapshot, label, micros, short_id};
+use crate::ledger::{Entry, SpaceName};
+use crate::store::{Seq, Store};
+
+/// The passages that a request may see, and the way to their text.
+pub(crate) struct View<'a> {
+    pub request: &'a Request,
+    pub index: &'a Snapshot,
+    pub now: SaidAt,
+    store: &'a dyn Store,
+    space: &'a SpaceName,
+    hidden_after: i64,
+    hidden_session: u32,
+    entries: RefCell<HashMap<Seq, Option<Rc<Entry>>>>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(
+        request: &'a Request,
+        now: SaidAt,
+        index: &'a Snapshot,
+        store: &'a dyn Store,
+        space: &'a SpaceName,
+    ) -> Self {
+        // Without a time from the caller nothing is hidden: a clock that is behind must not lose entries.
+        let hidden_after = request.now.map_or(i64::MAX, |_| micros(now.instant()));
+        let hidden_session = label(request.except_session.as_deref());
+        Self { request, index, now, store, space, hidden_after, hidden_session, entries: RefCell::default() }
+    }
+
+    pub(super) fn today(&self) -> Day {
+        self.now.day()
+    }
+
+    pub(super) fn row(&self, id: RowId) -> &'a Row {
+        self.index.row(id)
+    }
+
+    pub(super) fn shows(&self, id: RowId) -> bool {
+        let row = self.row(id);
+        row.at <= self.hidden_after
+            && (self.hidden_session == 0 || row.session != self.hidden_session)
+            && (!self.request.trusted_only || row.source().is_trusted())
+            && !self.index.is_replaced(row, self.hidden_after)
+    }
+
+    /// Reads the entries of these passages in one call to the store.
+    pub(super) fn load(&self, rows: impl IntoIterator<Item = RowId>) -> Result<()> {
+        let mut entries = self.entries.borrow_mut();
+        let mut seqs: Vec<Seq> =
+            rows.into_iter().map(|id| self.row(id).seq).filter(|seq| !entries.contains_key(seq)).collect();
+        seqs.sort_unstable();
+        seqs.dedup();
+        if !seqs.is_empty() {
+            let found = self.store.by_seq(self.space, &seqs)?;
+            entries.extend(seqs.into_iter().map(|seq| (seq, None)));
+            entries.extend(
+                found.into_iter().map(|stored| (stored.seq, stored.record.into_entry().map(Rc::new))),
+            );
+        }
+        Ok(())
+    }
+
+    /// A passage with its text. Text comes from the store alone, so one that was just erased is `None`.
+    pub(super) fn passage(&self, id: RowId) -> Result<Option<Passage<'a>>> {
+        self.load([id])?;
+        let row = self.row(id);
+        let entry = self.entries.borrow().get(&row.seq).cloned().flatten();
+        let matches =
+            |entry: &Rc<Entry>| short_id(entry.id) == row.id && entry.text.get(row.range()).is_some();
+        Ok(entry.filter(matches).map(|entry| Passage { row, entry }))
+    }
+}
+
+/// A passage and the entry that it is part of.
+#[derive(Clone)]
+pub(super) struct Passage<'a> {
+    pub row: &'a Row,
+    pub entry: Rc<Entry>,
+}
+
+impl Passage<'_> {
+    pub fn text(&self) -> &str {
+        &self.entry.text[self.row.range()]
+    }
+}

@@ -1,0 +1,174 @@
+//! `recall`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+use sagwan_core::{Budget, ImportOptions, Memory, Pace, Recall, Request, Space, Weighed, WrittenTime};
+use serde_json::{Map, Value};
+
+use crate::context::Context;
+use crate::input;
+use crate::output::{Out, one_line, tell};
+
+const REQUEST_LIMIT: &str = "1 MiB for a request";
+
+/// Get the small piece of text that an agent needs to act on a request
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan recall \"Order me a small latte\"
+  sagwan recall \"Where did I live?\" --now 2025-03-01 --budget 500 --explain
+  sagwan recall \"Order me a small latte\" --from history.jsonl
+  sagwan recall --batch requests.jsonl --max-chars 4000")]
+pub struct Ask {
+    /// What the agent has been asked, or - to read it from stdin; any text, with no query syntax
+    #[arg(allow_hyphen_values = true, required_unless_present = "batch", conflicts_with = "batch")]
+    request: Option<String>,
+    /// The most tokens that the context may hold, as o200k_base counts them [default: 2000]
+    #[arg(long, value_name = "TOKENS", conflicts_with = "max_chars")]
+    budget: Option<usize>,
+    /// The most characters that it may hold
+    #[arg(long, value_name = "N")]
+    max_chars: Option<usize>,
+    /// The clock for dates and facts; hides all that was said or decided after it
+    #[arg(long, value_name = "TIME")]
+    now: Option<WrittenTime>,
+    /// Prefer this scope's entries
+    #[arg(long, value_name = "NAME")]
+    scope: Option<String>,
+    /// Leave out tool and external text, and pending claims
+    #[arg(long)]
+    trusted_only: bool,
+    /// Give only what bears on the request, and nothing if its relevance is lower than this
+    #[arg(long, value_name = "0..1")]
+    min_relevance: Option<f32>,
+    /// Say why each passage was chosen
+    #[arg(long)]
+    explain: bool,
+    /// With --explain, how many passages that just missed to list
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    missed: usize,
+    /// Switch off signals, to measure what they add
+    #[arg(long, value_name = "SIGNAL,...", value_delimiter = ',')]
+    without: Vec<String>,
+    /// Recall from this file alone, in any format that import reads, and store nothing
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Answer each line of {"request", "now"?} in this file (- for stdin) with one line of JSON
+    #[arg(long, value_name = "FILE")]
+    batch: Option<PathBuf>,
+}
+
+impl Ask {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut request = Request::new(match self.request.as_deref() {
+            Some("-") => input::read_text(Path::new("-"), Request::MAX_BYTES, REQUEST_LIMIT)?,
+            text => text.unwrap_or_default().to_owned(),
+        });
+        request.budget =
+            self.max_chars.map(Budget::Chars).or(self.budget.map(Budget::Tokens)).unwrap_or_default();
+        request.now = self.now;
+        request.scope = self.scope;
+        request.trusted_only = self.trusted_only;
+        request.min_relevance = self.min_relevance;
+        request.explain = self.explain.then_some(self.missed);
+        request.without = self.without;
+        // No later call will finish the embedding of a file, and a batch should be answered alike throughout.
+        if self.from.is_some() || self.batch.is_some() {
+            request.pace = Pace::Patient;
+        }
+
+        let batch = self.batch.as_deref().map(|path| read_batch(path, &request)).transpose()?;
+        let space = match &self.from {
+            Some(file) => read_history(context, file)?,
+            None => context.space()?,
+        };
+        if let Some(batch) = batch {
+            let mut out = Out::new();
+            batch.iter().try_for_each(|request| out.json(&space.recall(request)?))?;
+            return out.flush();
+        }
+        let recall = space.recall(&request)?;
+        context.print(&recall, |out| show(out, &recall))
+    }
+}
+
+fn show(out: &mut Out, recall: &Recall) -> Result<()> {
+    if recall.context.is_empty() {
+        tell(if recall.complete {
+            "Nothing is remembered here yet. Begin with `sagwan add` or `sagwan import`."
+        } else {
+            "Nothing was found that bears on the request and fits the budget."
+        });
+    }
+    write!(out, "{}", recall.context)?;
+    let Some(explanation) = &recall.explanation else { return Ok(()) };
+    writeln!(out, "\nRelevance: {:.2}", recall.relevance.unwrap_or_default())?;
+    for (title, chosen) in [("Chosen", true), ("Just missed", false)] {
+        let mut passages = explanation.iter().filter(|weighed| weighed.chosen == chosen).peekable();
+        if passages.peek().is_some() {
+            writeln!(out, "{title}:")?;
+        }
+        for weighed in passages {
+            writeln!(
+                out,
+                "{:>7.2}  {:.8}  {:.80}",
+                weighed.score,
+                weighed.id.to_string(),
+                one_line(&weighed.text)
+            )?;
+            writeln!(out, "{:19}{}", "", reasons(weighed))?;
+        }
+    }
+    Ok(())
+}
+
+fn reasons(weighed: &Weighed) -> String {
+    let mut signals: Vec<_> = weighed.signals.iter().filter(|(_, part)| part.abs() >= 0.25).collect();
+    signals.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let links = [("referred to by", weighed.referred_to_by), ("changes", weighed.updates)];
+    let links = links.into_iter().filter_map(|(how, id)| Some(format!("{how} {:.8}", id?.to_string())));
+    links
+        .chain(signals.into_iter().map(|(name, part)| format!("{name} {part:+.1}")))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// A space that holds `file` and ends with this process.
+fn read_history(context: &Context, file: &Path) -> Result<Space> {
+    let space = context.space_in(&Memory::ephemeral(context.config()?)?)?;
+    let mut options = ImportOptions::default();
+    // A file that fits the budget needs no model at all.
+    options.defer_indexing = true;
+    let report = match file.to_str() {
+        Some("-") => space.import_from("stdin", io::stdin().lock(), &options)?,
+        _ => space.import(&[file], &options)?,
+    };
+    report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    Ok(space)
+}
+
+/// Every request of a batch file, each otherwise like `base`. A bad line stops it before anything is answered.
+fn read_batch(path: &Path, base: &Request) -> Result<Vec<Request>> {
+    const MOST_BYTES: usize = 256 << 20;
+    let text = input::read_text(path, MOST_BYTES, "256 MiB for a batch")?;
+    let parse = |line: &str| {
+        let fields: Map<String, Value> = serde_json::from_str(line).context("this is not a JSON object")?;
+        let field =
+            |name| fields.iter().find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null());
+        let mut request = base.clone();
+        let text = field("request").and_then(|(_, text)| text.as_str());
+        request.text = text.context("it needs \"request\", as a string")?.to_owned();
+        ensure!(request.text.len() <= Request::MAX_BYTES, "it is past the limit of {REQUEST_LIMIT}");
+        if let Some((_, now)) = field("now") {
+            request.now = Some(serde_json::from_value(now.clone()).context("\"now\"")?);
+        }
+        Ok(request)
+    };
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    lines
+        .map(|(number, line)| parse(line).with_context(|| format!("{}, line {number}", path.display())))
+        .collect()
+}
