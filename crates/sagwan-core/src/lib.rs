@@ -30,6 +30,7 @@ pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 pub use ledger::{Named, Verb};
 
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
+pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, NewClaim, Pending, Review};
 
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
 

@@ -55,7 +55,12 @@ pub struct Fact {
 impl Fact {
     /// Whether it holds on `day`.
     pub fn holds_on(&self, day: Day) -> bool {
-        self.days.is_some_and(|(first, last)| first <= day && day <= last)
+        self.holds_within(day, day)
+    }
+
+    /// Whether it holds on any of the days from `from` to `to`.
+    pub(crate) fn holds_within(&self, from: Day, to: Day) -> bool {
+        self.days.is_some_and(|(first, last)| first <= to && from <= last)
     }
 
     /// Whether it holds on any day of `period`.

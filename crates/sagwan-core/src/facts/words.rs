@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfkc_quick};
 
+use crate::ledger::is_invisible;
+
 const MAX_PARTICLES: usize = 3;
 
 static PARTICLES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -101,23 +103,6 @@ fn is_hangul(c: char) -> bool {
 /// Thai, Lao, kana and Han, which are written without spaces.
 fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
-}
-
-/// Soft hyphens, zero-width characters, direction marks, fillers, variation selectors and tags.
-fn is_invisible(c: char) -> bool {
-    matches!(
-        c,
-        '\u{ad}'
-            | '\u{34f}'
-            | '\u{61c}'
-            | '\u{115f}'
-            | '\u{1160}'
-            | '\u{180e}'
-            | '\u{3164}'
-            | '\u{feff}'
-            | '\u{ffa0}'
-    ) || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
-        || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 #[cfg(test)]

@@ -112,6 +112,11 @@ impl Record {
         if matches!(&body, Body::Erasure(erasure) if id != Erasure::id_for(erasure.target)) {
             return Err(Error::invalid("the erasure's id does not belong to its target"));
         }
+        match &body {
+            Body::Claim(claim) => claim.check()?,
+            Body::Alias(alias) => alias.check()?,
+            _ => {}
+        }
         let at = SaidAt::new(at.instant(), at.offset(), basis);
         Ok(Self { id, source, channel, batch, at, stored_at, body, unknown })
     }

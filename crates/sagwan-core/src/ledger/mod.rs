@@ -1,6 +1,7 @@
 //! What a space holds: its records, their ids and their sources. Pure: no I/O.
 
 mod claim;
+mod claim_rules;
 mod entry;
 mod id;
 mod identity;
@@ -13,6 +14,7 @@ mod space_name;
 
 pub(crate) use claim::{Alias, Claim, ClaimedDate, Decision, Retraction};
 pub use claim::{Named, Verb};
+pub(crate) use claim_rules::is_invisible;
 pub(crate) use entry::EntryBody;
 pub use entry::{Entry, NewEntry};
 pub use id::Id;

@@ -2,11 +2,14 @@
 
 mod add;
 mod caches;
+mod claims;
 mod config;
+mod facts;
 mod import;
 mod intake;
 mod open;
 mod recall;
+mod review;
 mod timelines;
 
 use std::path::PathBuf;
@@ -16,7 +19,10 @@ use std::sync::{Arc, OnceLock};
 use jiff::Timestamp;
 
 pub use add::Added;
+pub use claims::{Claimed, NewAlias, NewClaim};
 pub use config::Config;
+pub use facts::{Excerpt, Explained, Facts, FactsQuery};
+pub use review::{Pending, Review};
 
 use crate::dates::{SaidAt, WrittenTime};
 use crate::ledger::{Channel, Masker, Source, SpaceName};

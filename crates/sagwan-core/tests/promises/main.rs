@@ -2,4 +2,5 @@
 
 mod scratch;
 
+mod facts;
 mod identity;

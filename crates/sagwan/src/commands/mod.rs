@@ -2,8 +2,11 @@
 
 mod add;
 mod dates;
+mod fact;
+mod facts;
 mod import;
 mod recall;
+mod review;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -16,6 +19,9 @@ pub enum Command {
     Recall(recall::Ask),
     Import(import::Import),
     Dates(dates::Dates),
+    Fact(fact::Fact),
+    Facts(facts::Facts),
+    Review(review::Review),
 }
 
 impl Command {
@@ -25,6 +31,9 @@ impl Command {
             Self::Recall(command) => command.run(context),
             Self::Import(command) => command.run(context),
             Self::Dates(command) => command.run(context),
+            Self::Fact(command) => command.run(context),
+            Self::Facts(command) => command.run(context),
+            Self::Review(command) => command.run(context),
         }
     }
 }

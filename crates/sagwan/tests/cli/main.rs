@@ -4,3 +4,4 @@ mod scratch;
 
 mod add;
 mod dates;
+mod facts;

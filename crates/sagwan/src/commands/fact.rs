@@ -1,0 +1,157 @@
+//! `fact set`, `end`, `plan`, `alias` and `retract`.
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use sagwan_core::{Claimed, Named, NewAlias, NewClaim, Rule, Source, Status, Verb, WrittenTime};
+
+use super::review::Target;
+use crate::context::Context;
+use crate::output::tell;
+
+/// State, end, plan or retract a fact
+#[derive(Args)]
+#[command(after_help = "\
+A DAY is a day, a month, a year or a phrase such as \"last Monday\", read against the time when it was said.
+
+Examples:
+  sagwan fact set Mina home Seongnam --since 2025-06-15
+  sagwan fact set Mina hobby climbing --many
+  sagwan fact end Mina hobby running --on \"last month\"
+  sagwan fact plan Mina job Hanbit --end --on \"next month\"
+  sagwan fact alias me Mina")]
+pub struct Fact {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// State that a value holds, or held
+    Set {
+        #[command(flatten)]
+        claim: Claim,
+        /// Its first day; without it, the value counts from the day when it was said
+        #[arg(long, value_name = "DAY")]
+        since: Option<String>,
+        /// Its last day
+        #[arg(long, value_name = "DAY")]
+        until: Option<String>,
+        /// It is over, and so never current
+        #[arg(long)]
+        past: bool,
+        /// The attribute may have several values at a time
+        #[arg(long)]
+        many: bool,
+    },
+    /// State that a value has stopped
+    End {
+        #[command(flatten)]
+        claim: Claim,
+        /// The last day on which it held; without it, it has ended by the day when this was said
+        #[arg(long, value_name = "DAY")]
+        on: Option<String>,
+    },
+    /// Note that a value is to start or to stop; no fact changes
+    Plan {
+        #[command(flatten)]
+        claim: Claim,
+        /// The day that it is planned for
+        #[arg(long, value_name = "DAY")]
+        on: Option<String>,
+        /// The plan is to stop it
+        #[arg(long)]
+        end: bool,
+    },
+    /// Declare that one name is another word for a subject or an attribute
+    Alias {
+        /// The other word, such as "me"
+        name: String,
+        /// The name that stays on show, such as "Mina"
+        same_as: String,
+        /// The names are of attributes, not of subjects
+        #[arg(long)]
+        attribute: bool,
+        #[command(flatten)]
+        telling: Telling,
+    },
+    /// Withdraw a claim or an alias, as if it had never been made
+    Retract(Target),
+}
+
+#[derive(Args)]
+struct Claim {
+    /// Who or what it is about
+    subject: String,
+    /// What it tells of the subject, such as "home"
+    attribute: String,
+    /// The value
+    #[arg(allow_hyphen_values = true)]
+    value: String,
+    #[command(flatten)]
+    telling: Telling,
+    /// An entry that it rests on: the claim takes its time, and its source if that is lower
+    #[arg(long, value_name = "ID")]
+    entry: Vec<String>,
+}
+
+#[derive(Args)]
+struct Telling {
+    /// When it was said [default: now]
+    #[arg(long, value_name = "TIME")]
+    at: Option<WrittenTime>,
+    /// Whose word it is: user, agent, tool or external [default: the ceiling]
+    #[arg(long)]
+    source: Option<Source>,
+}
+
+impl Fact {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let space = context.space()?;
+        let claimed = match self.action {
+            Action::Set { claim, since, until, past, many } => {
+                let mut claim = claim.with(Verb::Set, since, until)?;
+                (claim.past, claim.many) = (past, many);
+                space.claim(claim)?
+            }
+            Action::End { claim, on } => space.claim(claim.with(Verb::End, None, on)?)?,
+            Action::Plan { claim, on, end: false } => space.claim(claim.with(Verb::Plan, on, None)?)?,
+            Action::Plan { claim, on, end: true } => space.claim(claim.with(Verb::PlanEnd, None, on)?)?,
+            Action::Alias { name, same_as, attribute, telling } => {
+                let of = if attribute { Named::Attribute } else { Named::Subject };
+                let mut alias = NewAlias::new(of, name, same_as);
+                (alias.at, alias.source) = (telling.at, telling.source);
+                space.alias(alias)?
+            }
+            Action::Retract(target) => return target.run(context, sagwan_core::Space::retract),
+        };
+        report(context, &claimed)
+    }
+}
+
+impl Claim {
+    fn with(self, verb: Verb, since: Option<String>, until: Option<String>) -> Result<NewClaim> {
+        let mut claim = NewClaim::new(verb, self.subject, self.attribute, self.value);
+        (claim.since, claim.until) = (since, until);
+        (claim.at, claim.source) = (self.telling.at, self.telling.source);
+        claim.entries = self.entry.iter().map(|id| id.parse()).collect::<Result<_, _>>()?;
+        Ok(claim)
+    }
+}
+
+fn report(context: &Context, claimed: &Claimed) -> Result<()> {
+    let Claimed { claim, masked, .. } = claimed;
+    if !masked.is_empty() {
+        tell(format_args!("Secrets were masked before storing: {}.", masked.join(", ")));
+    }
+    context.print(claimed, |out| {
+        writeln!(out, "{} {}", claim.id, super::facts::summary(claim))?;
+        match (claim.status, claim.rule) {
+            (_, Rule::Starts | Rule::Past | Rule::Ends | Rule::Joins) => Ok(()),
+            (Status::Pending, rule) => writeln!(out, "Pending: {rule}. See `sagwan review list`."),
+            (_, rule @ (Rule::LaterStartStands | Rule::UserPrevails)) => {
+                writeln!(out, "Conflict: {rule}. See `sagwan review list`.")
+            }
+            (_, rule) => writeln!(out, "Note: {rule}."),
+        }
+    })
+}
