@@ -37,8 +37,7 @@ def draw(panels: Mapping[str, Curves]) -> str:
     width, height = LEFT + PANEL * len(panels) - 16, TOP + HEIGHT + 48
     heading = "Requests with all their evidence in the context"
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif"'
-        ' font-size="12" role="img">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" style="font: 12px sans-serif">',
         f"<title>{heading}</title>",
         f'<rect width="{width}" height="{height}" fill="#fff"/>',
         _label(LEFT, 22, heading, "start"),

@@ -143,10 +143,11 @@ def realmem(data: Path) -> Iterator[Case]:
         earlier: set[str] = set()
         clock = datetime.min
         for session in _read(path)["dialogues"]:
-            name, turns = session["session_uuid"], session["dialogue_turns"]
+            name = session["session_uuid"]
+            turns: list[dict[str, Any]] = [*session["dialogue_turns"], {}]
             # Sessions carry a day but no hour, so their order in the file orders them within it.
             clock = max(clock + timedelta(minutes=5), datetime.fromisoformat(session["current_time"][:10]))
-            for turn, reply in pairwise([*turns, {}]):
+            for turn, reply in pairwise(turns):
                 clock += 2 * SECOND
                 cited = tuple(dict.fromkeys(reply.get("memory_session_uuids") or ()))
                 if turn.get("is_query") and cited and earlier.issuperset(cited):

@@ -34,8 +34,7 @@ def plant(timeline: Timeline, language: str, kinds: tuple[str, ...] = KINDS) -> 
     for month, (event, kind) in enumerate(zip(random.sample(events, len(events)), cycle(kinds))):
         happened = datetime(timeline.start.year + month // 12, month % 12 + 1, random.randint(2, 18))
         gap = random.randint(2, 5)
-        # A day in the next calendar week, at most six days on where the weekday allows, so that
-        # "last Tuesday" and "지난주 화요일" name the same day.
+        # On the Monday after, "last Tuesday" and "지난주 화요일" name the same day.
         next_week = happened + timedelta(days=7 - happened.weekday())
         told = {
             "told-late": happened + timedelta(days=gap),
