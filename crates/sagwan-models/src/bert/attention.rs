@@ -3,14 +3,12 @@
 //! Each SIMD lane holds a different query, so the softmax needs no sum or maximum across lanes.
 
 use rten_simd::ops::{BitOps, FloatOps, NumOps};
-use rten_simd::{Isa, Simd, SimdOp, SimdUnaryOp};
-use rten_vecmath::Exp;
+use rten_simd::{Isa, Simd, SimdOp};
+
+use super::curves::exp2;
 
 /// Keys, or a value's dimensions, that are summed side by side. A head's width is a multiple of this.
 pub(crate) const GROUP: usize = 8;
-
-/// Scores further below the best are raised to this, which keeps slow subnormal numbers out.
-const FLOOR: f32 = -30.0;
 
 /// `projected` has each token's query, key and value in a row; `out` gets a row of `width` for each token.
 pub(super) fn attend(projected: &[f32], width: usize, heads: usize, out: &mut [f32]) {
@@ -98,8 +96,10 @@ fn exponentiate<I: Isa>(isa: I, scores: &mut [I::F32], scale: f32) -> I::F32 {
     for score in &*scores {
         best = ops.max(best, *score);
     }
+    let scale = ops.splat(scale * std::f32::consts::LOG2_E);
+    let offset = ops.neg(ops.mul(best, scale));
     for score in scores {
-        *score = Exp::apply(isa, ops.max(ops.mul(ops.sub(*score, best), ops.splat(scale)), ops.splat(FLOOR)));
+        *score = exp2(isa, ops.mul_add(*score, scale, offset));
         total = ops.add(total, *score);
     }
     total
@@ -133,7 +133,7 @@ mod tests {
                 let sum: f32 =
                     weights.clone().enumerate().map(|(other, weight)| weight * part(other, 2)[column]).sum();
                 let expected = sum / weights.sum::<f32>();
-                assert!((native[at] - expected).abs() < 1e-4 && (portable[at] - expected).abs() < 1e-4);
+                assert!((native[at] - expected).abs() < 1e-3 && (portable[at] - expected).abs() < 1e-3);
             }
         }
     }

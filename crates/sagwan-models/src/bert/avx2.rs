@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::linear::{Block, PANEL, Weights};
-use super::quantize::{BLOCK, Quantized};
+use super::quantize::{BLOCK, Quantized, TILE};
 
 #[target_feature(enable = "avx2,fma")]
 pub(super) fn multiply(weights: Weights<'_>, input: &Quantized, out: &mut [f32]) {
@@ -31,19 +31,16 @@ pub(super) fn multiply(weights: Weights<'_>, input: &Quantized, out: &mut [f32])
                 let values: [f32; PANEL] = cast([half(0), half(1)]);
                 out[row * outputs + panel * PANEL..][..PANEL].copy_from_slice(&values);
             }
-            first + sums.len()
         };
-        let mut row = 0;
-        while row < rows {
-            let values = &input.values[row * inputs..];
-            row = match rows - row {
+        for (row, values) in (0..rows).step_by(TILE).zip(input.tiles.chunks_exact(blocks.len())) {
+            match rows - row {
                 1 => store(row, &tile::<1>(blocks, values)),
                 2 => store(row, &tile::<2>(blocks, values)),
                 3 => store(row, &tile::<3>(blocks, values)),
                 4 => store(row, &tile::<4>(blocks, values)),
                 5 => store(row, &tile::<5>(blocks, values)),
-                _ => store(row, &tile::<6>(blocks, values)),
-            };
+                _ => store(row, &tile::<TILE>(blocks, values)),
+            }
         }
     }
 }
@@ -51,12 +48,9 @@ pub(super) fn multiply(weights: Weights<'_>, input: &Quantized, out: &mut [f32])
 /// The first `ROWS` rows of `values` times one panel. Six rows fill the sixteen registers.
 #[target_feature(enable = "avx2,fma")]
 #[inline(never)]
-fn tile<const ROWS: usize>(blocks: &[Block], values: &[u8]) -> [[__m256i; 2]; ROWS] {
-    let values = values.as_chunks::<BLOCK>().0;
-    assert!(values.len() >= ROWS * blocks.len());
+fn tile<const ROWS: usize>(blocks: &[Block], values: &[[[u8; BLOCK]; TILE]]) -> [[__m256i; 2]; ROWS] {
     let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
-    for (at, block) in blocks.iter().enumerate() {
-        let rows: [&[u8; BLOCK]; ROWS] = std::array::from_fn(|row| &values[row * blocks.len() + at]);
+    for (block, rows) in blocks.iter().zip(values) {
         let mut sums: [[__m256i; 2]; ROWS] = [cast(block.start); ROWS];
         for (step, weights) in block.steps.iter().enumerate() {
             let weights: [__m256i; 2] = cast(*weights);

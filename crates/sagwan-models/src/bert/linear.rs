@@ -122,7 +122,7 @@ fn multiply_with_rten(
     let zero_point = &vec![ZERO; rows];
     gemm.gemm(
         bytemuck::cast_slice_mut(out),
-        GemmInputA::Unpacked(Matrix::from_data([rows, inputs], &input.values[..])),
+        GemmInputA::Unpacked(Matrix::from_data([rows, inputs], &input.untiled(inputs)[..])),
         GemmInputB::Packed(packed),
         GemmOptions { a_quant: Some(QuantParams { zero_point }), ..GemmOptions::default() },
     )
@@ -150,7 +150,7 @@ mod tests {
         let length = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>().sqrt();
         let mut expected = Vec::new();
         for ((row, rounded), row_scale) in
-            rows.chunks(inputs).zip(input.values.chunks(inputs)).zip(&input.scales)
+            rows.chunks(inputs).zip(input.untiled(inputs).chunks(inputs)).zip(&input.scales)
         {
             for (column, bias) in matrix.chunks(inputs).zip(&bias) {
                 let (whole, scale) = quantize::weights(column);

@@ -6,13 +6,14 @@
 mod attention;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod curves;
 mod linear;
 mod norm;
 mod quantize;
 pub(crate) mod words;
 
 use rten_simd::SimdUnaryOp;
-use rten_vecmath::Gelu;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use attention::GROUP;
@@ -23,6 +24,7 @@ pub(crate) use quantize::BLOCK;
 use crate::error::Result;
 use crate::file::{Mapped, Span};
 use crate::tokenizer::Tokens;
+use curves::Gelu;
 use quantize::Quantized;
 
 /// Rows that go through the feed-forward part at once, so that its wide middle stays in the second-level cache.
@@ -96,7 +98,7 @@ impl Bert {
             for strip in state.chunks_mut(STRIP * width) {
                 input.fill(strip, width);
                 layer.widen.apply(file, input, wide);
-                Gelu {}.map_mut(wide);
+                Gelu.map_mut(wide);
                 input.fill(wide, wide.len() / (strip.len() / width));
                 layer.narrow.apply(file, input, change);
                 layer.output_norm.add(file, strip, change);

@@ -10,6 +10,8 @@ use rten_simd::{Isa, Simd, SimdOp};
 
 /// Values in one block. Every row is a whole number of blocks.
 pub(crate) const BLOCK: usize = 64;
+/// Rows that are multiplied together.
+pub(super) const TILE: usize = 6;
 /// The stored form of an activation of zero.
 pub(super) const ZERO: u8 = 128;
 
@@ -25,15 +27,23 @@ const _: () = assert!(WEIGHT_LENGTH * INPUT_LENGTH <= i16::MAX as f32);
 /// Rows of activations, ready to be multiplied.
 #[derive(Default)]
 pub(super) struct Quantized {
-    pub(super) values: Vec<u8>,
+    /// Tile by tile, each block of the tile's rows: the order in which the AVX2 kernel reads them.
+    pub(super) tiles: Vec<[[u8; BLOCK]; TILE]>,
     pub(super) scales: Vec<f32>,
 }
 
 impl Quantized {
     pub(super) fn fill(&mut self, rows: &[f32], width: usize) {
-        self.values.resize(rows.len(), ZERO);
         self.scales.resize(rows.len() / width, 0.0);
+        self.tiles.resize(self.scales.len().div_ceil(TILE) * (width / BLOCK), [[ZERO; BLOCK]; TILE]);
         Fill { rows, width, out: self }.dispatch();
+    }
+
+    /// The values row by row.
+    pub(super) fn untiled(&self, width: usize) -> Vec<u8> {
+        let tiles = self.tiles.chunks_exact(width / BLOCK);
+        let rows = tiles.flat_map(|tile| (0..TILE).map(move |row| tile.iter().map(move |block| block[row])));
+        rows.take(self.scales.len()).flatten().collect::<Vec<_>>().into_flattened()
     }
 }
 
@@ -75,10 +85,12 @@ impl SimdOp for Fill<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
         let (ops, lanes) = (isa.f32(), isa.f32().len());
-        let outputs = self.out.values.chunks_exact_mut(self.width).zip(&mut self.out.scales);
-        for (row, (values, row_scale)) in self.rows.chunks_exact(self.width).zip(outputs) {
+        for (number, (row, row_scale)) in
+            self.rows.chunks_exact(self.width).zip(&mut self.out.scales).enumerate()
+        {
+            let blocks = row.as_chunks::<BLOCK>().0;
             let (mut peaks, mut longest) = (ops.zero(), 0.0_f32);
-            for block in row.as_chunks::<BLOCK>().0 {
+            for block in blocks {
                 let (mut squares, mut block_peaks) = (ops.zero(), ops.zero());
                 for part in block.chunks_exact(lanes) {
                     let x = ops.load(part);
@@ -92,14 +104,18 @@ impl SimdOp for Fill<'_> {
             *row_scale = scale(peak / INPUT_PEAK, longest, INPUT_LENGTH);
 
             let (factor, zero) = (ops.splat(row_scale.recip()), ops.splat(f32::from(ZERO)));
-            for (part, values) in row.chunks_exact(4 * lanes).zip(values.chunks_exact_mut(4 * lanes)) {
-                let mut whole = [isa.i32().zero(); 4];
-                for (whole, part) in whole.iter_mut().zip(part.chunks_exact(lanes)) {
-                    *whole = ops.to_int_round(ops.mul_add(ops.load(part), factor, zero));
+            for (block, tile) in blocks.iter().zip(&mut self.out.tiles[number / TILE * blocks.len()..]) {
+                for (part, values) in
+                    block.chunks_exact(4 * lanes).zip(tile[number % TILE].chunks_exact_mut(4 * lanes))
+                {
+                    let mut whole = [isa.i32().zero(); 4];
+                    for (whole, part) in whole.iter_mut().zip(part.chunks_exact(lanes)) {
+                        *whole = ops.to_int_round(ops.mul_add(ops.load(part), factor, zero));
+                    }
+                    let low = isa.i32().narrow_saturate(whole[0], whole[1]);
+                    let high = isa.i32().narrow_saturate(whole[2], whole[3]);
+                    isa.u8().store(isa.i16().narrow_saturate(low, high), values);
                 }
-                let low = isa.i32().narrow_saturate(whole[0], whole[1]);
-                let high = isa.i32().narrow_saturate(whole[2], whole[3]);
-                isa.u8().store(isa.i16().narrow_saturate(low, high), values);
             }
         }
     }
