@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 
 /// The version of the prepared file. Raise it when the layout or the arithmetic changes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// Arrays start on a cache line.
 const ALIGNMENT: usize = 64;

@@ -26,6 +26,7 @@ pub(super) struct Block {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Linear {
+    balance: Span,
     blocks: Span,
     scales: Span,
     bias: Span,
@@ -43,15 +44,19 @@ pub(super) struct Weights<'a> {
 }
 
 impl Linear {
-    /// Stores a layer whose `weights` are one row for each output.
-    pub(crate) fn write(out: &mut Writer<'_>, weights: &[f32], bias: &[f32]) -> Result<Self> {
-        let (blocks, scales) = pack(weights, bias.len());
+    /// Stores a layer whose `weights` are one row for each output. The rows in `guide` decide its balance.
+    pub(crate) fn write(out: &mut Writer<'_>, weights: &[f32], guide: &[f32], bias: &[f32]) -> Result<Self> {
+        let balance = quantize::balance(guide, weights.len() / bias.len());
+        let weights: Vec<f32> =
+            weights.iter().zip(balance.iter().cycle()).map(|(weight, factor)| weight / factor).collect();
+        let (blocks, scales) = pack(&weights, bias.len());
         let (blocks, scales, bias) = (out.array(&blocks)?, out.array(&scales)?, out.array(bias)?);
-        Ok(Self { blocks, scales, bias, repacked: OnceLock::new() })
+        Ok(Self { balance: out.array(&balance)?, blocks, scales, bias, repacked: OnceLock::new() })
     }
 
-    /// Sets `out` to one row of outputs for each row of `input`.
-    pub(super) fn apply(&self, file: &Mapped, input: &Quantized, out: &mut Vec<f32>) {
+    /// Sets `out` to one row of outputs for each of `rows`. `input` is working memory.
+    pub(super) fn apply(&self, file: &Mapped, rows: &[f32], input: &mut Quantized, out: &mut Vec<f32>) {
+        input.fill(rows, file.array(self.balance));
         let weights = Weights {
             blocks: file.array(self.blocks),
             scales: file.array(self.scales),
@@ -145,7 +150,7 @@ mod tests {
         let bias: Vec<f32> = (0..outputs).map(|output| output as f32 / 8.0).collect();
         let weights = Weights { blocks: &blocks, scales: &scales, bias: &bias };
         let mut input = Quantized::default();
-        input.fill(rows, inputs);
+        input.fill(rows, &vec![1.0; inputs]);
 
         let length = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>().sqrt();
         let mut expected = Vec::new();

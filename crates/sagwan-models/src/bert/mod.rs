@@ -66,6 +66,7 @@ pub(crate) struct Scratch {
     state: Vec<f32>,
     change: Vec<f32>,
     projected: Vec<f32>,
+    attended: Vec<f32>,
     wide: Vec<f32>,
     input: Quantized,
 }
@@ -79,28 +80,29 @@ impl Bert {
         scratch: &'a mut Scratch,
     ) -> Result<&'a [f32]> {
         self.look_up(file, texts, scratch)?;
-        let Scratch { state, change, projected, wide, input } = scratch;
+        let Scratch { state, change, projected, attended, wide, input } = scratch;
         let width = self.width;
         for layer in &self.layers {
-            input.fill(state, width);
-            layer.project.apply(file, input, projected);
-            change.resize(state.len(), 0.0);
+            layer.project.apply(file, state, input, projected);
+            attended.resize(state.len(), 0.0);
             let mut start = 0;
             for text in texts {
                 let end = start + text.ids.len() * width;
-                attention::attend(&projected[3 * start..3 * end], width, self.heads, &mut change[start..end]);
+                attention::attend(
+                    &projected[3 * start..3 * end],
+                    width,
+                    self.heads,
+                    &mut attended[start..end],
+                );
                 start = end;
             }
-            input.fill(change, width);
-            layer.merge.apply(file, input, change);
+            layer.merge.apply(file, attended, input, change);
             layer.attention_norm.add(file, state, change);
 
             for strip in state.chunks_mut(STRIP * width) {
-                input.fill(strip, width);
-                layer.widen.apply(file, input, wide);
+                layer.widen.apply(file, strip, input, wide);
                 Gelu.map_mut(wide);
-                input.fill(wide, wide.len() / (strip.len() / width));
-                layer.narrow.apply(file, input, change);
+                layer.narrow.apply(file, wide, input, change);
                 layer.output_norm.add(file, strip, change);
             }
         }
@@ -131,9 +133,8 @@ impl Bert {
 
 impl Classifier {
     pub(crate) fn logit(&self, file: &Mapped, first_token: &[f32]) -> f32 {
-        let (mut input, mut pooled) = (Quantized::default(), Vec::new());
-        input.fill(first_token, first_token.len());
-        self.pooler.apply(file, &input, &mut pooled);
+        let mut pooled = Vec::new();
+        self.pooler.apply(file, first_token, &mut Quantized::default(), &mut pooled);
         let weights: &[f32] = file.array(self.weights);
         pooled.iter().zip(weights).map(|(value, weight)| value.tanh() * weight).sum::<f32>() + self.bias
     }

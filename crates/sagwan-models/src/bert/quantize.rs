@@ -24,6 +24,8 @@ const INPUT_LENGTH: f32 = 218.0;
 const ROUNDING: f32 = 3.0;
 const _: () = assert!(WEIGHT_LENGTH * INPUT_LENGTH <= i16::MAX as f32);
 
+const SMALLEST_BALANCE: f32 = 0.1;
+
 /// Rows of activations, ready to be multiplied.
 #[derive(Default)]
 pub(super) struct Quantized {
@@ -33,10 +35,12 @@ pub(super) struct Quantized {
 }
 
 impl Quantized {
-    pub(super) fn fill(&mut self, rows: &[f32], width: usize) {
+    /// Takes `rows`, each value times its column's factor in `balance`.
+    pub(super) fn fill(&mut self, rows: &[f32], balance: &[f32]) {
+        let width = balance.len();
         self.scales.resize(rows.len() / width, 0.0);
         self.tiles.resize(self.scales.len().div_ceil(TILE) * (width / BLOCK), [[ZERO; BLOCK]; TILE]);
-        Fill { rows, width, out: self }.dispatch();
+        Fill { rows, balance, out: self }.dispatch();
     }
 
     /// The values row by row.
@@ -47,14 +51,33 @@ impl Quantized {
     }
 }
 
+/// A factor for each input of a layer, by which the input is multiplied and its weights are divided.
+///
+/// A few of BERT's dimensions are many times larger than the rest and would take all of the eight bits.
+/// Training has given them small weights, so the weights show which they are, with no sample texts needed.
+pub(super) fn balance(weights: &[f32], inputs: usize) -> Vec<f32> {
+    let mut squares = vec![0.0; inputs];
+    for row in weights.chunks(inputs) {
+        let peak = peak(row).max(f32::MIN_POSITIVE);
+        squares.iter_mut().zip(row).for_each(|(sum, weight)| *sum += (weight / peak) * (weight / peak));
+    }
+    let mean = (squares.iter().sum::<f32>() / inputs as f32).max(f32::MIN_POSITIVE);
+    // The power of three quarters was chosen on all-MiniLM-L6-v2, where it halves the error.
+    let soften = |size: f32| (size * size.sqrt()).sqrt();
+    squares.iter().map(|sum| soften((sum / mean).sqrt()).max(SMALLEST_BALANCE)).collect()
+}
+
+fn peak(row: &[f32]) -> f32 {
+    row.iter().fold(0.0, |peak, value| value.abs().max(peak))
+}
+
 /// One output's weights, and their scale. This is scalar code, so that every processor prepares the same file.
 pub(super) fn weights(row: &[f32]) -> (Vec<i8>, f32) {
-    let peak = row.iter().fold(0.0, |peak: f32, value| peak.max(value.abs()));
     let longest = row.chunks(BLOCK).fold(0.0, |longest: f32, block| {
         let squares: Vec<f32> = block.iter().map(|value| value * value).collect();
         longest.max(larger_lane(&squares))
     });
-    let scale = scale(peak / WEIGHT_PEAK, longest, WEIGHT_LENGTH);
+    let scale = scale(peak(row) / WEIGHT_PEAK, longest, WEIGHT_LENGTH);
     (row.iter().map(|value| (value / scale).round() as i8).collect(), scale)
 }
 
@@ -75,7 +98,7 @@ fn scale(by_peak: f32, longest_squared: f32, length: f32) -> f32 {
 
 struct Fill<'a> {
     rows: &'a [f32],
-    width: usize,
+    balance: &'a [f32],
     out: &'a mut Quantized,
 }
 
@@ -86,14 +109,15 @@ impl SimdOp for Fill<'_> {
     fn eval<I: Isa>(self, isa: I) {
         let (ops, lanes) = (isa.f32(), isa.f32().len());
         for (number, (row, row_scale)) in
-            self.rows.chunks_exact(self.width).zip(&mut self.out.scales).enumerate()
+            self.rows.chunks_exact(self.balance.len()).zip(&mut self.out.scales).enumerate()
         {
-            let blocks = row.as_chunks::<BLOCK>().0;
+            let blocks = row.as_chunks::<BLOCK>().0.iter().zip(self.balance.as_chunks::<BLOCK>().0);
+            let tile = &mut self.out.tiles[number / TILE * blocks.len()..];
             let (mut peaks, mut longest) = (ops.zero(), 0.0_f32);
-            for block in blocks {
+            for (block, balance) in blocks.clone() {
                 let (mut squares, mut block_peaks) = (ops.zero(), ops.zero());
-                for part in block.chunks_exact(lanes) {
-                    let x = ops.load(part);
+                for (part, balance) in block.chunks_exact(lanes).zip(balance.chunks_exact(lanes)) {
+                    let x = ops.mul(ops.load(part), ops.load(balance));
                     block_peaks = ops.max(block_peaks, ops.abs(x));
                     squares = ops.mul_add(x, x, squares);
                 }
@@ -104,17 +128,17 @@ impl SimdOp for Fill<'_> {
             *row_scale = scale(peak / INPUT_PEAK, longest, INPUT_LENGTH);
 
             let (factor, zero) = (ops.splat(row_scale.recip()), ops.splat(f32::from(ZERO)));
-            for (block, tile) in blocks.iter().zip(&mut self.out.tiles[number / TILE * blocks.len()..]) {
-                for (part, values) in
-                    block.chunks_exact(4 * lanes).zip(tile[number % TILE].chunks_exact_mut(4 * lanes))
-                {
+            for ((block, balance), tile) in blocks.zip(tile) {
+                for start in (0..BLOCK).step_by(4 * lanes) {
                     let mut whole = [isa.i32().zero(); 4];
-                    for (whole, part) in whole.iter_mut().zip(part.chunks_exact(lanes)) {
-                        *whole = ops.to_int_round(ops.mul_add(ops.load(part), factor, zero));
+                    for (part, whole) in whole.iter_mut().enumerate() {
+                        let at = start + part * lanes;
+                        let x = ops.mul(ops.load(&block[at..]), ops.load(&balance[at..]));
+                        *whole = ops.to_int_round(ops.mul_add(x, factor, zero));
                     }
                     let low = isa.i32().narrow_saturate(whole[0], whole[1]);
                     let high = isa.i32().narrow_saturate(whole[2], whole[3]);
-                    isa.u8().store(isa.i16().narrow_saturate(low, high), values);
+                    isa.u8().store(isa.i16().narrow_saturate(low, high), &mut tile[number % TILE][start..]);
                 }
             }
         }

@@ -118,7 +118,8 @@ impl Converter<'_> {
             weights.extend(self.tensors.read(&format!("{name}.weight"), &[outputs, inputs])?);
             bias.extend(self.tensors.read(&format!("{name}.bias"), &[outputs])?);
         }
-        Linear::write(&mut self.out, &weights, &bias)
+        // Of the three projections the value's is last, and an error there does the most harm.
+        Linear::write(&mut self.out, &weights, &weights[weights.len() - outputs * inputs..], &bias)
     }
 
     fn norm(&mut self, after: &str) -> Result<Norm> {

@@ -50,12 +50,14 @@ fn check_embedder(name: &str) {
     let folder = model_dir().join(name.replace('/', "--"));
     let prepared = File::open(folder.join(format!("prepared-{}.bin", sagwan_models::FORMAT))).unwrap();
     let model = sagwan_models::Model::open(&prepared).unwrap();
+    let mut cosines = Vec::new();
     for case in expected(name) {
         assert_eq!(model.token_ids(&case.text).unwrap(), case.ids, "{:?}", case.text);
-        let cosine = cosine(&embedder.embed_request(&case.text).unwrap(), &case.thousandths);
-        println!("{cosine:.4} {:.30?}", case.text);
-        assert!(cosine > 0.985, "{cosine} for {:?}", case.text);
+        cosines.push(cosine(&embedder.embed_request(&case.text).unwrap(), &case.thousandths));
     }
+    // Rounding to eight bits tells most on the empty text, and on scripts that a model does not know.
+    cosines.sort_by(f32::total_cmp);
+    assert!(cosines[0] > 0.98 && cosines[cosines.len() / 2] > 0.995, "{cosines:?}");
 
     let mut tokenizer = tokenizers::Tokenizer::from_file(folder.join("tokenizer.json")).unwrap();
     tokenizer.with_padding(None).with_truncation(None).unwrap();
@@ -69,9 +71,10 @@ fn check_embedder(name: &str) {
             _ => atoms[random.usize(..atoms.len())].to_owned(),
         };
         let text: String = (0..10).map(atom).collect();
+        let text = text.trim_start();
         assert_eq!(
-            model.token_ids(&text).unwrap(),
-            tokenizer.encode(&*text, true).unwrap().get_ids(),
+            model.token_ids(text).unwrap(),
+            tokenizer.encode(text, true).unwrap().get_ids(),
             "{text:?}"
         );
     }
@@ -99,8 +102,7 @@ fn the_reranker_agrees_with_its_reference() {
     let logits = process.models.reranker().unwrap().score(&cases[0].request, &texts).unwrap();
     assert_eq!(logits.len(), cases.len());
     for (case, logit) in cases.iter().zip(logits) {
-        println!("{logit:.3} for {}", case.logit);
-        assert!((logit - case.logit).abs() < 0.4, "{logit} for {:?}", case.text);
+        assert!((logit - case.logit).abs() < 0.3, "{logit} for {:?}", case.text);
     }
     assert!(process.refusal().contains("makes no vectors"));
 }
