@@ -51,7 +51,7 @@ impl Context {
     /// The configuration that the options and the environment ask for.
     pub fn config(&self) -> Result<Config> {
         let config = Config::new(self.store()?).zone(self.zone()).on_event(events::listener());
-        Ok(config)
+        crate::models::configure(config)
     }
 
     /// The memory, opened at the first call.

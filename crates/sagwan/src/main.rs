@@ -4,6 +4,7 @@ mod commands;
 mod context;
 mod events;
 mod input;
+mod models;
 mod output;
 mod scope;
 
@@ -25,7 +26,7 @@ Environment:
   SAGWAN_STORE    the default of --store
   SAGWAN_SPACE    the default of --space
   SAGWAN_CEILING  the highest source that a write may have: user (default), agent, tool or external
-  SAGWAN_MODEL    the embedding model: a hub name, a folder, or none for keywords alone";
+  SAGWAN_MODEL    the embedding model: a hub name, a folder, or none for keywords alone (see download --help)";
 
 /// Long-term memory for AI agents, with no API key and no daemon.
 #[derive(Parser)]

@@ -34,6 +34,12 @@ impl Memory {
         Ok(Self::on(Arc::new(Sqlite::in_memory()), None, config))
     }
 
+    /// Loads the models now instead of at their first use, downloading those that are missing, and returns
+    /// their names. Of the two default embedders, the multilingual one is loaded only if asked for.
+    pub fn load_models(&self, multilingual: bool) -> Result<Vec<String>> {
+        self.0.models.load(multilingual)
+    }
+
     fn on(store: Arc<dyn Store>, cache_dir: Option<PathBuf>, config: Config) -> Self {
         let models = Models::new(config.models.clone(), config.on_event.clone());
         Self(Arc::new(Shared {

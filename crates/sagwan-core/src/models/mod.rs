@@ -93,23 +93,53 @@ impl Models {
 
     /// `None` means keywords alone: by choice, or for a reason that has been given once as a warning.
     pub(crate) fn embedder(&self, language: Language) -> Option<Arc<dyn Embedder>> {
-        let (slot, name) = match (named(&self.settings.embedder), language) {
-            (Some(name), _) => (&self.main, name),
-            (None, _) if self.settings.dir.is_none() => return None,
-            (None, Language::English) => (&self.main, ENGLISH_MODEL),
-            (None, Language::Multilingual) => (&self.multilingual, MULTILINGUAL_MODEL),
-        };
-        slot.get(name, || self.load_embedder(name)).unwrap_or_else(|error| {
-            self.warn(&self.warned_of_embedder, &error, "Recall uses keywords instead.")
-        })
+        let (slot, name) = self.embedder_slot(language)?;
+        let embedder = slot.get(name, || self.load_embedder(name));
+        embedder
+            .inspect_err(|error| self.warn(&self.warned_of_embedder, error, "Recall uses keywords instead."))
+            .ok()
     }
 
     /// The cross-encoder, if one is named and can be had.
     pub(crate) fn reranker(&self) -> Option<Arc<Reranker>> {
-        let name = named(&self.settings.reranker)?;
-        self.reranker.get(name, || self.load_reranker(name)).unwrap_or_else(|error| {
-            self.warn(&self.warned_of_reranker, &error, "Recall goes on without a reranker.")
-        })
+        let name = self.reranker_name()?;
+        let reranker = self.reranker.get(name, || self.load_reranker(name));
+        reranker
+            .inspect_err(|error| {
+                self.warn(&self.warned_of_reranker, error, "Recall goes on without a reranker.")
+            })
+            .ok()
+    }
+
+    /// Loads and tries each model that is in use, and returns their names. Here a failure is an error.
+    pub(crate) fn load(&self, multilingual: bool) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for language in [Language::English].into_iter().chain(multilingual.then_some(Language::Multilingual))
+        {
+            if let Some((slot, name)) = self.embedder_slot(language) {
+                slot.get(name, || self.load_embedder(name))?.embed_request("hello")?;
+                names.push(http::shown(name));
+            }
+        }
+        if let Some(name) = self.reranker_name() {
+            self.reranker.get(name, || self.load_reranker(name))?;
+            names.push(name.to_owned());
+        }
+        names.dedup();
+        Ok(names)
+    }
+
+    fn embedder_slot(&self, language: Language) -> Option<(&Slot<dyn Embedder>, &str)> {
+        match (named(&self.settings.embedder), language) {
+            (Some(name), _) => is_wanted(name).then_some((&self.main, name)),
+            (None, _) if self.settings.dir.is_none() => None,
+            (None, Language::English) => Some((&self.main, ENGLISH_MODEL)),
+            (None, Language::Multilingual) => Some((&self.multilingual, MULTILINGUAL_MODEL)),
+        }
+    }
+
+    fn reranker_name(&self) -> Option<&str> {
+        named(&self.settings.reranker).filter(|name| is_wanted(name))
     }
 
     fn load_embedder(&self, name: &str) -> Result<Arc<dyn Embedder>> {
@@ -136,11 +166,10 @@ impl Models {
         }
     }
 
-    fn warn<T>(&self, warned: &AtomicBool, error: &Error, consequence: &str) -> Option<T> {
+    fn warn(&self, warned: &AtomicBool, error: &Error, consequence: &str) {
         if !warned.swap(true, Ordering::Relaxed) {
             (self.listener)(Event::Warning(&format!("{error}. {consequence}")));
         }
-        None
     }
 }
 
@@ -149,27 +178,24 @@ fn named(name: &Option<String>) -> Option<&str> {
     name.as_deref().map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// A model once it is loaded, or else when that last failed.
-struct Slot<T: ?Sized>(Mutex<Option<Result<Arc<T>, Instant>>>);
+fn is_wanted(name: &str) -> bool {
+    !name.eq_ignore_ascii_case("none")
+}
+
+/// The outcome of loading a model, and when that ended.
+type Attempt<T> = (Result<Arc<T>>, Instant);
+
+struct Slot<T: ?Sized>(Mutex<Option<Attempt<T>>>);
 
 impl<T: ?Sized> Slot<T> {
     fn new() -> Self {
         Self(Mutex::new(None))
     }
 
-    /// Only the call whose own attempt fails gets the error.
-    fn get(&self, name: &str, load: impl FnOnce() -> Result<Arc<T>>) -> Result<Option<Arc<T>>> {
-        if name.eq_ignore_ascii_case("none") {
-            return Ok(None);
-        }
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*state {
-            Some(Ok(model)) => return Ok(Some(Arc::clone(model))),
-            Some(Err(failed)) if failed.elapsed() < PAUSE => return Ok(None),
-            _ => {}
-        }
-        let loaded = load();
-        *state = Some(loaded.clone().map_err(|_| Instant::now()));
-        loaded.map(Some).map_err(|error| error.at(format_args!("cannot use the model {}", http::shown(name))))
+    fn get(&self, name: &str, load: impl FnOnce() -> Result<Arc<T>>) -> Result<Arc<T>> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(outcome, ended)| outcome.is_err() && ended.elapsed() >= PAUSE);
+        let explain = |error: Error| error.at(format_args!("cannot use the model {}", http::shown(name)));
+        last.get_or_insert_with(|| (load().map_err(explain), Instant::now())).0.clone()
     }
 }

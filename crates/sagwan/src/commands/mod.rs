@@ -2,6 +2,7 @@
 
 mod add;
 mod dates;
+mod download;
 mod fact;
 mod facts;
 mod import;
@@ -22,6 +23,7 @@ pub enum Command {
     Fact(fact::Fact),
     Facts(facts::Facts),
     Review(review::Review),
+    Download(download::Download),
 }
 
 impl Command {
@@ -34,6 +36,7 @@ impl Command {
             Self::Fact(command) => command.run(context),
             Self::Facts(command) => command.run(context),
             Self::Review(command) => command.run(context),
+            Self::Download(command) => command.run(context),
         }
     }
 }
