@@ -9,8 +9,8 @@ from . import dates, written
 from .tables import cells, sections
 from .timeline import Timeline
 
-# The English filler has about 3.9 characters to an o200k token.
-LONG_CHARACTERS = 1_950_000
+# The English filler has about 4.2 characters to an o200k token.
+LONG_CHARACTERS = 2_110_000
 ASKED_OF_EACH = 24
 
 
