@@ -34,7 +34,8 @@ pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, NewCl
 
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
 
-pub use memory::Added;
+pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};
+pub use memory::{BatchSummary, EntryPage, Page, Shown, SpacePage, SpaceSummary, Stats};
 pub use memory::{Config, Memory, Space};
 
 pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed};

@@ -2,6 +2,8 @@
 
 mod scan;
 mod sqlite;
+#[cfg(test)]
+mod suite;
 
 use jiff::Timestamp;
 

@@ -25,3 +25,18 @@ fn the_same_words_said_again_are_a_new_entry() {
         (0..20).map(|_| scratch.space().add(said("ok", "2025-03-01T09:00Z")).unwrap().id).collect();
     assert_eq!(ids.len(), 20);
 }
+
+#[test]
+fn ids_are_derived_as_the_format_says() {
+    let hash = |parts: &[&[u8]]| {
+        let bytes = parts.iter().flat_map(|part| [&(part.len() as u64).to_le_bytes(), *part].concat());
+        blake3::hash(&bytes.collect::<Vec<u8>>()).to_hex()[..32].to_owned()
+    };
+    let scratch = Scratch::new();
+    let mut entry = said("hello", "2025-03-01T09:00+09:00");
+    entry.speaker = Some("Mina".into());
+    let expected = hash(&[b"entry/said", b"2025-03-01T00:00:00Z", b"Mina", b"", b"hello", &[0; 8]]);
+    assert_eq!(scratch.space().add(entry.clone()).unwrap().id.to_string(), expected);
+    entry.key = Some("m1".into());
+    assert_eq!(scratch.space().add(entry).unwrap().id.to_string(), hash(&[b"entry/key", b"m1"]));
+}

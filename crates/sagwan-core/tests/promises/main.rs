@@ -2,5 +2,8 @@
 
 mod scratch;
 
+mod browsing;
+mod erasure;
 mod facts;
 mod identity;
+mod masking;

@@ -55,7 +55,7 @@ impl Add {
         entry.session = self.session;
         entry.scope = self.scope;
         entry.key = self.key;
-        entry.replaces = self.replaces.map(|id| id.parse()).transpose()?;
+        entry.replaces = self.replaces.map(|id| space.resolve(&id)).transpose()?;
         let meta = self.meta.map(|json| serde_json::from_str(&json)).transpose();
         entry.meta = meta.context("--meta must be JSON with at most 64 levels of nesting")?;
 

@@ -1,13 +1,18 @@
 //! The commands. Each has its arguments, its help and its printing in a file here.
 
 mod add;
+mod browse;
+mod completions;
 mod dates;
 mod download;
 mod fact;
 mod facts;
+mod filter;
+mod forget;
 mod import;
 mod recall;
 mod review;
+mod stats;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -24,6 +29,13 @@ pub enum Command {
     Facts(facts::Facts),
     Review(review::Review),
     Download(download::Download),
+    List(browse::List),
+    Show(browse::Show),
+    Forget(forget::Forget),
+    Export(browse::Export),
+    Spaces(browse::Spaces),
+    Stats(stats::Stats),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -37,6 +49,13 @@ impl Command {
             Self::Facts(command) => command.run(context),
             Self::Review(command) => command.run(context),
             Self::Download(command) => command.run(context),
+            Self::List(command) => command.run(context),
+            Self::Show(command) => command.run(context),
+            Self::Forget(command) => command.run(context),
+            Self::Export(command) => command.run(context),
+            Self::Spaces(command) => command.run(context),
+            Self::Stats(command) => command.run(context),
+            Self::Completions(command) => command.run(),
         }
     }
 }

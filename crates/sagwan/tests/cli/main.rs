@@ -3,5 +3,7 @@
 mod scratch;
 
 mod add;
+mod browse;
 mod dates;
+mod durability;
 mod facts;

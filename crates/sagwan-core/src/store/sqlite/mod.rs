@@ -5,6 +5,8 @@ mod pool;
 mod read;
 mod row;
 mod schema;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::path::Path;

@@ -1,0 +1,205 @@
+//! Taking records out: for good, or so that they can be imported again.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::{Filter, Space};
+use crate::ledger::{Body, Entry, Erasure, Id, Kind, Source};
+use crate::store::{Scan, Stored};
+use crate::{Error, ErrorKind, Result};
+
+/// Records in one transaction, so that other writers get their turns.
+const CHUNK: usize = 4096;
+const PREVIEW_ENTRIES: usize = 20;
+const OUT_OF_REACH: [&str; 4] = [
+    "exports, backups and notes written earlier",
+    "the files that it was imported from",
+    "other stores, until they import an export of this one",
+    "file system snapshots and freed disk blocks",
+];
+
+/// What to forget.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Selection {
+    /// These records. If one was never stored, nothing is erased.
+    Ids(Vec<Id>),
+    /// The entries that a filter selects. A filter with only a batch selects that batch's claims too.
+    Matching(Box<Filter>),
+    /// The whole space, its erasures included, so that it starts anew.
+    All,
+}
+
+/// What [`Space::forget`] erased, or would erase.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Forgotten {
+    /// How many records were selected, with the other versions of edited entries.
+    pub forgotten: u64,
+    /// How many more claims go because they cite one of them.
+    pub claims: u64,
+    /// Whether nothing was changed.
+    pub dry_run: bool,
+    /// In a dry run, the first 20 of the entries.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preview: Vec<Entry>,
+    /// Where copies may remain.
+    pub out_of_reach: Vec<String>,
+}
+
+/// What [`Space::undo_batch`] took out, or would take out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Undone {
+    /// How many records of the batch.
+    pub removed: u64,
+    /// How many more claims go because they cite one of them.
+    pub claims: u64,
+    /// Whether nothing was changed.
+    pub dry_run: bool,
+}
+
+impl Space {
+    /// Erases records for good, with the other versions of an edited entry and the claims that cite any of
+    /// them. When it returns, no file of the store holds their text, and no import brings them back.
+    pub fn forget(&self, selection: &Selection, dry_run: bool) -> Result<Forgotten> {
+        self.require_user("forgetting")?;
+        let (mut ids, erased) = match selection {
+            Selection::Ids(ids) => self.named(ids)?,
+            Selection::Matching(filter) => (self.matching(filter)?, Vec::new()),
+            Selection::All => return self.forget_all(dry_run),
+        };
+        self.add_versions(&mut ids)?;
+        let mut result = report(ids.len() as u64, dry_run);
+        result.claims = self.claims_citing(&ids)?;
+        if dry_run {
+            result.preview = entries(self.store().by_id(&self.name, &ids[..ids.len().min(PREVIEW_ENTRIES)])?);
+            return Ok(result);
+        }
+        // The selected records go last, so that a run that is cut short can find their versions again.
+        ids.reverse();
+        ids.extend(erased);
+        let at = self.memory.time(None)?;
+        let erasure = |&target: &Id| {
+            self.record(Erasure::id_for(target), Source::User, at, Body::Erasure(Erasure { target }), None)
+        };
+        self.take_out(&ids, |ids| {
+            self.store().append(&self.name, &ids.iter().map(erasure).collect::<Vec<_>>()).map(drop)
+        })?;
+        Ok(result)
+    }
+
+    /// Takes out what an import brought, and the claims that cite it. It leaves no erasures, so the file can
+    /// be imported again. Erasures that came with the batch stay.
+    pub fn undo_batch(&self, batch: &str, dry_run: bool) -> Result<Undone> {
+        self.require_user("undoing an import")?;
+        let ids = self.matching(&Filter { batch: Some(batch.to_owned()), ..Filter::default() })?;
+        if ids.is_empty() {
+            let message =
+                format!("this space has nothing from the batch \"{batch:.80}\": its stats list the batches");
+            return Err(Error::new(ErrorKind::NotFound, message));
+        }
+        let claims = self.claims_citing(&ids)?;
+        if !dry_run {
+            self.take_out(&ids, |ids| self.store().remove(&self.name, ids))?;
+        }
+        Ok(Undone { removed: ids.len() as u64, claims, dry_run })
+    }
+
+    fn forget_all(&self, dry_run: bool) -> Result<Forgotten> {
+        let tallies = self.store().tally(&self.name)?;
+        let mut result =
+            report(tallies.iter().filter(|t| t.kind != Kind::Erasure).map(|t| t.records).sum(), dry_run);
+        if dry_run {
+            let first = Scan { kinds: vec![Kind::Entry], limit: Some(PREVIEW_ENTRIES), ..Scan::default() };
+            result.preview = entries(self.store().read(&self.name, &first)?);
+        } else {
+            self.store().clear(&self.name).and(self.purge_caches())?;
+        }
+        Ok(result)
+    }
+
+    /// Runs `remove` on chunks of `ids`, and purges the caches whether or not all of them went.
+    fn take_out(&self, ids: &[Id], remove: impl Fn(&[Id]) -> Result<()>) -> Result<()> {
+        let removed = match self.store().head(&self.name)? {
+            // A run that was cut short may have taken the records out, and left their text in the journal.
+            Some(_) if ids.is_empty() => self.store().remove(&self.name, &[]),
+            _ => ids.chunks(CHUNK).try_for_each(remove),
+        };
+        removed.and(self.purge_caches())
+    }
+
+    /// Those of `ids` that are stored, and those that were erased before.
+    fn named(&self, ids: &[Id]) -> Result<(Vec<Id>, Vec<Id>)> {
+        if ids.is_empty() {
+            return Err(nothing_selected());
+        }
+        let (mut stored, mut erased, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for &id in ids.iter().filter(|id| seen.insert(**id)) {
+            match self.store().by_id(&self.name, &[id])?.pop().map(|found| found.record.kind()) {
+                Some(Kind::Erasure) => {
+                    return Err(Error::invalid(format!("{id} is an erasure, which always stays")));
+                }
+                Some(_) => stored.push(id),
+                None if self.was_erased(id)? => erased.push(id),
+                None => return Err(self.no_record(id)),
+            }
+        }
+        Ok((stored, erased))
+    }
+
+    fn matching(&self, filter: &Filter) -> Result<Vec<Id>> {
+        if filter.is_empty() {
+            return Err(nothing_selected());
+        }
+        let (mut scan, selects) = (self.scan_for(filter)?, filter.rest());
+        if (Filter { batch: None, ..filter.clone() }).is_empty() {
+            scan.kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::Erasure).collect();
+        }
+        let mut ids = Vec::new();
+        self.store().each(&self.name, &scan, |stored| {
+            ids.extend(selects(&stored.record).then_some(stored.record.id));
+            Ok(())
+        })?;
+        Ok(ids)
+    }
+
+    fn add_versions(&self, ids: &mut Vec<Id>) -> Result<()> {
+        let (mut seen, mut versions): (HashSet<Id>, Vec<Id>) = (ids.iter().copied().collect(), Vec::new());
+        // Few at a time, since each may hold megabytes.
+        for chunk in ids.chunks(64) {
+            let others = self.other_versions(&self.store().by_id(&self.name, chunk)?)?;
+            versions.extend(others.iter().map(|stored| stored.record.id).filter(|id| seen.insert(*id)));
+        }
+        ids.append(&mut versions);
+        Ok(())
+    }
+
+    /// How many claims, other than `ids` themselves, cite one of `ids`.
+    fn claims_citing(&self, ids: &[Id]) -> Result<u64> {
+        let mut claims = HashSet::new();
+        for chunk in ids.chunks(CHUNK) {
+            let linked = self.store().linked_to(&self.name, chunk)?;
+            claims.extend(linked.iter().filter(|s| s.record.kind() == Kind::Claim).map(|s| s.record.id));
+        }
+        Ok((claims.len() - ids.iter().filter(|id| claims.contains(*id)).count()) as u64)
+    }
+}
+
+fn report(forgotten: u64, dry_run: bool) -> Forgotten {
+    Forgotten {
+        forgotten,
+        dry_run,
+        out_of_reach: OUT_OF_REACH.map(str::to_owned).into(),
+        ..Forgotten::default()
+    }
+}
+
+fn entries(records: Vec<Stored>) -> Vec<Entry> {
+    records.into_iter().filter_map(|stored| stored.record.into_entry()).collect()
+}
+
+fn nothing_selected() -> Error {
+    Error::invalid("nothing is selected: give ids or a filter, or ask for all")
+}

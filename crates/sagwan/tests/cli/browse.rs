@@ -1,0 +1,46 @@
+//! `list`, `show`, `export` and `forget`, as a person or a pipe meets them.
+
+use std::process::Stdio;
+
+use crate::scratch::{Scratch, succeeded};
+
+#[test]
+fn text_comes_back_whole_but_never_as_control_codes() {
+    let scratch = Scratch::new();
+    let text = " a\x1b[2J\u{9b}\0\r\n\u{202e}b\n";
+    let id = succeeded(scratch.pipe(&["add", "-", "--speaker", "\x1b]0;x\x07"], text));
+    assert_eq!(scratch.json(&["show", &id[..6]])["text"], text);
+    for args in [&["list"][..], &["show", &id[..6]], &["export"], &["forget", &id[..6], "--dry-run"]] {
+        assert!(!scratch.ok(args).contains(['\x1b', '\u{9b}', '\0', '\r', '\x07', '\u{202e}']), "{args:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_exit() {
+    let scratch = Scratch::new();
+    succeeded(scratch.pipe(&["add", "-"], "word ".repeat(100_000)));
+    for args in [&["export"][..], &["completions", "zsh"]] {
+        let mut child = scratch.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty());
+    }
+}
+
+#[test]
+fn forget_needs_one_clear_selection() {
+    let scratch = Scratch::new();
+    scratch.ok(&["add", "- one", "--session", "a", "--space", "kim"]);
+    scratch.ok(&["--space", "kim", "add", "two"]);
+    for args in [
+        &[][..],
+        &["--all"],
+        &["--text", ""],
+        &["--all", "--yes", "--session", "a"],
+        &["--to", "2025-01-01T10:00"],
+    ] {
+        scratch.fails(&[&["--space", "kim", "forget"], args].concat());
+    }
+    assert_eq!(scratch.json(&["forget", "--space", "kim", "--session", "a"])["forgotten"], 1);
+    assert_eq!(scratch.json(&["forget", "--space", "kim", "--all", "--yes"])["forgotten"], 1);
+}
