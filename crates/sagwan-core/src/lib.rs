@@ -33,6 +33,7 @@ pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, NewClaim, Pending, Review};
 
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
+pub use models::llm;
 
 pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};
 pub use memory::{BatchSummary, EntryPage, Page, Shown, SpacePage, SpaceSummary, Stats};

@@ -5,6 +5,7 @@ mod context;
 mod events;
 mod input;
 mod models;
+mod llm;
 mod output;
 mod scope;
 

@@ -4,6 +4,7 @@ mod choice;
 mod endpoint;
 mod http;
 mod hub;
+pub mod llm;
 mod local;
 #[cfg(test)]
 mod tests;

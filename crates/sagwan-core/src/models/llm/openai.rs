@@ -1,0 +1,67 @@
+//! OpenAI's chat completions, which Gemini, Ollama, llama.cpp and vLLM serve too.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::endpoint::{Endpoint, count};
+use super::{Failure, FailureKind, Provider, Reply, Request, Usage};
+
+/// OpenAI's reasoning models refuse `max_tokens`, and local servers may ignore this.
+const NEWER_LIMIT: &str = "max_completion_tokens";
+
+pub(super) struct OpenAi {
+    endpoint: Endpoint,
+    model: String,
+    takes_newer_limit: AtomicBool,
+}
+
+impl OpenAi {
+    pub fn new(endpoint: Endpoint, model: &str) -> Self {
+        let takes_newer_limit = AtomicBool::new(endpoint.host == "api.openai.com");
+        Self { endpoint, model: model.to_owned(), takes_newer_limit }
+    }
+
+    fn post(&self, request: &Request) -> Result<Value, Failure> {
+        let newer = self.takes_newer_limit.load(Ordering::Relaxed);
+        let mut body = json!({
+            "model": self.model,
+            "messages": [{"role": "system", "content": request.system}, {"role": "user", "content": request.prompt}],
+        });
+        body[if newer { NEWER_LIMIT } else { "max_tokens" }] = request.max_output_tokens.into();
+        if let Some(schema) = &request.schema {
+            let format = json!({"name": "reply", "strict": true, "schema": schema});
+            body["response_format"] = json!({"type": "json_schema", "json_schema": format});
+        }
+        let bearer = self.endpoint.key.iter().map(|key| ("authorization", format!("Bearer {key}")));
+        self.endpoint.post(request, &Vec::from_iter(bearer), &body).map_err(|failure| {
+            if newer || failure.kind != FailureKind::Denied || !failure.message.contains(NEWER_LIMIT) {
+                return failure;
+            }
+            self.takes_newer_limit.store(true, Ordering::Relaxed);
+            Failure { kind: FailureKind::Unavailable, retry_after: Some(Duration::ZERO), ..failure }
+        })
+    }
+}
+
+impl Provider for OpenAi {
+    fn complete(&self, request: &Request) -> Result<Reply, Failure> {
+        let answer = self.post(request)?;
+        let (choice, counts) = (&answer["choices"][0], &answer["usage"]);
+        let cached_input = count(&counts["prompt_tokens_details"]["cached_tokens"]);
+        let input = count(&counts["prompt_tokens"]).saturating_sub(cached_input);
+        let usage =
+            Usage { input, cached_input, output: count(&counts["completion_tokens"]), ..Usage::default() };
+        let message = &choice["message"];
+        match choice["finish_reason"].as_str() {
+            _ if !choice.is_object() => Err(self.endpoint.unexpected().billed(usage)),
+            Some("length") => Err(Failure::cut_off(usage)),
+            Some("content_filter") => Err(Failure::refused(usage)),
+            _ if message["refusal"].as_str().is_some_and(|why| !why.is_empty()) => {
+                Err(Failure::refused(usage))
+            }
+            _ => Ok(Reply { usage, ..Reply::new(message["content"].as_str().unwrap_or_default()) }),
+        }
+    }
+}

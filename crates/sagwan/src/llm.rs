@@ -1,0 +1,76 @@
+//! The options that name a language model, for every command that can use one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+use sagwan_core::llm::{Client, Meter, Settings};
+
+use crate::context::variable;
+
+#[derive(Args)]
+#[command(next_help_heading = "Language model")]
+pub struct LlmArgs {
+    /// openai:MODEL, anthropic:MODEL, gemini:MODEL, ollama:MODEL, llamacpp:MODEL, vllm:MODEL,
+    /// "command:PROGRAM ARGUMENTS" or replay:FOLDER [default: SAGWAN_LLM]
+    #[arg(long, value_name = "PROVIDER:MODEL")]
+    llm: Option<String>,
+    /// The base URL, in place of the provider's own; its key is SAGWAN_LLM_KEY [default: SAGWAN_LLM_URL]
+    #[arg(long, value_name = "URL")]
+    llm_url: Option<String>,
+    /// How long one call may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 180, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    llm_timeout: u64,
+    /// How often to try again after a time-out, a 429 or a server's error
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(..=10))]
+    llm_retries: u32,
+    /// Keep every request and answer in this folder, for replay:
+    #[arg(long, value_name = "FOLDER")]
+    llm_record: Option<PathBuf>,
+    /// Your own prices: lines of MODEL INPUT OUTPUT, in dollars for a million tokens [default: SAGWAN_PRICES]
+    #[arg(long, value_name = "FILE")]
+    prices: Option<PathBuf>,
+    /// Make no call that could take the cost past this
+    #[arg(long, value_name = "DOLLARS", value_parser = parse_dollars)]
+    max_usd: Option<f64>,
+    /// Make at most this many calls, failed ones and retries included
+    #[arg(long, value_name = "N")]
+    max_calls: Option<u64>,
+}
+
+impl LlmArgs {
+    /// A meter at zero, with the caps that were asked for.
+    pub fn meter(&self) -> Meter {
+        Meter::new(self.max_calls, self.max_usd)
+    }
+
+    /// The model that the options or the environment name, if any, on a meter of its own.
+    pub fn client(&self) -> Result<Option<Client>> {
+        self.settings()?.map(|settings| Ok(Client::open(&settings, self.meter())?)).transpose()
+    }
+
+    /// The settings of the model that the options or the environment name, if any.
+    pub fn settings(&self) -> Result<Option<Settings>> {
+        let Some(name) = self.llm.clone().or(variable("SAGWAN_LLM")?) else { return Ok(None) };
+        let mut settings = Settings::new(name);
+        settings.url = self.llm_url.clone().or(variable("SAGWAN_LLM_URL")?);
+        let usual_key = settings.key_variable().map(variable).transpose()?.flatten();
+        settings.key = variable("SAGWAN_LLM_KEY")?.or(usual_key);
+        settings.timeout = Duration::from_secs(self.llm_timeout);
+        settings.retries = self.llm_retries;
+        settings.record = self.llm_record.clone();
+        if let Some(file) = self.prices.clone().or(variable("SAGWAN_PRICES")?.map(PathBuf::from)) {
+            let bytes = std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+            let table = encoding_rs::UTF_8.decode(&bytes).0;
+            settings.prices = settings.prices.with(&table).with_context(|| file.display().to_string())?;
+        }
+        Ok(Some(settings))
+    }
+}
+
+fn parse_dollars(text: &str) -> Result<f64> {
+    let dollars: f64 = text.trim_start_matches('$').parse().unwrap_or(f64::NAN);
+    ensure!(dollars.is_finite() && dollars >= 0.0, "write an amount such as 0.50");
+    Ok(dollars)
+}
