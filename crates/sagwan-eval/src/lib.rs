@@ -1,1 +1,3 @@
 //! Benchmarks that compare agent memories.
+
+pub mod customers;

@@ -1,0 +1,76 @@
+//! The lists of values and sentences that customers are written from.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::Language;
+
+/// Each Korean particle as it follows a consonant, and as it follows a vowel.
+const PARTICLES: [(&str, &str); 8] = [
+    ("을", "를"),
+    ("이", "가"),
+    ("은", "는"),
+    ("과", "와"),
+    ("으로", "로"),
+    ("이에요", "예요"),
+    ("이랑", "랑"),
+    ("이었", "였"),
+];
+
+/// One language's lists. In the file, `[name]` opens a list, and `|` or a line break ends an item.
+pub(super) struct Wording {
+    pub language: Language,
+    lists: BTreeMap<&'static str, Vec<&'static str>>,
+}
+
+impl Wording {
+    pub fn of(language: Language) -> Self {
+        let file = match language {
+            Language::Korean => include_str!("korean.txt"),
+            Language::English => include_str!("english.txt"),
+        };
+        let list = |section: &'static str| {
+            let (name, items) = section.split_once(']')?;
+            Some((name, items.split(['|', '\n']).map(str::trim).filter(|item| !item.is_empty()).collect()))
+        };
+        Self { language, lists: file.split("\n[").skip(1).filter_map(list).collect() }
+    }
+
+    pub fn list(&self, name: &str) -> &[&'static str] {
+        self.lists.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn any(&self, name: &str, rng: &mut Rng) -> &'static str {
+        rng.choice(self.list(name)).copied().unwrap_or_default()
+    }
+
+    pub fn shuffled(&self, name: &str, rng: &mut Rng) -> Vec<&'static str> {
+        let mut items = self.list(name).to_vec();
+        rng.shuffle(&mut items);
+        items
+    }
+
+    /// Any sentence of the list `name`. Each `{slot}` takes its value from `slots`, else from the list of that
+    /// name, and each `<particle>` takes the form that suits the word before it.
+    pub fn say(&self, name: &str, slots: &[(&str, &str)], rng: &mut Rng) -> String {
+        let mut text = String::new();
+        for (index, part) in self.any(name, rng).split(['{', '}']).enumerate() {
+            let given = slots.iter().find(|(slot, _)| *slot == part).map(|(_, value)| *value);
+            text += if index % 2 == 0 { part } else { given.unwrap_or_else(|| self.any(part, rng)) };
+        }
+        text.split(['<', '>']).enumerate().fold(String::new(), |text, (index, part)| {
+            let part = if index % 2 == 0 { part } else { particle(&text, part) };
+            text + part
+        })
+    }
+}
+
+fn particle<'a>(word: &str, after_consonant: &'a str) -> &'a str {
+    const RIEUL: u32 = 8;
+    let last = word.chars().next_back().filter(|c| ('가'..='힣').contains(c));
+    let final_consonant = last.map_or(0, |c| (u32::from(c) - u32::from('가')) % 28);
+    let as_vowel = final_consonant == 0 || (final_consonant == RIEUL && after_consonant == "으로");
+    let forms = PARTICLES.into_iter().find(|(form, _)| *form == after_consonant).filter(|_| as_vowel);
+    forms.map_or(after_consonant, |(_, after_vowel)| after_vowel)
+}
