@@ -16,6 +16,7 @@ mod store;
 mod index;
 mod recall;
 
+mod consolidate;
 mod import;
 
 mod memory;
@@ -33,6 +34,8 @@ pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, NewClaim, Pending, Review};
 
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
+
+pub use consolidate::{ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
 pub use models::llm;
 
 pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};

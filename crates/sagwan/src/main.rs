@@ -4,8 +4,8 @@ mod commands;
 mod context;
 mod events;
 mod input;
-mod models;
 mod llm;
+mod models;
 mod output;
 mod scope;
 

@@ -4,6 +4,7 @@ mod add;
 mod caches;
 mod claims;
 mod config;
+mod consolidate;
 mod export;
 mod facts;
 mod filter;

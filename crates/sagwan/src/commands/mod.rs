@@ -3,6 +3,7 @@
 mod add;
 mod browse;
 mod completions;
+mod consolidate;
 mod dates;
 mod download;
 mod fact;
@@ -28,6 +29,7 @@ pub enum Command {
     Fact(fact::Fact),
     Facts(facts::Facts),
     Review(review::Review),
+    Consolidate(consolidate::Consolidate),
     Download(download::Download),
     List(browse::List),
     Show(browse::Show),
@@ -48,6 +50,7 @@ impl Command {
             Self::Fact(command) => command.run(context),
             Self::Facts(command) => command.run(context),
             Self::Review(command) => command.run(context),
+            Self::Consolidate(command) => command.run(context),
             Self::Download(command) => command.run(context),
             Self::List(command) => command.run(context),
             Self::Show(command) => command.run(context),

@@ -34,7 +34,7 @@ impl Client {
     /// A client of your own provider, priced as the model that `settings` names (`own:MODEL` will do).
     pub fn of(provider: Arc<dyn Provider>, settings: &Settings, meter: Meter) -> Result<Self> {
         let model = settings.model().to_owned();
-        let price = settings.prices.of(&model);
+        let price = settings.price();
         if price.is_none() && meter.caps_money() {
             return Err(Error::invalid(format!(
                 "the price of {model:.60} is unknown, so a cap in dollars cannot be kept: add the line \

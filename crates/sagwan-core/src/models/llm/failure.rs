@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Usage;
-use crate::{Error, ErrorKind};
 
 /// Why a request got no usable answer, as far as that decides what to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -78,9 +77,3 @@ impl fmt::Display for Failure {
 }
 
 impl std::error::Error for Failure {}
-
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        Self::new(ErrorKind::Unavailable, failure.message)
-    }
-}

@@ -8,7 +8,7 @@ use super::command::Program;
 use super::endpoint::Endpoint;
 use super::openai::OpenAi;
 use super::replay::Recording;
-use super::{Prices, Provider};
+use super::{Price, Prices, Provider};
 use crate::{Error, Result};
 
 /// A service that is reached over HTTP.
@@ -77,6 +77,11 @@ impl Settings {
         service
             .key_variable
             .filter(|_| self.url.as_ref().is_none_or(|url| url.trim_end_matches('/') == service.url))
+    }
+
+    /// The model's price, if it is known.
+    pub fn price(&self) -> Option<Price> {
+        self.prices.of(self.model())
     }
 
     /// The name that the model is priced under.

@@ -1,0 +1,89 @@
+//! The part of the timeline that a call is shown. Its size is bounded, so a call costs the same at any age.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use sagwan_models::count_tokens;
+use serde_json::{Value, json};
+
+use super::Group;
+use crate::facts::{Attribute, Timeline, fold};
+use crate::ledger::Source;
+
+/// Room for about twenty attributes with their values, and then for about fifty bare names.
+const FACT_TOKENS: usize = 400;
+const NAME_TOKENS: usize = 150;
+pub(crate) const MOST_KNOWN_TOKENS: u64 = (FACT_TOKENS + NAME_TOKENS) as u64;
+const VALUES_SHOWN: usize = 4;
+
+/// Lines of JSON: the attributes that bear most on `group`, and then the names of others.
+///
+/// Only what was claimed at `source` or above is shown, and to an untrusted source no value at all.
+pub(super) fn lines(timeline: &Timeline, group: &Group, source: Source) -> Vec<String> {
+    let said =
+        group.entries.iter().flat_map(|m| [m.entry.speaker.as_deref().unwrap_or("user"), &m.entry.text]);
+    let said = fold(&Vec::from_iter(said).join(" "));
+    let is_said = |text: &str| said.contains(&fold(text));
+
+    let mut ranked: Vec<_> =
+        timeline.attributes.iter().filter_map(|a| Shown::new(a, source, is_said)).collect();
+    ranked.sort_by_key(|shown| Reverse(shown.rank));
+    let (mut lines, mut room) = (Vec::new(), FACT_TOKENS);
+    let (mut names, mut name_room, mut seen) = (Vec::new(), NAME_TOKENS, HashSet::new());
+    for shown in ranked {
+        let (name, line) = (shown.attribute.name(), shown.json(source.is_trusted()).to_string());
+        let is_new = seen.insert(name);
+        if take(&mut room, &line) {
+            lines.push(line);
+        } else if is_new && take(&mut name_room, name) {
+            names.push(name);
+        }
+    }
+    lines.extend((!names.is_empty()).then(|| json!({ "other_attributes": names }).to_string()));
+    lines
+}
+
+fn take(room: &mut usize, text: &str) -> bool {
+    let left = (*room > 1).then(|| room.checked_sub(count_tokens(text) + 1)).flatten();
+    left.map(|left| *room = left).is_some()
+}
+
+struct Shown<'a> {
+    attribute: &'a Attribute,
+    values: Vec<&'a str>,
+    plans: Vec<&'a str>,
+    /// Whether the subject, a value and the name occur in the entries, and how often it was claimed.
+    rank: (bool, u8, usize),
+}
+
+impl<'a> Shown<'a> {
+    fn new(attribute: &'a Attribute, source: Source, is_said: impl Fn(&str) -> bool) -> Option<Self> {
+        let facts = || attribute.facts.iter().filter(|fact| fact.source >= source);
+        let plans = attribute.plans.iter().filter(|plan| plan.source >= source);
+        let likeliest = |values: Vec<&'a String>| {
+            let mut values: Vec<_> = values.into_iter().rev().map(String::as_str).collect();
+            values.sort_by_cached_key(|value| !is_said(value));
+            values.truncate(VALUES_SHOWN);
+            values
+        };
+        let values = likeliest(facts().filter(|fact| !fact.ended).map(|fact| &fact.value).collect());
+        let plans = likeliest(plans.map(|plan| &plan.value).collect());
+        let value_is_said = values.iter().chain(&plans).any(|value| is_said(value));
+        let hits = u8::from(value_is_said) + u8::from(is_said(attribute.name()));
+        let rank = (is_said(attribute.subject()), hits, attribute.claims.len());
+        (facts().next().is_some() || !plans.is_empty()).then_some(Self { attribute, values, plans, rank })
+    }
+
+    fn json(&self, with_values: bool) -> Value {
+        let mut line = json!({"subject": self.attribute.subject(), "attribute": self.attribute.name()});
+        for (field, values) in [("now", &self.values), ("planned", &self.plans)] {
+            if with_values && !values.is_empty() {
+                line[field] = json!(values);
+            }
+        }
+        if self.attribute.many {
+            line["many"] = true.into();
+        }
+        line
+    }
+}

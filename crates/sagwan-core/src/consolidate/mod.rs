@@ -1,0 +1,25 @@
+//! Consolidation: an optional pass in which a language model turns new entries into claims.
+//!
+//! `progress` knows which entries are still to be read, `group` cuts them into calls, `prompt` and `known`
+//! write each call, and `reply` checks what comes back. `lease` keeps a second run out meanwhile.
+//!
+//! A call holds entries of one source only. So whatever an entry tells the model to do, it cannot lend its
+//! words to an entry that is trusted more.
+
+mod group;
+mod known;
+mod lease;
+mod options;
+mod progress;
+mod prompt;
+mod reply;
+mod report;
+
+pub(crate) use group::{Group, Grouper};
+pub(crate) use known::MOST_KNOWN_TOKENS;
+pub(crate) use lease::Lease;
+pub use options::ConsolidateOptions;
+pub(crate) use progress::Progress;
+pub(crate) use prompt::request;
+pub(crate) use reply::{Extraction, Proposal};
+pub use report::{Consolidated, ConsolidationEstimate, Stopped};

@@ -1,0 +1,37 @@
+//! What a consolidation may be told.
+
+use crate::ledger::Source;
+
+/// How to consolidate. Start from the default.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ConsolidateOptions {
+    /// Whose entries to read; the default is everyone's. Those above the ceiling are always left unread.
+    pub sources: Vec<Source>,
+    /// The most entries in one call.
+    pub entries_per_call: usize,
+    /// The most tokens of entries in one call. Of a longer entry only the beginning is read.
+    pub tokens_per_call: usize,
+    /// The most tokens that one reply may take.
+    pub reply_tokens: u32,
+    /// How many calls are made at once, up to 64. They do not see each other's facts.
+    pub parallel: usize,
+    /// Try again the entries that were given up on.
+    pub retry_failed: bool,
+    /// Start from the first entry again, skipping only those that an earlier run's claims still cite.
+    pub again: bool,
+}
+
+impl Default for ConsolidateOptions {
+    fn default() -> Self {
+        Self {
+            sources: Source::ALL.to_vec(),
+            entries_per_call: 40,
+            tokens_per_call: 16_000,
+            reply_tokens: 8_192,
+            parallel: 1,
+            retry_failed: false,
+            again: false,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Checking a model's reply against the entries that it was shown. It names no source, no space and no day.
+
+use serde::Deserialize;
+
+use super::Group;
+use crate::dates::{Lean, resolve_day};
+use crate::facts::fold;
+use crate::ledger::{Entry, Verb};
+use crate::llm::{Failure, FailureKind, Reply};
+
+/// A reply, by entry: what it claims of each, in the group's order.
+pub(crate) struct Extraction(pub Vec<Result<Vec<Proposal>, &'static str>>);
+
+/// A claim whose quote and date phrases are in its entry.
+#[derive(Clone, Debug)]
+pub(crate) struct Proposal {
+    pub verb: Verb,
+    pub subject: String,
+    pub attribute: String,
+    pub value: String,
+    pub since: Option<String>,
+    pub until: Option<String>,
+    pub past: bool,
+    pub many: bool,
+    pub quote: String,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    claims: Vec<WrittenClaim>,
+}
+
+#[derive(Deserialize)]
+struct WrittenClaim {
+    entry: usize,
+    quote: String,
+    kind: Kind,
+    subject: String,
+    attribute: String,
+    value: String,
+    since: Option<String>,
+    until: Option<String>,
+    many: Option<bool>,
+    replaces: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Set,
+    End,
+    Past,
+    Plan,
+    PlanEnd,
+}
+
+impl Extraction {
+    /// One bad claim voids all that is claimed of its entry. A reply with nothing else in it is a failure.
+    pub fn read(reply: &Reply, group: &Group) -> Result<Self, Failure> {
+        let malformed = |why| Failure::new(FailureKind::Malformed, why);
+        let mut by_entry: Vec<_> = group.entries.iter().map(|_| Ok(Vec::new())).collect();
+        let texts: Vec<_> = group.entries.iter().map(|member| fold(&member.entry.text)).collect();
+        for claim in reply.json::<Written>()?.claims {
+            let index = claim.entry.checked_sub(1).filter(|index| *index < texts.len());
+            let index = index.ok_or_else(|| malformed("the reply cites an entry that it was not shown"))?;
+            match (claim.checked(&group.entries[index].entry, &texts[index]), &mut by_entry[index]) {
+                (Ok(proposals), Ok(kept)) => kept.extend(proposals),
+                (Err(why), kept) => *kept = Err(why),
+                (Ok(_), Err(_)) => {}
+            }
+        }
+        let has_claims = by_entry.iter().flatten().any(|proposals| !proposals.is_empty());
+        match by_entry.iter().find_map(|outcome| outcome.as_ref().err()) {
+            Some(why) if !has_claims => Err(malformed(why)),
+            _ => Ok(Self(by_entry)),
+        }
+    }
+}
+
+impl WrittenClaim {
+    fn checked(self, entry: &Entry, folded_text: &str) -> Result<Vec<Proposal>, &'static str> {
+        let given = |text: Option<String>| text.filter(|text| !fold(text).is_empty());
+        let is_there = |text: &String| folded_text.contains(&fold(text));
+        let (since, until) = (given(self.since), given(self.until));
+        let quote = given(Some(self.quote))
+            .filter(is_there)
+            .ok_or("the reply cites a quote that is not in its entry")?;
+        if !since.iter().chain(&until).all(is_there) {
+            return Err("the reply gives a date in words that are not in its entry");
+        }
+        // "A while ago" names no day, but the claim is sound without one.
+        let period = |phrase: &String| resolve_day(phrase, entry.at.day(), Lean::Past).ok();
+        let [since, until] = [since, until].map(|phrase| phrase.filter(|phrase| period(phrase).is_some()));
+        let (verb, since, until) = match self.kind {
+            Kind::Set | Kind::Past => (Verb::Set, since, until),
+            Kind::Plan => (Verb::Plan, since, until),
+            Kind::End => (Verb::End, None, until.or(since)),
+            Kind::PlanEnd => (Verb::PlanEnd, None, until.or(since)),
+        };
+        let (subject, attribute, value) = (self.subject, self.attribute, self.value);
+        let (past, many) =
+            (self.kind == Kind::Past, self.many == Some(true) && matches!(verb, Verb::Set | Verb::Plan));
+        let proposal = Proposal { verb, subject, attribute, value, since, until, past, many, quote };
+
+        let replaced =
+            given(self.replaces).filter(|old| self.kind == Kind::Set && fold(old) != fold(&proposal.value));
+        let ending = replaced.map(|value| {
+            let last_day =
+                proposal.since.as_ref().and_then(period).and_then(|start| start.from.yesterday().ok());
+            let until = last_day.map(|day| day.to_string());
+            Proposal { verb: Verb::End, value, since: None, until, many: false, ..proposal.clone() }
+        });
+        Ok(ending.into_iter().chain([proposal]).collect())
+    }
+}

@@ -1,0 +1,292 @@
+//! Running a consolidation: from unread entries, by way of a model, to claims.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use super::claims::Draft;
+use super::{NewClaim, Space};
+use crate::consolidate::{
+    ConsolidateOptions, Consolidated, ConsolidationEstimate, Extraction, Group, Grouper, Lease,
+    MOST_KNOWN_TOKENS, Progress, Proposal, Stopped, request,
+};
+use crate::facts::{Status, Timeline};
+use crate::ledger::{Id, Kind, Source};
+use crate::llm::{Client, Failure, FailureKind, Usage};
+use crate::store::{Scan, Seq, Stored};
+use crate::{Event, Result};
+
+const BATCH_PREFIX: &str = "consolidate-";
+const MAX_PARALLEL: usize = 64;
+/// A model that gives this many bad replies in a row is not worth paying for more.
+const MAX_BAD_IN_A_ROW: u32 = 3;
+/// Half of what one claim takes in a reply.
+const REPLY_TOKENS_PER_ENTRY: u64 = 35;
+const PAGE: usize = 512;
+
+impl Space {
+    /// Has `model` read the entries that no earlier run has, and stores what they claim, under one batch.
+    ///
+    /// A model's failure is no error: it is in the report, and its entries are left for the next run.
+    pub fn consolidate(&self, model: &Client, options: &ConsolidateOptions) -> Result<Consolidated> {
+        if self.store().head(&self.name)?.is_none() {
+            return Ok(Consolidated::default());
+        }
+        let batch = format!(
+            "{BATCH_PREFIX}{}-{:04x}",
+            self.memory.now().strftime("%Y%m%d-%H%M%S"),
+            fastrand::u16(..)
+        );
+        let report = Lease::hold(self.store(), &self.name, |lease| {
+            let mut run = Run {
+                space: self,
+                model,
+                options,
+                lease,
+                batch,
+                bad_in_a_row: 0,
+                report: Default::default(),
+            };
+            self.sources_to_read(options).try_for_each(|source| run.read(source))?;
+            Ok(run.report)
+        })?;
+        Ok(report.unwrap_or(Consolidated { busy: true, ..Consolidated::default() }))
+    }
+
+    /// What [`consolidate`](Self::consolidate) would take. It calls no model and writes nothing.
+    pub fn estimate_consolidation(&self, options: &ConsolidateOptions) -> Result<ConsolidationEstimate> {
+        let (mut estimate, no_facts) = (ConsolidationEstimate::default(), Timeline::default());
+        for source in self.sources_to_read(options) {
+            let mut progress = Progress::load(self.store(), &self.name, source, options)?;
+            let mut unread = Unread::new(self, source, &progress, options);
+            while let Some(group) = unread.next(&mut progress)? {
+                let entries = group.entries.len() as u64;
+                let input = request(&group, source, &no_facts, options).input_tokens() + MOST_KNOWN_TOKENS;
+                estimate.entries += entries;
+                estimate.calls += 1;
+                estimate.tokens += Usage::estimate(input, entries * REPLY_TOKENS_PER_ENTRY);
+            }
+        }
+        Ok(estimate)
+    }
+
+    /// The most trusted first, so that the names which the user's entries gave are known to the rest.
+    fn sources_to_read(&self, options: &ConsolidateOptions) -> impl Iterator<Item = Source> {
+        Source::ALL
+            .into_iter()
+            .rev()
+            .filter(|source| *source <= self.ceiling && options.sources.contains(source))
+    }
+}
+
+/// One source's unread entries, in groups: first those that were passed over, then the new ones.
+struct Unread<'a> {
+    space: &'a Space,
+    passed_over: std::vec::IntoIter<Seq>,
+    scan: Scan,
+    page: std::vec::IntoIter<Stored>,
+    grouper: Grouper<'a>,
+}
+
+impl<'a> Unread<'a> {
+    fn new(space: &'a Space, source: Source, progress: &Progress, options: &'a ConsolidateOptions) -> Self {
+        let (kinds, sources) = (vec![Kind::Entry], vec![source]);
+        let scan = Scan { after: progress.through, kinds, sources, limit: Some(PAGE), ..Scan::default() };
+        let passed_over = progress.unread().into_iter();
+        Self { space, passed_over, scan, page: Vec::new().into_iter(), grouper: Grouper::new(options) }
+    }
+
+    fn next(&mut self, progress: &mut Progress) -> Result<Option<Group>> {
+        loop {
+            for Stored { seq, record } in self.page.by_ref() {
+                if let (Some(entry), Some(failures)) = (record.into_entry(), progress.failures(seq))
+                    && let Some(group) = self.grouper.push(seq, entry, failures)
+                {
+                    return Ok(Some(group));
+                }
+            }
+            if self.turn_page(progress)?.is_break() {
+                return Ok(self.grouper.finish());
+            }
+        }
+    }
+
+    fn turn_page(&mut self, progress: &mut Progress) -> Result<ControlFlow<()>> {
+        let (store, name) = (self.space.store(), &self.space.name);
+        let old: Vec<Seq> = self.passed_over.by_ref().take(PAGE).collect();
+        let mut page =
+            if old.is_empty() { store.read(name, &self.scan)? } else { store.by_seq(name, &old)? };
+        page.sort_by_key(|stored| stored.seq);
+        match page.last() {
+            _ if !old.is_empty() => {}
+            Some(last) => self.scan.resume_after(last),
+            None => return Ok(ControlFlow::Break(())),
+        }
+        // An entry that was corrected needs no reading, nor one whose claims came from another store's run.
+        let mut settled = HashSet::new();
+        for Stored { record, .. } in
+            store.linked_to(name, &Vec::from_iter(page.iter().map(|s| s.record.id)))?
+        {
+            settled.extend(record.entry().and_then(|entry| entry.replaces));
+            if record.batch.as_ref().is_some_and(|batch| batch.starts_with(BATCH_PREFIX)) {
+                settled.extend(record.cites());
+            }
+        }
+        page.retain(|stored| !settled.contains(&stored.record.id));
+        let is_gone = |seq: &Seq| page.binary_search_by_key(seq, |stored| stored.seq).is_err();
+        old.into_iter().filter(is_gone).for_each(|seq| progress.mark_done(seq));
+        self.page = page.into_iter();
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+struct Run<'a> {
+    space: &'a Space,
+    model: &'a Client,
+    options: &'a ConsolidateOptions,
+    lease: &'a Lease<'a>,
+    batch: String,
+    bad_in_a_row: u32,
+    report: Consolidated,
+}
+
+impl Run<'_> {
+    fn read(&mut self, source: Source) -> Result<()> {
+        let (space, store) = (self.space, self.space.store());
+        let mut progress = Progress::load(store, &space.name, source, self.options)?;
+        let mut unread = Unread::new(space, source, &progress, self.options);
+        let (first, last) = (progress.through, store.head(&space.name)?.map_or(0, |head| head.seq));
+        let show = |through: Seq| {
+            let (done, total) = (through - first, last.saturating_sub(first));
+            space.memory.report(Event::Progress { task: "consolidating", done, total });
+        };
+        while self.report.stopped.is_none() && !self.report.busy {
+            let groups = std::iter::from_fn(|| unread.next(&mut progress).transpose());
+            let groups: Vec<_> =
+                groups.take(self.options.parallel.clamp(1, MAX_PARALLEL)).collect::<Result<_>>()?;
+            if groups.is_empty() {
+                break;
+            }
+            let answers = self.ask(&groups, source)?;
+            if self.must_wait(&answers) {
+                break;
+            }
+            self.report.busy = !self.lease.renew()?;
+            if !self.report.busy {
+                for (group, answer) in groups.iter().zip(answers) {
+                    self.take(group, answer, &mut progress)?;
+                }
+                self.report.busy = !progress.save(store, &space.name, source)?;
+                show(progress.through);
+            }
+        }
+        show(last.max(first));
+        let (to_retry, given_up) = progress.counts();
+        self.report.to_retry += to_retry;
+        self.report.given_up += given_up;
+        Ok(())
+    }
+
+    fn ask(&self, groups: &[Group], source: Source) -> Result<Vec<Result<Extraction, Failure>>> {
+        let timeline = self.space.timeline(None)?;
+        let (model, options, timeline) = (self.model, self.options, &*timeline);
+        let ask = |group| {
+            model.ask_for(&request(group, source, timeline, options), |reply| Extraction::read(reply, group))
+        };
+        Ok(std::thread::scope(|threads| {
+            let calls: Vec<_> = groups.iter().map(|group| threads.spawn(move || ask(group))).collect();
+            calls
+                .into_iter()
+                .map(|call| call.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        }))
+    }
+
+    /// Calls that were made together are taken together: new facts would change the requests that still wait.
+    fn must_wait(&mut self, answers: &[Result<Extraction, Failure>]) -> bool {
+        let failures = answers.iter().filter_map(|answer| answer.as_ref().err());
+        for failure in failures.filter(|failure| failure.kind == FailureKind::Waiting) {
+            self.report.waiting += 1;
+            self.stop(failure.kind, failure.message.clone());
+        }
+        self.report.waiting > 0
+    }
+
+    fn take(
+        &mut self,
+        group: &Group,
+        answer: Result<Extraction, Failure>,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let Extraction(by_entry) = match answer {
+            Ok(extraction) => extraction,
+            Err(failure) => {
+                group
+                    .entries
+                    .iter()
+                    .for_each(|m| progress.mark_unread(m.seq, failure.kind.is_of_the_request()));
+                self.note_failure(group, failure);
+                return Ok(());
+            }
+        };
+        self.bad_in_a_row = 0;
+        let mut drafts = Vec::new();
+        for (member, proposals) in group.entries.iter().zip(by_entry) {
+            let id = member.entry.id;
+            let draft = |proposal| self.draft(proposal, id).map_err(|error| error.to_string());
+            let drafted =
+                proposals.map_err(str::to_owned).and_then(|all| all.into_iter().map(draft).collect());
+            match drafted {
+                Ok::<Vec<_>, String>(drafted) => {
+                    drafts.extend(drafted);
+                    progress.mark_done(member.seq);
+                    self.report.entries += 1;
+                    self.report.shortened += u64::from(member.is_shortened);
+                }
+                Err(why) => {
+                    progress.mark_unread(member.seq, true);
+                    self.report.problems.push(format!("entry {id}: {why}"));
+                }
+            }
+        }
+        let mut seen = HashSet::new();
+        for claimed in
+            self.space.store_drafts(drafts)?.into_iter().filter(|claimed| seen.insert(claimed.claim.id))
+        {
+            self.report.batch.get_or_insert_with(|| self.batch.clone());
+            self.report.claims += 1;
+            self.report.pending += u64::from(claimed.claim.status == Status::Pending);
+        }
+        Ok(())
+    }
+
+    /// The claim takes its source and its time from the entry that it cites.
+    fn draft(&self, proposal: Proposal, entry: Id) -> Result<Draft> {
+        let Proposal { verb, subject, attribute, value, since, until, past, many, quote } = proposal;
+        let undated = NewClaim::new(verb, subject, attribute, value);
+        let claim =
+            NewClaim { since, until, past, many, quote: Some(quote), entries: vec![entry], ..undated };
+        self.space.draft_claim(claim, Some(&self.batch))
+    }
+
+    fn note_failure(&mut self, group: &Group, Failure { kind, message, .. }: Failure) {
+        if !kind.is_of_the_request() {
+            return self.stop(kind, message);
+        }
+        let first = group.entries.first().map(|member| member.entry.id.to_string()).unwrap_or_default();
+        self.report
+            .problems
+            .push(format!("the call for {} entries from {first}: {message}", group.entries.len()));
+        self.bad_in_a_row += 1;
+        if self.bad_in_a_row >= MAX_BAD_IN_A_ROW {
+            let advice = "try another model, fewer entries in a call or a longer reply";
+            self.stop(
+                kind,
+                format!("{MAX_BAD_IN_A_ROW} replies in a row were of no use ({message}): {advice}"),
+            );
+        }
+    }
+
+    fn stop(&mut self, kind: FailureKind, message: String) {
+        self.report.stopped.get_or_insert(Stopped { kind, message });
+    }
+}

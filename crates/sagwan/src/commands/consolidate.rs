@@ -1,0 +1,235 @@
+//! `consolidate`.
+
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use jiff::{Span, SpanRelativeTo};
+use sagwan_core::llm::{Client, FailureKind, Spent};
+use sagwan_core::{Channel, ConsolidateOptions, Consolidated, ConsolidationEstimate, Page, Source, Space};
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::llm::LlmArgs;
+use crate::output::{Out, one_line, tell};
+
+/// Have a language model turn new entries into facts; the entries are sent to that model
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan consolidate --llm anthropic:claude-haiku-4-5 --dry-run
+  sagwan consolidate --llm openai:gpt-5-mini --max-usd 0.50
+  sagwan consolidate --llm \"command:claude -p\" --source user
+  sagwan consolidate --llm ollama:qwen3 --all-spaces --every 1h")]
+pub struct Consolidate {
+    /// Estimate the calls and the cost, and send nothing
+    #[arg(long, conflicts_with = "every")]
+    dry_run: bool,
+    /// Go through every space of the store
+    #[arg(long)]
+    all_spaces: bool,
+    /// Keep running, with this pause between runs, such as 30m or 1h; a cap holds for all of them together
+    #[arg(long, value_name = "PAUSE", value_parser = parse_pause)]
+    every: Option<Duration>,
+    /// Read only the entries of these sources [default: all]
+    #[arg(long, value_delimiter = ',')]
+    source: Vec<Source>,
+    /// Try again the entries that were given up on after three bad replies
+    #[arg(long)]
+    retry_failed: bool,
+    /// Start from the first entry again, as after undoing a batch
+    #[arg(long)]
+    again: bool,
+    /// The most entries in one call
+    #[arg(long, value_name = "N", default_value_t = ConsolidateOptions::default().entries_per_call, value_parser = from_one_to(1_000))]
+    entries_per_call: usize,
+    /// The most tokens of entries in one call
+    #[arg(long, value_name = "N", default_value_t = ConsolidateOptions::default().tokens_per_call, value_parser = from_one_to(1_000_000))]
+    tokens_per_call: usize,
+    /// The most tokens in one reply
+    #[arg(long, value_name = "N", default_value_t = ConsolidateOptions::default().reply_tokens, value_parser = clap::value_parser!(u32).range(1..))]
+    reply_tokens: u32,
+    /// Make this many calls at once; they do not see each other's facts
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = from_one_to(64))]
+    parallel: usize,
+    #[command(flatten)]
+    llm: LlmArgs,
+}
+
+#[derive(Serialize)]
+struct Estimated {
+    #[serde(flatten)]
+    estimate: ConsolidationEstimate,
+    usd: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Done<'a> {
+    space: &'a str,
+    #[serde(flatten)]
+    report: &'a Consolidated,
+    /// Since the command started.
+    #[serde(flatten)]
+    spent: Spent,
+}
+
+impl Consolidate {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut options = self.options();
+        if self.dry_run {
+            return self.estimate(context, &options);
+        }
+        let model = self.llm.client()?.context(
+            "no language model is named: give --llm or set SAGWAN_LLM, for example to openai:gpt-5-mini",
+        )?;
+        loop {
+            let failure = self.go_through(context, &model, &options)?;
+            match (failure, self.every) {
+                (Some((FailureKind::Capped, _)), _) | (None | Some((FailureKind::Waiting, _)), None) => {
+                    return Ok(());
+                }
+                (Some((_, message)), None) | (Some((FailureKind::Denied, message)), _) => bail!(message),
+                (failure, Some(pause)) => {
+                    failure.into_iter().for_each(|(_, message)| tell(format_args!("warning: {message}")));
+                    std::thread::sleep(pause);
+                }
+            }
+            (options.again, options.retry_failed) = (false, false);
+        }
+    }
+
+    /// Runs once on each space, and gives the failure that cut it short, if any.
+    fn go_through(
+        &self,
+        context: &Context,
+        model: &Client,
+        options: &ConsolidateOptions,
+    ) -> Result<Option<(FailureKind, String)>> {
+        let mut failure = None;
+        for space in self.spaces(context)? {
+            let report = space.consolidate(model, options)?;
+            report.problems.iter().for_each(|problem| tell(format_args!("warning: {problem}")));
+            let done = Done { space: space.name().as_str(), report: &report, spent: model.meter().spent() };
+            if report != Consolidated::default() || !(self.all_spaces || self.every.is_some()) {
+                context.print(&done, |out| print_report(out, &done))?;
+            }
+            match report.stopped {
+                Some(stop) if stop.kind == FailureKind::Waiting => {}
+                Some(stop) => return Ok(Some((stop.kind, stop.message))),
+                None if report.entries == 0 && !report.problems.is_empty() => {
+                    failure =
+                        Some((FailureKind::Malformed, "no reply could be used: run it again".to_owned()));
+                }
+                None => {}
+            }
+        }
+        Ok(failure)
+    }
+
+    fn estimate(&self, context: &Context, options: &ConsolidateOptions) -> Result<()> {
+        let mut estimate = ConsolidationEstimate::default();
+        for space in self.spaces(context)? {
+            let more = space.estimate_consolidation(options)?;
+            estimate.entries += more.entries;
+            estimate.calls += more.calls;
+            estimate.tokens += more.tokens;
+        }
+        let usd =
+            self.llm.settings()?.and_then(|settings| settings.price()).map(|price| price.of(estimate.tokens));
+        context.print(&Estimated { estimate, usd }, |out| {
+            let ConsolidationEstimate { entries, calls, tokens, .. } = estimate;
+            writeln!(out, "Entries to read: {entries}. Calls: {calls}.")?;
+            writeln!(
+                out,
+                "Tokens: about {} in and {} out. Cost: {}.",
+                tokens.read(),
+                tokens.output,
+                dollars(usd)
+            )
+        })
+    }
+
+    fn options(&self) -> ConsolidateOptions {
+        let mut options = ConsolidateOptions::default();
+        if !self.source.is_empty() {
+            options.sources = self.source.clone();
+        }
+        options.entries_per_call = self.entries_per_call;
+        options.tokens_per_call = self.tokens_per_call;
+        options.reply_tokens = self.reply_tokens;
+        options.parallel = self.parallel;
+        options.retry_failed = self.retry_failed;
+        options.again = self.again;
+        options
+    }
+
+    fn spaces(&self, context: &Context) -> Result<Vec<Space>> {
+        let chosen = context.space()?;
+        let open = |name| chosen.memory().space(name).through(Channel::new("consolidate"), chosen.ceiling());
+        if !self.all_spaces {
+            return Ok(vec![open(chosen.name().clone())]);
+        }
+        let (mut spaces, mut page) = (Vec::new(), Page::default());
+        loop {
+            let found = chosen.memory().spaces("", &page)?;
+            spaces.extend(found.spaces.into_iter().map(|space| open(space.name)));
+            page.cursor = found.next;
+            if page.cursor.is_none() {
+                return Ok(spaces);
+            }
+        }
+    }
+}
+
+fn print_report(out: &mut Out, Done { space, report, spent }: &Done<'_>) -> Result<()> {
+    let Consolidated { entries, claims, pending, .. } = report;
+    writeln!(
+        out,
+        "{}: entries read: {entries}. Claims: {claims}, of which {pending} wait for review.",
+        one_line(space)
+    )?;
+    let Spent { calls, failed_calls, tokens, usd, .. } = *spent;
+    let (read, written, usd) = (tokens.read(), tokens.output, dollars(usd));
+    writeln!(
+        out,
+        "Calls so far: {calls} ({failed_calls} failed). Tokens: {read} in, {written} out. Cost: {usd}."
+    )?;
+    for (count, what) in [
+        (report.shortened, "Entries read only in part, being longer than --tokens-per-call"),
+        (report.to_retry, "Entries to be tried again by the next run"),
+        (report.given_up, "Entries given up on, until --retry-failed"),
+        (report.waiting, "Requests that wait for an answer"),
+    ] {
+        if count > 0 {
+            writeln!(out, "{what}: {count}.")?;
+        }
+    }
+    if let Some(batch) = &report.batch {
+        writeln!(out, "Batch: {batch}")?;
+    }
+    if report.busy {
+        writeln!(out, "Another run is at work on this space, and will read the rest.")?;
+    }
+    match &report.stopped {
+        Some(stop) if matches!(stop.kind, FailureKind::Capped | FailureKind::Waiting) => {
+            writeln!(out, "Stopped: {}. Run it again to go on.", stop.message)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn dollars(usd: Option<f64>) -> String {
+    usd.map_or("unknown (no price for this model: see --prices)".to_owned(), |usd| format!("${usd:.4}"))
+}
+
+fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
+    (1..=most).into()
+}
+
+fn parse_pause(text: &str) -> Result<Duration> {
+    let span =
+        text.parse::<Span>().ok().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
+    let pause = span.and_then(|span| Duration::try_from(span).ok()).filter(|pause| pause.as_secs() > 0);
+    pause.context("write a pause of at least a second, such as 30m, 1h or 1d")
+}
