@@ -19,17 +19,23 @@ Json = dict[str, Any]
 DAY = timedelta(days=1)
 # For cases that give no reference time, whose phrases do not depend on one.
 ANY_TIME = "2016-11-07T00:00:00"
+FUTURE = r"\bwill\b|'ll\b|예정"
+PAST = r"\bwent\b|[았었왔갔]"
 
 # Kinds of phrase for which Sagwan has another rule by design, told by the wording of the labelled phrase.
 OTHER_RULES = {
-    "vague count": r"\b(few|several|some|more than|less than|over \d)\b|며칠|몇|수 ?[일주년]|이상|이내로|미만",
+    "vague count": r"\b(few|several|some|more than|less than|over \d)\b|며칠|몇|수 ?[일주년]|이상|미만|최소",
     "counted from an event in the story": r"\b(same|that|following|later$|earlier$|my|the (day|week|weekend|month|year)$)"
     r"|^(the )?(next|last|previous|past) day$|^the day (before|after)$|\d \w+ (before|after)$"
-    r"|그 ?(날|주|달|해)|같은|다음 ?날|^전날|이튿날|나의|^내 ",
-    "part of a period, cut elsewhere": r"\b(early|earlier|mid|middle|late|later|beginning of|start of|end of)\b|^mid"
-    r"|초순|중순|하순|초반|중반|후반|[주월달년해] ?[초말]($|[에까부])",
+    r"|그 ?(전 ?)?(날|주|달|해)|^(이|지난) 날$|같은|다음 ?날|^전날|이튿날|나의|^내 ",
+    "part of a period, cut elsewhere": r"\b(early|earlier|mid|middle|late|later|beginning of|start of|end of|eoy)\b|^mid"
+    r"|초순|중순|하순|초반|중반|후반|([월달년해연] ?|주 )[초말]($|[ 에까부])|주초|일찍",
     "fiscal or school year": r"fiscal|school|\b[fs]y ?\d|회계|학년",
-    "the present moment": r"\b(now|moment|present|to date|asap|recently|previously)$|지금|현재",
+    "the present moment": r"^(right )?now$|\b(moment|present|to date|till date|asap|recently|previously)$|(지금|현재)$",
+    "holiday of the Islamic calendar": r"\beid|ram[az]\w+n\b|ramzan|(islamic|hijri|arabic) new year|breaking the fast",
+    "week or weekday by number, with no month or year": r"^(from |between |the )?week \d+|^\d+ ?(번 ?째 )?주($|부터|와)"
+    r"|^(the )?(first|second|third|fourth|fifth) \w+day$|^(첫|두|둘|세|셋) ?번?째 ?주? .요일$",
+    "decades or fortnights as blocks of the calendar": r"(past|last|next) (\w+ )?(decade|fortnight)|(지난|다음) \d0년",
 }
 
 
@@ -89,10 +95,17 @@ def left_out(case: Case) -> str | None:
     for a, b in re.findall(r"(?<![\d/.-])(\d\d?) ?[/.-] ?(\d\d?)(?= ?[/.,-] ?\d|$|[ -]+(?:to|and|\d))", phrase):
         if a != b and max(int(a), int(b)) <= 12 and not re.search(r"^\d{4}|[가-힣]|\d ?- ?\d\d?,? [a-z]{3}", phrase):
             return "day and month could be swapped"
+    said, starts = date.fromisoformat(case.at[:10]), [start for start, _ in case.readings if start]
     weekday = re.fullmatch(r"(on )?(last|previous|past) (\w+day|mon|tue|wed|thu|fri|sat|sun)|(지난|저번) ?.요일", phrase)
-    start = case.readings[0][0]
-    if weekday and start and (date.fromisoformat(case.at[:10]) - start).days > 7:
+    if weekday and starts and (said - starts[0]).days > 7:
         return '"last Friday" read as that of last week'
+    if re.fullmatch(r"\d\d?일|(this|이번) (\d+월(부터)?|\w+ber|january|february|march|april|may|june|july|august)", phrase):
+        behind = all((start.year, start.month) < (said.year, said.month) for start in starts)
+        ahead = all(start > said for start in starts)
+        if (behind and re.search(FUTURE, case.sentence)) or (ahead and re.search(PAST, case.sentence)):
+            return "label against the sentence's tense"
+    if not case.is_range and re.search(r"(안|내)[에로]?$", phrase):
+        return '"within" labelled as its last day'
     return next((kind for kind, pattern in OTHER_RULES.items() if re.search(pattern, phrase)), None)
 
 

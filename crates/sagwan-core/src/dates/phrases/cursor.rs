@@ -12,6 +12,8 @@ pub(super) struct Cursor<'t> {
     pub(super) said: Day,
     /// The text is known to be a date, so "May" and "2025" need no word around them to show it.
     pub(super) expected: bool,
+    /// A date and an "and", an "or" or a comma come just before, which speaks for one more.
+    pub(super) listed: bool,
 }
 
 impl<'t> Cursor<'t> {
@@ -44,6 +46,18 @@ impl<'t> Cursor<'t> {
     /// The word before this place, looking past "the".
     pub(super) fn preposition(&self) -> Word {
         self.word(if self.word(-1) == Word::The { -2 } else { -1 })
+    }
+
+    /// Whether the clause ends here.
+    pub(super) fn at_stop(&self) -> bool {
+        matches!(self.word(0), Word::Mark('.' | ',' | '!' | '?' | ';' | ')' | '\n'))
+            && !(self.joined(1) && matches!(self.word(1), Word::Digits(..)))
+    }
+
+    /// The year that two digits stand for: one of the last eighty or the next twenty.
+    pub(super) fn full_year(&self, two_digits: i32) -> i32 {
+        let latest = i32::from(self.said.year()) + 20;
+        latest - (latest - two_digits).rem_euclid(100)
     }
 
     /// Reads one token.

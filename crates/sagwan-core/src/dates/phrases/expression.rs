@@ -60,7 +60,8 @@ impl Expression {
     /// A step in whichever week, month or year it belongs to.
     pub(super) fn recurring(step: Step) -> Self {
         let unit = match step {
-            Step::Weekday(_) | Step::Weekend => Unit::Week,
+            Step::Weekday(_) | Step::Weekend | Step::WorkWeek => Unit::Week,
+            Step::Edge(Unit::Day | Unit::Week, _) => Unit::Month,
             Step::NthWeek(_) | Step::NthWeekend(_) | Step::NthWeekday(..) | Step::Day(_) | Step::LastDay => {
                 Unit::Month
             }
@@ -93,7 +94,14 @@ impl Expression {
     /// "The past three days" end today, and "the next three days" start tomorrow.
     pub(super) fn rolling(said: Day, length: Length, sign: i32) -> Option<Self> {
         let far = length.past(said, sign)?;
-        let period = if sign < 0 { between(far, said) } else { between(said.tomorrow().ok()?, far) };
+        // Quarters are the calendar's, so they are counted whole.
+        let quarter = |day| enclosing(day, Unit::Quarter);
+        let period = match (length.unit, sign < 0) {
+            (Unit::Quarter, true) => between(quarter(far)?.from, quarter(said)?.from.yesterday().ok()?),
+            (Unit::Quarter, false) => between(quarter(said)?.to.tomorrow().ok()?, quarter(far)?.to),
+            (_, true) => between(far, said),
+            (_, false) => between(said.tomorrow().ok()?, far),
+        };
         Some(Self::new(Frame::Relative(period?)))
     }
 
@@ -113,6 +121,10 @@ impl Expression {
         Some(self)
     }
 
+    pub(super) fn is_numbered_day(&self) -> bool {
+        matches!(self.steps.last(), Some(Step::Day(_)))
+    }
+
     /// The unit that it names, if it names a whole one.
     pub(super) fn grain(&self) -> Option<Unit> {
         match (self.steps.last(), self.frame) {
@@ -120,7 +132,8 @@ impl Expression {
             (Some(Step::Quarter(_)), _) => Some(Unit::Quarter),
             (Some(Step::NthWeek(_) | Step::WeekOf), _) => Some(Unit::Week),
             (Some(Step::HalfYear(_) | Step::Season(_) | Step::Portion(_) | Step::Lasting(_)), _) => None,
-            (Some(Step::Weekend | Step::NthWeekend(_)), _) => None,
+            (Some(Step::Weekend | Step::NthWeekend(_) | Step::LongWeekend | Step::WorkWeek), _) => None,
+            (Some(Step::Edge(..) | Step::Within(_)), _) => None,
             (Some(_), _) | (None, Frame::Unreadable(_)) => Some(Unit::Day),
             (None, Frame::Any(unit, _)) => Some(unit),
             (None, Frame::Absolute(period) | Frame::Relative(period)) => match period.precision {
@@ -145,6 +158,7 @@ impl Expression {
                 | Step::NthWeekday(..)
                 | Step::LastDay
                 | Step::Day(1)
+                | Step::Edge(..)
         );
         let grain = self.grain()?;
         (grain == unit || counted && grain > Unit::Month).then(|| Self {

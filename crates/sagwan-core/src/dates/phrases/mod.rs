@@ -9,10 +9,13 @@ mod expression;
 mod holiday;
 mod korean;
 mod lexicon;
+mod look_alike;
 mod numeric;
 mod resolve;
 mod step;
 mod tense;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::ops::Range;
@@ -20,6 +23,7 @@ use std::ops::Range;
 use self::cursor::Cursor;
 use self::expression::Frame;
 use self::lexicon::Word;
+use self::look_alike::{is_look_alike, may_start};
 use self::resolve::Phrase;
 use self::step::Step;
 use self::tokens::Tokenizer;
@@ -74,17 +78,43 @@ pub(crate) enum Lean {
 pub fn find_dates(text: &str, said: Day) -> Vec<DatePhrase> {
     let (mut tokenizer, mut tokens, mut found) = (Tokenizer::new(text), Vec::new(), Vec::new());
     while tokenizer.next_line(&mut tokens) {
-        let mut c = Cursor { text, tokens: &tokens, at: 0, said, expected: false };
-        while c.at < tokens.len() {
-            let start = c;
-            match may_start(&c).then(|| c.attempt(phrase)).flatten() {
-                // A phrase that is refused is passed over whole, so "February 30" does not become "February".
-                Some(phrase) => found.extend(mark(&phrase, &start, &c)),
-                None => c.at += 1,
-            }
-        }
+        find_in_line(
+            Cursor { text, tokens: &tokens, at: 0, said, expected: false, listed: false },
+            &mut found,
+        );
     }
     found
+}
+
+fn find_in_line(mut c: Cursor, found: &mut Vec<DatePhrase>) {
+    // The last phrase that was marked, its days, and the place after the "and" or comma that follows it.
+    let mut previous: Option<(Phrase, Period, usize)> = None;
+    while c.at < c.tokens.len() {
+        let list = previous.as_ref().filter(|(_, _, next)| *next == c.at);
+        c.listed = list.is_some();
+        let start = c;
+        let Some(phrase) = may_start(&c).then(|| c.attempt(phrase)).flatten() else {
+            c.at += 1;
+            continue;
+        };
+        // A phrase that is refused is passed over whole, so "February 30" does not become "February".
+        let period = match list {
+            _ if is_look_alike(&start, &c) => None,
+            Some((earlier, period, _)) if phrase.continues(earlier) => {
+                phrase.resolve(period.from, Lean::Future)
+            }
+            _ => phrase.resolve(c.said, tense::around(&start, &c)),
+        };
+        found.extend(period.and_then(|period| mark(&phrase, period, &start, &c)));
+        previous = period.zip(next_in_list(c)).map(|(period, next)| (phrase, period, next));
+    }
+}
+
+fn next_in_list(mut c: Cursor) -> Option<usize> {
+    let comma = c.eat(Word::Mark(','));
+    let joined = c.eat_any(&[Word::And, Word::Or]) || comma;
+    c.eat(Word::The);
+    joined.then_some(c.at)
 }
 
 /// The days that `text` names, where all of it must be one date, month, year, phrase or range.
@@ -106,7 +136,7 @@ fn whole_phrase(text: &str, said: Day) -> Option<Phrase> {
     use Word::*;
     let (mut tokenizer, mut tokens) = (Tokenizer::new(text), Vec::new());
     tokenizer.next_line(&mut tokens);
-    let mut c = Cursor { text, tokens: &tokens, at: 0, said, expected: true };
+    let mut c = Cursor { text, tokens: &tokens, at: 0, said, expected: true, listed: false };
     let found = loop {
         match c.attempt(phrase) {
             Some(found) => break found,
@@ -159,63 +189,7 @@ fn phrase(c: &mut Cursor) -> Option<Phrase> {
     }
 }
 
-/// Whether a phrase can start here: with a date word, and not inside a word, a path or an id.
-fn may_start(c: &Cursor) -> bool {
-    use Word::*;
-    let opens = match c.word(0) {
-        Digits(..) | Away(..) | Month(_) | DoubtfulMonth(_) | Weekday(_) | DoubtfulWeekday(_) | Weekend => {
-            true
-        }
-        Season(_) | Quarter(_) | HalfYear(_) | Holiday(_) | Decade(_) | PortionOf(..) | Portion(_)
-        | LastDay => true,
-        Units(..) | DayCount(_) | Half | Count(_) | Numeral(_) | Ordinal(_) | Which(_) | Within => true,
-        Article | In => matches!(c.word(1), Units(..) | Count(_) | Digits(..) | Article | Roughly | Half),
-        Mark('\'') => matches!(c.word(1), Digits(_, 2)),
-        _ => false,
-    };
-    opens
-        && match c.word(-1) {
-            _ if !c.joined(0) => true,
-            Mark('$' | '#' | '€' | '£' | '₩' | '@' | '_' | '\\' | '=') => false,
-            Mark('.' | '/' | '-' | ':' | ',') if c.joined(-1) => {
-                let number_goes_on = matches!((c.word(-2), c.word(0)), (Digits(..), Digits(..)));
-                !number_goes_on
-                    && (c.korean(0)
-                        || c.korean(-2)
-                        || matches!(c.word(-1), Mark(':' | ','))
-                        || matches!(c.word(-2), Mark('.' | '-')))
-            }
-            Mark(_) => true,
-            Link if c.korean(0) => matches!(c.word(0), Away(..) | Which(_)),
-            _ => c.korean(-1) && !c.korean(0),
-        }
-}
-
-/// Whether the phrase runs on into a word, a file name or a longer number.
-fn runs_on(end: &Cursor) -> bool {
-    use Word::*;
-    match (end.word(0), end.word(1)) {
-        _ if end.korean(-1) => false,
-        (Measure | Mark('%'), _) => matches!(end.word(-1), Digits(..)),
-        _ if !end.joined(0) || end.korean(0) => false,
-        (Mark('_'), _) | (Mark('('), Mark(')')) => true,
-        (Mark('.' | '-' | '/'), Digits(..)) => end.joined(1) && matches!(end.word(-1), Digits(..)),
-        (Mark('.'), Other) => end.joined(1) && !end.capitalised(1) && !end.korean(1),
-        (Mark(_) | Plural | Clock | Be | FutureTense, _) => false,
-        _ => !end.spelling(0).starts_with(|c: char| !c.is_ascii_alphanumeric()),
-    }
-}
-
-fn mark(phrase: &Phrase, start: &Cursor, end: &Cursor) -> Option<DatePhrase> {
-    let before = start.word(if start.word(-1) == Word::Mark(':') { -2 } else { -1 });
-    let labelled = before == Word::Label && matches!(start.word(0), Word::Digits(..)) && !is_iso_day(start);
-    let habit = start.word(-1) == Word::Every
-        || end.word(0) == Word::Every && end.korean(0) && end.joined(0)
-        || end.word(0) == Word::Of && end.word(1) == Word::Every;
-    if labelled || habit || runs_on(end) {
-        return None;
-    }
-    let period = phrase.resolve(start.said, tense::around(start, end))?;
+fn mark(phrase: &Phrase, period: Period, start: &Cursor, end: &Cursor) -> Option<DatePhrase> {
     let span = start.token(0)?.start..end.token(-1)?.end;
     let beside = if end.korean(0) { end.word(0) } else { start.preposition() };
     let sense = match beside {
@@ -236,13 +210,4 @@ fn mark(phrase: &Phrase, start: &Cursor, end: &Cursor) -> Option<DatePhrase> {
         absolute: phrase.is_absolute(),
         sense,
     })
-}
-
-/// "Release 2025-03-04" names a day, though "release 2025.3.4" does not.
-fn is_iso_day(c: &Cursor) -> bool {
-    use Word::*;
-    matches!(
-        [0, 1, 2, 3, 4].map(|at| c.word(at)),
-        [Digits(_, 4), Mark('-'), Digits(_, 2), Mark('-'), Digits(_, 2)]
-    )
 }

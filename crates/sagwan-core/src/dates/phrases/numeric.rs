@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::expression::{Expression, Frame};
 use super::lexicon::Word;
 use super::step::Step;
-use crate::dates::calendar::full_year;
+use super::{Lean, tense};
 
 /// Four digits outside these are far more often a quantity than a year.
 pub(super) const LIKELY_YEARS: RangeInclusive<i32> = 1500..=2100;
@@ -22,7 +22,9 @@ pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
     let mark @ Word::Mark('-' | '/' | '.') = c.word(0) else { return None };
     // Korean puts a space after each dot of a date that starts with its year.
     let next = |c: &mut Cursor| {
-        let close = c.joined(0) && (c.joined(1) || width == 4);
+        let close = c.joined(0) && c.joined(1)
+            || width == 4
+            || matches!(c.word(1), Word::Digits(_, 4)) && mark != Word::Mark('.');
         match (c.take()?, c.take()?) {
             (found, Word::Digits(value, width @ (1 | 2 | 4))) if found == mark && close => {
                 Some((value, width))
@@ -35,7 +37,10 @@ pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
     let likely = |year: i32| c.expected || LIKELY_YEARS.contains(&year);
     let (slash, dot) = (mark == Word::Mark('/'), mark == Word::Mark('.'));
     let korean = c.korean(0) || c.korean(1) || start.korean(-1);
-    let sure = c.expected || introduced(&start, c);
+    let sure = c.expected || c.listed || introduced(&start, c);
+    // With nothing to introduce it, 4/22 is a date only where it closes a plan or is all that is said.
+    let closing = c.at_stop() && (start.at == 0 || tense::around(&start, c) == Lean::Future);
+    let tight = c.joined(-1) && c.joined(-2);
     match (width, second_width, third) {
         (4, 1 | 2, Some((day, 1 | 2))) if likely(first) => {
             if dot && c.joined(0) && (korean || !c.joined(-1)) {
@@ -44,20 +49,33 @@ pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
             full(first, second, day)
         }
         (4, 1 | 2, None)
-            if likely(first) && c.joined(-1) && (sure || second_width == 2 && !dot) && second <= 12 =>
+            if likely(first)
+                && (c.expected || (1..=12).contains(&second))
+                && (tight && (sure || second_width == 2 && !dot) || closing && (tight || !dot)) =>
         {
             Some(Expression::year(first)?.then(Step::Month(second)))
         }
-        (1 | 2, 4, None) if likely(second) && !dot && (sure || slash) && first <= 12 => {
+        (1 | 2, 4, None)
+            if likely(second) && !dot && (tight && (sure || slash) || closing) && first <= 12 =>
+        {
             Some(Expression::year(second)?.then(Step::Month(first)))
         }
         (1 | 2, 1 | 2, Some((year, 4))) if likely(year) => in_either_order(first, second, Some(year)),
-        (2, 1 | 2, Some((day, 1 | 2))) if korean && sure => full(full_year(first), second, day),
-        (1 | 2, 1 | 2, Some((year, 2))) if slash || sure && !dot => {
-            in_either_order(first, second, Some(full_year(year)))
+        (2, 1 | 2, Some((day, 1 | 2))) if korean && (sure || first > 31) && second <= 12 => {
+            full(c.full_year(first), second, day)
+        }
+        (1 | 2, 1 | 2, Some((year, 2)))
+            if slash || !dot && (sure || second > 12 && first <= 12 && (closing || korean)) =>
+        {
+            in_either_order(first, second, Some(c.full_year(year)))
         }
         (1 | 2, 1 | 2, None) if slash && korean && sure => Some(month_and_day(first, second)),
-        (1 | 2, 1 | 2, None) if slash && sure && (first, second) != (24, 7) && c.word(0) != Word::Of => {
+        (1 | 2, 1 | 2, None)
+            if (slash && (sure || closing)
+                || !dot && start.word(-1) == Word::On && second > 12 && c.at_stop())
+                && (first, second) != (24, 7)
+                && c.word(0) != Word::Of =>
+        {
             in_either_order(first, second, None)
         }
         _ => None,

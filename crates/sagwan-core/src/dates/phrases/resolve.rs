@@ -28,6 +28,18 @@ impl Phrase {
         }
     }
 
+    /// Whether it borrows its week or month from `earlier`, as in "next Tuesday or Thursday".
+    pub(super) fn continues(&self, earlier: &Self) -> bool {
+        let (Self::Single(this), Self::Single(earlier)) = (self, earlier) else { return false };
+        let alike = matches!(
+            (&this.steps[..], earlier.steps.last()),
+            ([Step::Weekday(_)], Some(Step::Weekday(_)))
+                | ([Step::Day(_)], Some(Step::Day(_)))
+                | ([Step::Month(_)], Some(Step::Month(_)))
+        );
+        alike && matches!(this.frame, Frame::Any(_, None))
+    }
+
     pub(super) fn resolve(&self, said: Day, lean: Lean) -> Option<Period> {
         match self {
             Self::Single(only) => single(only, said, lean),
@@ -46,7 +58,7 @@ fn candidates(expression: &Expression, around: Day, said: Day) -> Vec<Period> {
         Frame::Any(unit, _) => unit,
     };
     // February 29 may be eight years away.
-    let reach = if expression.steps.contains(&Step::Day(29)) { 8 } else { 3 };
+    let reach = if expression.steps.contains(&Step::Day(29)) { 8 } else { 4 };
     let frames = (-reach..=reach).filter_map(|count| enclosing(shift(around, unit, count)?, unit));
     frames.filter_map(|frame| expression.in_frame(frame, said)).collect()
 }
@@ -83,7 +95,12 @@ fn single(expression: &Expression, said: Day, lean: Lean) -> Option<Period> {
                 by_lean(&all, said, Lean::Past),
                 by_lean(&all, said, Lean::Future),
             ];
-            neighbours.into_iter().flatten().find(falls_right).or(neighbours[0])
+            // "Friday the 13th" may be months away, but a wrong weekday should not move "June 3" by years.
+            let fitting: Vec<_> =
+                all.iter().copied().filter(|period| unit == Unit::Month && falls_right(period)).collect();
+            by_lean(&fitting, said, lean)
+                .or(neighbours.into_iter().flatten().find(falls_right))
+                .or(neighbours[0])
         }
     }
 }

@@ -86,12 +86,19 @@ pub(super) enum Step {
     LastDay,
     Weekday(i8),
     Weekend,
+    WorkWeek,
+    /// So many units at the start, or at the end if the count is negative.
+    Edge(Unit, i8),
+    /// The weekend nearest to a day, with that day.
+    LongWeekend,
     Portion(Portion),
     /// The week that holds a day.
     WeekOf,
     Offset(Length, i32),
     /// So long, starting here.
     Lasting(Length),
+    /// From here until so long after.
+    Within(Length),
     /// The nearest such weekday after (1) or before (-1).
     WeekdayBeyond(i8, i32),
 }
@@ -121,6 +128,20 @@ impl Step {
             Self::Weekday(weekday) => days_on(from, i32::from(weekday) - 1).map(Period::day),
             Self::Weekend => between(days_on(to, -1)?, to),
             Self::Portion(portion) => portion.of(period, said),
+            Self::WorkWeek => between(from, days_on(from, 4)?),
+            Self::Edge(unit, count) => {
+                let nth = |n: i8| match unit {
+                    Unit::Week => Self::NthWeek(n).apply(period, said),
+                    _ if n > 0 => enclosing(shift(from, unit, i32::from(n) - 1)?, unit),
+                    _ => enclosing(shift(to, unit, i32::from(n) + 1)?, unit),
+                };
+                between(nth(count.min(1))?.from, nth(count.max(-1))?.to)
+            }
+            Self::LongWeekend => {
+                let weekend = Self::Weekend.apply(enclosing(days_on(from, -2)?, Unit::Week)?, said)?;
+                between(weekend.from.min(from), weekend.to.max(from))
+            }
+            Self::Within(length) => between(from, length.past(to, 1)?),
             Self::WeekOf => enclosing(from, Unit::Week),
             Self::Offset(length, sign) => {
                 length.past(if sign < 0 { from } else { to }, sign).map(Period::day)

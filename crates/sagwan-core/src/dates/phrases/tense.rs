@@ -23,7 +23,13 @@ static KOREAN_SIGNS: LazyLock<Vec<(&str, i32, &str)>> =
 /// The tense of the phrase between two cursors.
 pub(super) fn around(start: &Cursor, end: &Cursor) -> Lean {
     let lean = if end.korean(-1) || end.korean(0) { korean(end) } else { english(start, end) };
-    lean.unwrap_or(Lean::Nearest)
+    // With no sign of the past, "the call is on Monday" and 월요일에 회의 있어 look ahead.
+    let weekday =
+        end.at == start.at + 1 && matches!(start.word(0), Word::Weekday(_) | Word::DoubtfulWeekday(_));
+    let in_sentence = start.at > 0 || end.token(1).is_some();
+    let describes =
+        matches!(start.word(-1), Word::From | Word::Of) || matches!(end.word(0), Word::Plural | Word::Of);
+    lean.unwrap_or(if weekday && in_sentence && !describes { Lean::Future } else { Lean::Nearest })
 }
 
 /// The nearest verb before the phrase decides, else the nearest after it.
@@ -36,7 +42,9 @@ fn english(start: &Cursor, end: &Cursor) -> Option<Lean> {
         start.spelling(-1).eq_ignore_ascii_case("since") || start.spelling(-2).eq_ignore_ascii_case("since");
     match (start.preposition(), lean) {
         (Word::Since, _) if since => Some(Lean::Past),
-        (Word::Ago | Word::In, None) if start.word(-2) == Word::Ago => Some(Lean::Past),
+        (_, None) if start.tokens[start.at..end.at].iter().any(|token| token.word == Word::From) => {
+            Some(Lean::Future)
+        }
         // In "I booked it for Friday", the verb's tense is not the date's.
         (Word::For | Word::To, Some(Lean::Past)) => None,
         (Word::Until | Word::By, None) => Some(Lean::Future),
@@ -52,6 +60,9 @@ fn verb(c: &Cursor, at: isize) -> Option<Lean> {
     match c.word(at) {
         Word::FutureTense if c.word(at - 1) == Word::PastTense => Some(Lean::Past),
         Word::FutureTense => Some(Lean::Future),
+        Word::On if spelling.to_ascii_lowercase().starts_with("due") && c.word(at - 1) != Word::PastTense => {
+            Some(Lean::Future)
+        }
         // "Is closed", "a used car" and "will have left" say nothing of the past.
         _ if matches!(c.word(at - 1), Word::Article | Word::The) || c.word(at - 2) == Word::FutureTense => {
             None

@@ -116,6 +116,13 @@ impl<'t> Tokenizer<'t> {
         }
         at = self.push_word(at);
         let mut best = (Word::Other, at);
+        // "Oct2" is a month and a day.
+        if let Some(letters) = self.key.bytes().position(|b| b.is_ascii_digit())
+            && let Some(month @ (Word::Month(_) | Word::DoubtfulMonth(_))) =
+                look_up(&self.key[..letters]).word
+        {
+            return (month, at - (self.key.len() - letters));
+        }
         loop {
             let listing = look_up(&self.key);
             best = listing.word.map_or(best, |word| (word, at));

@@ -1,6 +1,6 @@
 //! English counts, ordinals, years and lengths of time, in digits or words.
 
-use crate::dates::calendar::{Unit, full_year};
+use crate::dates::calendar::Unit;
 use crate::dates::phrases::cursor::Cursor;
 use crate::dates::phrases::lexicon::Word;
 use crate::dates::phrases::numeric::LIKELY_YEARS;
@@ -67,7 +67,7 @@ pub(super) fn year(c: &mut Cursor) -> Option<i32> {
     let year = match (c.word(0), c.word(1)) {
         (Word::Digits(year, 4), _) => c.take().map(|_| year),
         (Word::Mark('\''), Word::Digits(year, 2)) if c.joined(1) => {
-            c.take().and(c.take()).map(|_| full_year(year))
+            c.take().and(c.take()).map(|_| c.full_year(year))
         }
         _ => c.attempt(in_pairs).or_else(|| spelled(c)),
     }?;
@@ -86,7 +86,7 @@ pub(super) fn length(c: &mut Cursor) -> Option<Length> {
     Some(total)
 }
 
-fn one_length(c: &mut Cursor) -> Option<Length> {
+pub(super) fn one_length(c: &mut Cursor) -> Option<Length> {
     let and_a_half = |c: &mut Cursor| {
         let spelled =
             |c: &mut Cursor| (c.eat(Word::And) && c.eat(Word::Article) && c.eat(Word::Half)).then_some(());

@@ -1,32 +1,13 @@
 //! The smallest English phrases: "June", "the 3rd", "last week", "the second Tuesday".
 
+use super::doubt::Doubt;
 use super::numbers;
-use crate::dates::calendar::{Unit, full_year};
+use crate::dates::calendar::Unit;
 use crate::dates::phrases::cursor::Cursor;
 use crate::dates::phrases::expression::{Expression, Frame, Which};
 use crate::dates::phrases::lexicon::Word;
 use crate::dates::phrases::numeric;
 use crate::dates::phrases::step::{Length, Step};
-
-/// What the words around a piece must show before it counts as a date on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
-    None,
-    /// "May", "march": a name or a verb.
-    Month,
-    /// "Sat", "sun".
-    Weekday,
-    /// "Summer", "the weekend": often meant in general.
-    Generic,
-    /// "Christmas": often describes a thing.
-    Holiday,
-    /// "2019": any number.
-    Year,
-    /// "The 3rd": of anything.
-    Ordinal,
-    /// "3", "the first week": nothing without its month.
-    Fragment,
-}
 
 pub(super) type Piece = (Expression, Doubt);
 
@@ -36,6 +17,7 @@ pub(super) fn piece(c: &mut Cursor) -> Option<Piece> {
         .map(sure)
         .or_else(|| c.attempt(counted))
         .or_else(|| c.attempt(picked).map(sure))
+        .or_else(|| c.attempt(count_first).map(sure))
         .or_else(|| c.attempt(decade).map(sure))
         .or_else(|| c.attempt(year))
         .or_else(|| c.attempt(day_of_month))
@@ -54,6 +36,8 @@ pub(super) fn named(c: &mut Cursor) -> Option<Piece> {
         Word::Weekday(weekday) => (Step::Weekday(weekday), Doubt::None),
         Word::DoubtfulWeekday(weekday) => (Step::Weekday(weekday), Doubt::Weekday),
         Word::Weekend => (Step::Weekend, Doubt::Generic),
+        Word::WorkWeek => (Step::WorkWeek, Doubt::Fragment),
+        Word::Now => return Some((Expression::away(c.said, Unit::Day, 0)?, Doubt::Now)),
         Word::Season(first) => (Step::Season(first), Doubt::Generic),
         // Q3 is also a third question, and H1 a heading.
         Word::Quarter(quarter) => (Step::Quarter(quarter), Doubt::Holiday),
@@ -74,6 +58,9 @@ fn counted(c: &mut Cursor) -> Option<Piece> {
     }
     let after_the = c.word(-1) == Word::The;
     let n = if c.eat(Word::Which(Which::Last)) { -1 } else { numbers::ordinal(c)? as i8 };
+    if let Some(edge) = c.attempt(|c| edge(n, c)) {
+        return Some((Expression::recurring(edge), Doubt::Fragment));
+    }
     let unit = c.take()?;
     // "Last Friday" is counted from today, and "the last Friday of May" from the end of May.
     if n < 0 && !(c.word(0) == Word::Of || c.word(0) == Word::In && after_the) {
@@ -96,13 +83,35 @@ fn counted(c: &mut Cursor) -> Option<Piece> {
     Some((Expression::recurring(step), Doubt::Fragment))
 }
 
+/// The "two weeks" of "the first two weeks of May"; `n` is 1 for "first" and -1 for "last".
+fn edge(n: i8, c: &mut Cursor) -> Option<Step> {
+    let count = i8::try_from(numbers::count(c)?).ok().filter(|count| *count > 0)?;
+    let Word::Units(unit, 1) = c.take()? else { return None };
+    (matches!(n, 1 | -1) && c.word(0) == Word::Of).then(|| Step::Edge(unit, n * count))
+}
+
+/// "The five past years".
+fn count_first(c: &mut Cursor) -> Option<Expression> {
+    let count = numbers::count(c).filter(|count| *count > 1)?;
+    let (Word::Which(which), Word::Units(unit, 1)) = (c.take()?, c.take()?) else { return None };
+    let sign = which.distance().signum();
+    (sign != 0 && is_plural(c.spelling(-1)))
+        .then(|| Expression::rolling(c.said, Length::of(count, unit), sign))?
+}
+
+pub(super) fn is_plural(unit: &str) -> bool {
+    unit.ends_with(['s', 'S'])
+}
+
 /// "Last week", "next Friday", "the past three days", "the week before last".
 fn picked(c: &mut Cursor) -> Option<Expression> {
     let start = *c;
     let Word::Which(which) = c.word(0) else { return picked_afterwards(c) };
     c.take();
     let sign = which.distance().signum();
-    if let Some(length) = c.attempt(numbers::length) {
+    // In "the last three months and two days ago", the second length starts another phrase.
+    let length = c.attempt(|c| numbers::length(c).filter(|_| c.word(0) != Word::Ago));
+    if let Some(length) = length.or_else(|| c.attempt(numbers::one_length)) {
         // "The last two days of the trip" are not counted from today.
         return (sign != 0 && c.word(0) != Word::Of).then(|| Expression::rolling(c.said, length, sign))?;
     }
@@ -114,6 +123,14 @@ fn picked(c: &mut Cursor) -> Option<Expression> {
         let spanning = matches!(start.preposition(), Word::In | Word::During | Word::For | Word::Within);
         return match unit {
             _ if owned || after_the && c.word(0) == Word::Of => None,
+            // "In the coming weeks" is vague, but "last years" may lack an apostrophe.
+            _ if is_plural(c.spelling(-1)) && (after_the || !matches!(which, Which::Last | Which::This)) => {
+                None
+            }
+            Unit::Quarter => Expression::away(c.said, unit, which.distance()),
+            Unit::Year if size == 10 && sign == 0 => {
+                Expression::years(i32::from(c.said.year()) / 10 * 10, 10)
+            }
             Unit::Day if !(after_the && spanning) => None,
             _ if sign != 0 && (which == Which::Past || after_the && spanning || size > 1) => {
                 Expression::rolling(c.said, Length::of(size.into(), unit), sign)
@@ -132,20 +149,24 @@ fn picked(c: &mut Cursor) -> Option<Expression> {
 }
 
 fn picked_afterwards(c: &mut Cursor) -> Option<Expression> {
-    let Word::Which(which @ (Which::BeforeLast | Which::AfterNext)) = c.word(1) else { return None };
+    let words = if c.word(2) == Word::The { 3 } else { 2 };
+    let which = match (c.word(1), c.word(words)) {
+        (Word::Before, Word::Which(Which::Last)) => Which::BeforeLast,
+        (Word::After, Word::Which(Which::Next)) => Which::AfterNext,
+        _ => return None,
+    };
     let expression = match c.word(0) {
         Word::Units(unit, 1) => c.take().and(Expression::away(c.said, unit, which.distance())),
         _ => named(c)?.0.picked(which),
     };
-    c.take();
+    c.at += words as usize;
     // In "the day before last Friday", "last" belongs to what follows.
-    expression
-        .filter(|_| !matches!(c.word(0), Word::Units(..) | Word::Weekday(_) | Word::Month(_) | Word::Weekend))
+    expression.filter(|_| !matches!(c.word(0), Word::Units(..)) && named(&mut { *c }).is_none())
 }
 
 /// "The 1990s", "the '90s", "the nineties". Without "the" they may be an age.
 fn decade(c: &mut Cursor) -> Option<Expression> {
-    let after_the = c.word(-1) == Word::The || c.word(-2) == Word::The || c.expected;
+    let after_the = matches!(c.word(-1), Word::The | Word::In) || c.word(-2) == Word::The || c.expected;
     let after_the = c.eat(Word::Mark('\'')) || after_the;
     let latest = |tens: i32| if 2000 + tens <= c.said.year().into() { 2000 + tens } else { 1900 + tens };
     let first = match (c.word(0), c.word(1)) {
@@ -162,16 +183,23 @@ fn decade(c: &mut Cursor) -> Option<Expression> {
 }
 
 fn year(c: &mut Cursor) -> Option<Piece> {
-    let named = c.eat(Word::Units(Unit::Year, 1));
+    let named = !is_plural(c.spelling(0)) && c.eat(Word::Units(Unit::Year, 1));
+    if named {
+        c.eat(Word::Of);
+    }
     let year = numbers::year(c).filter(|_| !counts_something(c))?;
     Some((Expression::year(year)?, if named { Doubt::None } else { Doubt::Year }))
 }
 
-/// The "25" of "4-Mar-25".
+/// The year of "4-Mar-25" and of "April of 87".
 pub(super) fn short_year(c: &mut Cursor) -> Option<Expression> {
-    let mark @ Word::Mark('-' | '/') = c.take()? else { return None };
+    let (link, after_month) = (c.word(0), matches!(c.word(-1), Word::Month(_) | Word::DoubtfulMonth(_)));
+    let dashed = matches!(link, Word::Mark('-' | '/')) && c.word(-2) == link && c.joined(1);
+    if dashed || link == Word::Of {
+        c.take();
+    }
     let Word::Digits(year, 2) = c.take()? else { return None };
-    (c.word(-4) == mark && c.joined(-1)).then(|| Expression::year(full_year(year)))?
+    (dashed || after_month && year >= 40 && c.at_stop()).then(|| Expression::year(c.full_year(year)))?
 }
 
 fn day_of_month(c: &mut Cursor) -> Option<Piece> {

@@ -1,19 +1,17 @@
 //! The Korean grammar. A date runs from its largest unit to its smallest, and particles follow it.
 
+mod numbers;
+
 use unicode_normalization::UnicodeNormalization;
 
+use self::numbers::{I, IL, length, number};
 use super::cursor::Cursor;
 use super::expression::{Expression, Frame, Which};
 use super::lexicon::Word;
 use super::resolve::Phrase;
 use super::step::{Length, Portion, Step};
 use super::{Lean, numeric, tense};
-use crate::dates::calendar::{Unit, full_year};
-
-/// 일: "one", "day" or "Sunday".
-const IL: Word = Word::Numeral(1);
-/// 이: "two", "this" or a particle.
-const I: Word = Word::Numeral(2);
+use crate::dates::calendar::Unit;
 
 /// What must follow a piece before it counts as a date on its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,9 +40,9 @@ pub(super) fn phrase(c: &mut Cursor) -> Option<Phrase> {
         || matches!(c.word(1), Word::Digits(..) | Word::Count(_)) && c.word(2) == Word::Measure;
     let shown = match doubt {
         Doubt::None => true,
-        Doubt::Fragment => false,
+        Doubt::Fragment => matches!(first.steps[..], [Step::NthWeekday(..)]),
         _ if c.expected => true,
-        Doubt::Particle => placed && !rate,
+        Doubt::Particle => (placed || c.listed) && !rate,
         Doubt::Tense => placed && tense::around(&start, c) != Lean::Nearest,
     };
     shown.then_some(Phrase::Single(first))
@@ -61,8 +59,13 @@ fn range_end(first: &Expression, doubt: Doubt, c: &mut Cursor) -> Option<Express
     if closed {
         c.at = after.at + 1;
     }
-    let dash = matches!(link, Word::Mark(_)) && doubt == Doubt::None && first.grain() == last.grain();
-    ((closed || dash) && (doubt != Doubt::Fragment || last_doubt == Doubt::None)).then_some(last)
+    // 월요일에서 금요일로 moves an appointment.
+    let moved = c.word(0) == Word::Particle && c.spelling(0).nfc().last() == Some('로');
+    let alike = first.grain() == last.grain() || last_doubt == Doubt::None && link == Word::To;
+    let dash = matches!(link, Word::Mark(_) | Word::To) && doubt == Doubt::None && alike && !moved;
+    ((closed || dash)
+        && (doubt != Doubt::Fragment || last_doubt == Doubt::None || closed && last_doubt == Doubt::Particle))
+        .then_some(last)
 }
 
 fn date(c: &mut Cursor) -> Option<Piece> {
@@ -77,18 +80,17 @@ fn date(c: &mut Cursor) -> Option<Piece> {
 
 fn extend((have, doubt): &Piece, c: &mut Cursor) -> Option<Expression> {
     if have.grain() == Some(Unit::Day) {
-        return c
-            .attempt(weekday_note)
-            .map(|weekday| Expression { weekday: Some(weekday), ..have.clone() })
-            .or_else(|| (*doubt == Doubt::None).then(|| offset(c))?.map(|step| have.clone().then(step)));
+        if let Some(weekday) = c.attempt(weekday_note) {
+            return Some(Expression { weekday: Some(weekday), ..have.clone() });
+        }
+        let counted =
+            *doubt == Doubt::None || have.steps.is_empty() || matches!(have.steps[..], [Step::Holiday(_)]);
+        return offset(c).filter(|_| counted).map(|step| have.clone().then(step));
     }
     c.eat(Word::Of);
     if let Word::Portion(portion) = c.word(0) {
         c.take();
-        // 말 followed by anything but a particle is speech: 내년 말고.
-        let speech =
-            c.word(0) == Word::Particle && c.joined(0) && ["고", "하고", "자"].contains(&c.spelling(0));
-        return (ends_word(c) && !speech).then(|| have.clone().then(Step::Portion(portion)));
+        return ends_word(c).then(|| have.clone().then(Step::Portion(portion)));
     }
     if have.grain() == Some(Unit::Year) && c.eat(Word::Away(Unit::Day, 0)) {
         let month = have.clone().then(Step::Month(c.said.month().into()));
@@ -117,7 +119,10 @@ fn weekday_note(c: &mut Cursor) -> Option<i8> {
 
 /// 추석 이틀 전, 오늘부터 사흘 뒤, 내일부터 3일간, 설날 다음 날.
 fn offset(c: &mut Cursor) -> Option<Step> {
-    let from = c.eat(Word::From);
+    if c.eat(Word::Of) {
+        return (c.eat(Word::Units(Unit::Week, 1)) && ends_word(c)).then_some(Step::WeekOf);
+    }
+    let from = c.eat_any(&[Word::From, Word::After]);
     let day = Word::Units(Unit::Day, 1);
     if c.word(1) == day && !from {
         let sign = match c.word(0) {
@@ -137,6 +142,7 @@ fn offset(c: &mut Cursor) -> Option<Step> {
         Word::Ago if !separate => Some(Step::Offset(length, -1)),
         Word::Hence | Word::After if !separate => Some(Step::Offset(length, 1)),
         Word::For if from => Some(Step::Lasting(length)),
+        Word::Within if from => Some(Step::Within(length)),
         _ => None,
     }
 }
@@ -144,9 +150,10 @@ fn offset(c: &mut Cursor) -> Option<Step> {
 /// 사흘 전, 2주 뒤, 일주일 이내, 지난 3개월, 최근 3일.
 fn counted(c: &mut Cursor) -> Option<Expression> {
     let start = *c;
+    let working = c.attempt(|c| (c.eat(Word::WorkingDays) && c.eat(Word::AsOf)).then_some(())).is_some();
     let which = c.attempt(|c| if let Word::Which(which) = c.take()? { Some(which) } else { None });
     let number_start = *c;
-    let length = length(c)?;
+    let length = length(c).map(|length| if working { Length::working_days(length.days) } else { length })?;
     // 2020년 전 is "before 2020".
     if matches!(number_start.word(0), Word::Digits(year, 4) if year % 100 != 0) && length.unit == Unit::Year {
         return None;
@@ -154,7 +161,7 @@ fn counted(c: &mut Cursor) -> Option<Expression> {
     if let Some(which) = which.filter(|_| !matches!(c.word(0), Word::Ago | Word::Hence | Word::Within)) {
         // 지난 3일 is the 3rd, unless 간 or 동안 follows; 지난 1분기 and 지난 19년 3월 are dates too.
         let named = length.unit == Unit::Quarter
-            || number_start.word(1) == IL && length.days <= 31 && which != Which::Past;
+            || number_start.word(1) == IL && length.days <= 31 && !matches!(which, Which::Past | Which::Next);
         let sign = which.distance().signum();
         let dated = length.unit == Unit::Year && c.word(1) == Word::MonthName;
         let spans = c.eat(Word::For) || !named && !dated && ends_word(c);
@@ -222,6 +229,7 @@ fn named(c: &mut Cursor) -> Option<Piece> {
         Word::HalfYear(half) => (Step::HalfYear(half), Doubt::None),
         Word::Holiday(holiday) => (Step::Holiday(holiday), Doubt::Particle),
         Word::LastDay => (Step::LastDay, Doubt::Particle),
+        Word::Now => return Some((Expression::away(c.said, Unit::Day, 0)?, Doubt::Fragment)),
         Word::Portion(Portion::Remaining) => {
             return Some((piece(c)?.0.then(Step::Portion(Portion::Remaining)), Doubt::None));
         }
@@ -292,17 +300,10 @@ fn numbered(c: &mut Cursor) -> Option<Piece> {
         Word::Units(Unit::Year, _) | Word::YearName
             if two_digits && (year_goes_on || unit == Word::YearName) =>
         {
-            (Expression::year(full_year(value))?, Doubt::None)
+            (Expression::year(c.full_year(value))?, Doubt::None)
         }
         Word::Plural if value % 10 == 0 && (value >= 1000 || two_digits) => (
-            Expression::years(
-                if two_digits {
-                    full_year(value) - 100 * i32::from((30..69).contains(&value))
-                } else {
-                    value
-                },
-                10,
-            )?,
+            Expression::years(if two_digits { c.full_year(value + 20) - 20 } else { value }, 10)?,
             Doubt::None,
         ),
         Word::Century if value <= 30 => (Expression::years(100 * (value - 1), 100)?, doubt),
@@ -324,74 +325,6 @@ fn numbered(c: &mut Cursor) -> Option<Piece> {
 /// Whether the number and unit just read go on as a length of time.
 fn is_length(c: &Cursor) -> bool {
     matches!(c.word(0), Word::For | Word::Ago | Word::Hence | Word::Within)
-}
-
-/// 사흘, 두 달, 1년 반, 1년 2개월, 반년.
-fn length(c: &mut Cursor) -> Option<Length> {
-    let mut total = one_length(c)?;
-    while let Some(sum) = c.attempt(|c| {
-        c.eat_any(&[Word::Mark(','), Word::Particle, Word::And]);
-        total.plus(c.attempt(one_length).or_else(|| c.expect(Word::Half).and(Length::half(total.unit)))?)
-    }) {
-        total = sum;
-    }
-    Some(total)
-}
-
-fn one_length(c: &mut Cursor) -> Option<Length> {
-    match (c.word(0), c.word(1)) {
-        (Word::DayCount(days), _) => return c.take().map(|_| Length::of(days.into(), Unit::Day)),
-        (Word::Count(tens @ (10 | 20)), Word::DayCount(days)) => {
-            c.at += 2;
-            return Some(Length::of(i32::from(tens) + i32::from(days), Unit::Day));
-        }
-        (Word::Half, Word::Units(unit, _)) => {
-            c.at += 2;
-            return Length::half(unit);
-        }
-        // 이 일 is "this matter".
-        (I, IL) if !c.joined(1) => return None,
-        _ => {}
-    }
-    let count = number(c)?;
-    match c.take()? {
-        IL => Some(Length::of(count, Unit::Day)),
-        Word::WorkingDays => Some(Length::working_days(count)),
-        Word::Units(unit, _) if unit != Unit::Day => Some(Length::of(count, unit)),
-        _ => None,
-    }
-}
-
-/// Digits, a native count or a Sino-Korean numeral.
-fn number(c: &mut Cursor) -> Option<i32> {
-    match c.word(0) {
-        Word::Digits(value, _) => c.take().map(|_| value),
-        Word::Count(tens) => {
-            c.take();
-            let ones = c.attempt(|c| {
-                if let Word::Count(ones @ 1..=9) = c.take()? { (tens >= 10).then_some(ones) } else { None }
-            });
-            Some((tens + ones.unwrap_or(0)).into())
-        }
-        _ => sino_korean(c),
-    }
-}
-
-fn sino_korean(c: &mut Cursor) -> Option<i32> {
-    let (mut total, mut digit, mut ceiling) = (0, 0, 10_000);
-    while let Word::Numeral(value) = c.word(0) {
-        let value = i32::from(value);
-        // The last 일 of 이십일 is the unit, unless another unit follows.
-        let unit_follows = matches!(c.word(1), IL | Word::MonthName | Word::YearName | Word::Units(..));
-        match value {
-            1 if total + digit > 0 && !unit_follows => break,
-            1..=9 if digit == 0 => digit = value,
-            10.. if value < ceiling => (total, digit, ceiling) = (total + digit.max(1) * value, 0, value),
-            _ => break,
-        }
-        c.take();
-    }
-    Some(total + digit).filter(|value| *value > 0)
 }
 
 /// Whether the word ends here, or goes on only with a particle or another part of a date.
