@@ -44,3 +44,34 @@ fn forget_needs_one_clear_selection() {
     assert_eq!(scratch.json(&["forget", "--space", "kim", "--session", "a"])["forgotten"], 1);
     assert_eq!(scratch.json(&["forget", "--space", "kim", "--all", "--yes"])["forgotten"], 1);
 }
+
+#[test]
+fn a_forgotten_line_leaves_no_file_and_no_import_brings_it_back() {
+    let scratch = Scratch::new();
+    let line = |n| {
+        format!(
+            "{{\"text\": \"the locker word is {}\", \"at\": {}}}\n",
+            if n == 300 { "plumquartz" } else { "unknown" },
+            1_700_000_000 + n
+        )
+    };
+    scratch.file("chat.jsonl", (0..600).map(line).collect::<String>());
+    scratch.ok(&["import", "chat.jsonl"]);
+    let id = scratch.json(&["list", "--text", "plumquartz"])["entries"][0]["id"].as_str().unwrap().to_owned();
+    scratch.ok(&["fact", "set", "me", "locker", "plumquartz", "--entry", &id]);
+    assert!(scratch.ok(&["recall", "plumquartz", "--budget", "200"]).contains("plumquartz"));
+
+    let result = scratch.json(&["forget", &id]);
+    assert_eq!([&result["forgotten"], &result["claims"]], [1, 1]);
+    assert_eq!(scratch.json(&["import", "chat.jsonl"])["added"], 0);
+    let mut paths = vec![scratch.store()];
+    while let Some(path) = paths.pop() {
+        match std::fs::read_dir(&path) {
+            Ok(children) => paths.extend(children.map(|child| child.unwrap().path())),
+            Err(_) => assert!(
+                !String::from_utf8_lossy(&std::fs::read(&path).unwrap()).contains("plumquartz"),
+                "{path:?}"
+            ),
+        }
+    }
+}

@@ -78,8 +78,13 @@ fn is_card(number: &str) -> bool {
 /// Whether a number is part of a longer one, such as a UUID or a fraction, or is named as an order's.
 fn is_reference(text: &str, span: Range<usize>) -> bool {
     let (before, after) = (&text[..span.start], &text[span.end..]);
-    let joined = matches!(before.as_bytes(), [.., b'0'..=b'9', b'.'] | [.., b'0'..=b'9' | b'a'..=b'f', b'-'])
-        && !before.ends_with("card-");
+    let joined = match before.as_bytes() {
+        [.., b'0'..=b'9', b'.' | b'-'] => true,
+        [rest @ .., b'-'] => {
+            rest.last_chunk::<4>().is_some_and(|group| group.iter().all(u8::is_ascii_hexdigit))
+        }
+        _ => false,
+    };
     if joined || matches!(after.as_bytes(), [b'-' | b'.', b'0'..=b'9', ..]) {
         return true;
     }

@@ -8,6 +8,10 @@ use regex::Regex;
 use super::check::Check;
 use crate::{Error, Result};
 
+/// A match that fails its check may overlap one that passes, as in "2029 4111 1111 1111 1111". Only short ones
+/// are searched again, which keeps the time linear.
+const RETRY_BYTES: usize = 24;
+
 /// One kind of secret.
 #[derive(Debug, Default)]
 pub(super) struct Rule {
@@ -41,13 +45,19 @@ impl Rule {
     pub fn find(&self, text: &str) -> Result<Vec<Range<usize>>> {
         let mut spans = Vec::new();
         for regex in self.compile()? {
-            let found = regex.captures_iter(text).map(|groups| {
+            let mut from = 0;
+            while from < text.len()
+                && let Some(groups) = regex.captures_at(text, from)
+            {
+                let whole = groups.get_match();
                 let named = regex.capture_names().flatten().find_map(|name| groups.name(name));
-                named.unwrap_or_else(|| groups.get_match()).range()
-            });
-            let passes =
-                |span: &Range<usize>| self.check.is_none_or(|check| check.passes(text, span.clone()));
-            spans.extend(found.filter(|span| !span.is_empty()).filter(passes));
+                let span = named.unwrap_or(whole).range();
+                let passes =
+                    !span.is_empty() && self.check.is_none_or(|check| check.passes(text, span.clone()));
+                let retry = !passes && whole.len() <= RETRY_BYTES;
+                from = if retry { text.ceil_char_boundary(whole.start() + 1) } else { whole.end() };
+                spans.extend(passes.then_some(span));
+            }
         }
         Ok(spans)
     }
