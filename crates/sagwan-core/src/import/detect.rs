@@ -1,8 +1,8 @@
 //! Tells a file's format from how it starts. Its name only breaks ties.
 
 use super::formats::{claude_code, kakaotalk, table};
-use super::input::first_fields;
-use super::vocabulary::Field;
+use super::input::{first_fields, holds_no_value};
+use super::vocabulary::{Field, field_named};
 use super::{ImportFormat, ImportOptions, fields};
 
 /// The format of the file whose text starts with `head`. Nearly anything passes for plain text, so a file
@@ -17,15 +17,19 @@ pub(super) fn detect(
     if is_binary(head) || start.starts_with("%PDF") || start.starts_with("{\\rtf") {
         return None;
     }
-    if matches!(extension, "md" | "markdown") && !opens_json(start) {
+    if matches!(extension, "md" | "markdown") {
         return Some(ImportFormat::Markdown);
     }
     // A file of JSON lines may start with a broken one.
     let mut first_lines = start.lines().filter(|line| !line.trim().is_empty()).take(5);
+    let remarks = start.split_inclusive('\n').take_while(|line| holds_no_value(line)).map(str::len).sum();
     let is_json_lines = matches!(extension, "jsonl" | "ndjson");
-    if opens_json(start) || is_json_lines || first_lines.any(|line| line.starts_with("{\"")) {
-        let format = json_format(head, options);
-        let no_records = start.is_empty() || start.trim_matches(['[', ']', ' ', '\n', '\r']).is_empty();
+    if opens_json(start[remarks..].trim_start())
+        || is_json_lines
+        || first_lines.any(|line| line.starts_with("{\""))
+    {
+        let format = json_format(head, named, options);
+        let no_records = start.is_empty() || start.trim_matches(['[', ']', ' ', '\n']).is_empty();
         return format.or((is_json_lines || no_records).then_some(ImportFormat::Json));
     }
     if kakaotalk::recognises(head) {
@@ -40,7 +44,7 @@ pub(super) fn detect(
     if extension == "json" && named {
         return Some(ImportFormat::Json);
     }
-    let is_markdown = ["# ", "## ", "---\n", "---\r"].iter().any(|mark| start.starts_with(mark));
+    let is_markdown = ["# ", "## ", "---\n"].iter().any(|mark| start.starts_with(mark));
     let is_markup = start.starts_with('<');
     (is_loose_text && !is_markup).then_some(if is_markdown {
         ImportFormat::Markdown
@@ -61,7 +65,7 @@ fn opens_json(start: &str) -> bool {
     start.starts_with('{') || inside.is_some_and(|inside| inside.starts_with(['{', '[', '"', ']']))
 }
 
-fn json_format(head: &str, options: &ImportOptions) -> Option<ImportFormat> {
+fn json_format(head: &str, named: bool, options: &ImportOptions) -> Option<ImportFormat> {
     let found = first_fields(head);
     let has = |wanted: &str| found.iter().any(|(name, _)| name == wanted);
     let types = || found.iter().filter(|(name, _)| name == "type").filter_map(|(_, value)| value.as_deref());
@@ -69,8 +73,8 @@ fn json_format(head: &str, options: &ImportOptions) -> Option<ImportFormat> {
     let is_chained = has("parentUuid") || has("uuid") && has("message") && has_type(&["user", "assistant"]);
     let holds_text = |name: &str| {
         let meaning = fields::meaning(name, options.text_field.as_deref());
-        matches!(meaning, Some((Field::Text | Field::Role, _)))
-            || matches!(super::vocabulary::field_named(name), Some((Field::List, _)))
+        meaning.is_some_and(|(field, _)| named || matches!(field, Field::Text | Field::Role))
+            || matches!(field_named(name), Some((Field::List, _)))
     };
     // An export keeps its entries' foreign fields, so it may show any other format's marks as well.
     Some(if has("stored_at") {

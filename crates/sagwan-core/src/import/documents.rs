@@ -59,11 +59,12 @@ pub(crate) struct Documents {
 }
 
 impl Documents {
-    pub fn add_path(&mut self, path: &Path, options: &ImportOptions) -> Result<()> {
+    pub fn add_path(&mut self, path: &Path, store: &Path, options: &ImportOptions) -> Result<()> {
         if !path.is_dir() {
             return self.add_named(Input::from_path(path)?, options);
         }
-        let files = files_under(path)?.iter().map(|file| Input::from_path(file)).collect::<Result<_>>()?;
+        let files =
+            files_under(path, store)?.iter().map(|file| Input::from_path(file)).collect::<Result<_>>()?;
         self.add_collection(files, false, options)?.ok_or_else(|| nothing_known().at(path.display()))
     }
 
@@ -107,7 +108,8 @@ impl Documents {
         }
         let people = Rc::new(people);
         for (input, detected) in found {
-            let is_companion = is_export && COMPANIONS.lines().any(|name| input.path_parts()[0] == name);
+            let file_name = input.path_parts().swap_remove(0);
+            let is_companion = is_export && COMPANIONS.lines().any(|name| file_name == name);
             match chosen(detected, options.format) {
                 _ if is_companion => {}
                 None => self.passed_over.push(input.name),

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::sink::Sink;
 use super::spans::{self, RECALL_TAG};
+use super::times::from_serial;
 use super::vocabulary::{Field, column_named, folded, source_of_role};
 use super::{ImportFormat, blocks};
 use crate::dates::WrittenTime;
@@ -24,14 +25,24 @@ pub(super) fn meaning(name: &str, text_field: Option<&str>) -> Option<(Field, us
 impl Fields {
     pub fn new(values: impl IntoIterator<Item = (String, Value)>, sink: &Sink<'_>) -> Self {
         let text_field = sink.options.text_field.as_deref();
-        Self(values.into_iter().map(|(name, value)| (meaning(&name, text_field), name, value)).collect())
+        let named = values.into_iter().map(|(name, value)| {
+            // A synonym that holds the wrong kind of value means something else, and is kept as it is.
+            let fits = |&(field, rank): &(Field, usize)| match value {
+                Value::Bool(_) | Value::Array(_) | Value::Object(_) if rank > 1 => {
+                    matches!(field, Field::Text | Field::Meta) || field == Field::Speaker && value.is_object()
+                }
+                _ => true,
+            };
+            (meaning(&name, text_field).filter(fits), name, value)
+        });
+        Self(named.collect())
     }
 
     /// Takes from a conversation's own fields the time, session and the like that a message lacks.
     pub fn inherit(&mut self, conversation: &Map<String, Value>) {
         const INHERITED: [Field; 5] = [Field::At, Field::Day, Field::Session, Field::Scope, Field::Source];
         let dated = [Field::At, Field::Day, Field::Clock].into_iter().any(|field| self.has(field));
-        for (name, value) in conversation {
+        for (name, value) in conversation.iter().filter(|(_, value)| value.is_string() || value.is_number()) {
             let field = match column_named(name) {
                 Some((Field::At, _)) if dated => continue,
                 Some((Field::Source, _)) if value.as_str().and_then(source_of_role).is_none() => continue,
@@ -91,7 +102,9 @@ impl Fields {
                 (day, clock) => clock.or(day),
             };
         }
-        text.map(|text| sink.time(text.trim())).transpose()
+        let serial =
+            text.as_deref().filter(|_| sink.document.format == ImportFormat::Csv).and_then(from_serial);
+        serial.map(Ok).or_else(|| text.map(|text| sink.time(text.trim()))).transpose()
     }
 
     /// Who spoke, and the source that the file gives them.

@@ -1,4 +1,7 @@
-//! Whether a file writes the day or the month first.
+//! What a time means only in the light of its file: the order of day and month, and a spreadsheet's numbers.
+
+use jiff::SignedDuration;
+use jiff::civil::date;
 
 use crate::dates::{DayOrder, WrittenTime};
 
@@ -31,4 +34,12 @@ impl OrderEvidence {
             _ => None,
         }
     }
+}
+
+/// A spreadsheet's date whose format was lost: days since the end of 1899. Only five digits are taken for
+/// one, which no year and no Unix time of a message has.
+pub(super) fn from_serial(text: &str) -> Option<WrittenTime> {
+    let days = text.trim().replace(',', ".").parse::<f64>().ok().filter(|days| (2e4..8e4).contains(days))?;
+    let elapsed = SignedDuration::from_secs((days * 86_400.0).round() as i64);
+    date(1899, 12, 30).at(0, 0, 0, 0).checked_add(elapsed).ok().map(WrittenTime::from)
 }

@@ -82,11 +82,16 @@ pub(super) fn column_named(name: &str) -> Option<(Field, usize)> {
     look_up(&NAMES, name)
 }
 
+/// Whether an object with this key is a message itself, whatever lists it also has.
+pub(super) fn marks_a_message(name: &str) -> bool {
+    ["text", "content", "role"].iter().any(|mark| name.eq_ignore_ascii_case(mark))
+}
+
 /// The source of a known role.
 pub(super) fn source_of_role(role: &str) -> Option<Source> {
     static ROLES: LazyLock<HashMap<&str, Source>> = LazyLock::new(|| {
         Source::ALL.into_iter().flat_map(|source| words(source.as_str()).map(move |w| (w, source))).collect()
     });
     // Not `look_up`: "user (forwarded)" is not the user.
-    ROLES.get(role).or_else(|| ROLES.get(role.trim().to_lowercase().replace('_', "").as_str())).copied()
+    ROLES.get(role).or_else(|| ROLES.get(folded(role).as_str())).copied()
 }

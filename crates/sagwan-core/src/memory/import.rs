@@ -28,7 +28,8 @@ impl Space {
     /// ```
     pub fn import(&self, paths: &[impl AsRef<Path>], options: &ImportOptions) -> Result<ImportReport> {
         let mut documents = Documents::default();
-        paths.iter().try_for_each(|path| documents.add_path(path.as_ref(), options))?;
+        let store = Path::new(&self.memory.0.config.store);
+        paths.iter().try_for_each(|path| documents.add_path(path.as_ref(), store, options))?;
         self.import_documents(&documents, options)
     }
 
@@ -120,6 +121,9 @@ impl Run<'_> {
         report.format = format.filter(|&format| report.files.iter().all(|file| file.format == format));
         if !met_user && !others.is_empty() {
             report.warnings.push(self.nobody_is_the_user(&others)?);
+        }
+        if seen == 0 && report.bad == 0 && self.options.resume_at == 0 {
+            report.warnings.push("no message was found".to_owned());
         }
         if !self.documents.passed_over.is_empty() {
             let names = some_of(&self.documents.passed_over, 5);

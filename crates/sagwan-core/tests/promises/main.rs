@@ -6,4 +6,5 @@ mod browsing;
 mod erasure;
 mod facts;
 mod identity;
+mod import;
 mod masking;

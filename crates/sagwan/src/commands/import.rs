@@ -26,7 +26,7 @@ Examples:
   sagwan import agent-notes/ --source agent")]
 pub struct Import {
     /// Files, folders, ZIP, .gz or .zst archives, or - for stdin
-    #[arg(required = true, value_name = "FILE|DIR")]
+    #[arg(required_unless_present = "undo", value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
     /// json, claude-code, codex, chatgpt, claude-ai, slack, kakaotalk, mem0, csv, markdown or text [default: by content]
     #[arg(long)]
@@ -58,11 +58,24 @@ pub struct Import {
     /// Leave out what tools returned
     #[arg(long)]
     skip_tools: bool,
+    /// Take out what an earlier import brought; it can then be imported again
+    #[arg(long, value_name = "BATCH", conflicts_with = "paths")]
+    undo: Option<String>,
 }
 
 impl Import {
     pub fn run(self, context: &Context) -> Result<()> {
         let space = context.space()?;
+        if let Some(batch) = &self.undo {
+            let undone = space.undo_batch(batch, self.dry_run)?;
+            let verb = if self.dry_run { "Would take" } else { "Took" };
+            return context.print(&undone, |out| match undone.claims {
+                0 => writeln!(out, "{verb} out {}.", undone.removed),
+                claims => {
+                    writeln!(out, "{verb} out {}, and the claims that cite them ({claims}).", undone.removed)
+                }
+            });
+        }
         let mut options = ImportOptions::default();
         options.format = self.format;
         options.source = self.source;

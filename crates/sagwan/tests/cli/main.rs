@@ -7,3 +7,4 @@ mod browse;
 mod dates;
 mod durability;
 mod facts;
+mod import;

@@ -6,7 +6,7 @@ use crate::import::fields::Fields;
 use crate::import::input::{each_element, parse_value};
 use crate::import::place::Place;
 use crate::import::sink::{Found, Sink};
-use crate::import::vocabulary::{Field, field_named, source_of_role};
+use crate::import::vocabulary::{Field, field_named, marks_a_message, source_of_role};
 use crate::ledger::{Kind, Record};
 use crate::{Error, ErrorKind, Result};
 
@@ -50,7 +50,7 @@ fn exported(object: Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {
 }
 
 fn take_list(object: &mut Map<String, Value>) -> Option<Value> {
-    if object.contains_key("text") {
+    if object.keys().any(|name| marks_a_message(name)) {
         return None;
     }
     let is_list = |name: &str| matches!(field_named(name), Some((Field::List, _)));
@@ -78,9 +78,8 @@ fn message(mut object: Map<String, Value>, wrapper: &Map<String, Value>, sink: &
 /// A `type` is a role, or says that this is a message. Any other may be an order from a newer version,
 /// such as an erasure, and so is not even skipped.
 fn read_type(object: &mut Map<String, Value>) -> Result<()> {
-    let Some(name) = object.keys().find(|name| name.eq_ignore_ascii_case("type")).cloned() else {
-        return Ok(());
-    };
+    let is_type = |(name, value): &(&String, &Value)| name.eq_ignore_ascii_case("type") && value.is_string();
+    let Some(name) = object.iter().find(is_type).map(|(name, _)| name.clone()) else { return Ok(()) };
     let Some(Value::String(kind)) = object.shift_remove(&name) else { return Ok(()) };
     if source_of_role(&kind).is_some() {
         object.insert("role".to_owned(), kind.into());

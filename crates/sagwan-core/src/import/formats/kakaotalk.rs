@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use unicode_normalization::UnicodeNormalization;
 
 use super::table::Header;
 use crate::dates::WrittenTime;
@@ -32,7 +33,14 @@ fn patterns() -> Result<&'static Patterns> {
             PATTERNS.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
         };
         let compile = |name: &str| {
-            Regex::new(&source(name).replace("DAY", source("DAY")).replace("CLOCK", source("CLOCK")))
+            let pattern = source(name).replace("DAY", source("DAY")).replace("CLOCK", source("CLOCK"));
+            // A file that went through a browser or a Mac may have no-break spaces, or Hangul in pieces.
+            let either_form = |c: char| match c {
+                ' ' => "[ \u{a0}\u{202f}]".to_owned(),
+                '가'..='힣' => format!("(?:{c}|{})", c.nfd().collect::<String>()),
+                _ => c.to_string(),
+            };
+            Regex::new(&pattern.chars().map(either_form).collect::<String>())
         };
         Ok(Patterns {
             saved: compile("saved")?,
@@ -48,7 +56,7 @@ fn patterns() -> Result<&'static Patterns> {
 }
 
 fn first_lines(head: &str) -> impl Iterator<Item = &str> {
-    head.split(['\n', '\r']).filter(|line| !line.trim().is_empty())
+    head.lines().filter(|line| !line.trim().is_empty())
 }
 
 fn mac_header(head: &str) -> Option<Header> {
@@ -102,10 +110,13 @@ fn read_text(is_desktop: bool, patterns: &Patterns, sink: &mut Sink<'_>) -> Resu
     let mut lines = Lines::new(sink.document.input.text()?.or_western())?;
     let mut chat = Chat { patterns, open: None, latest: None };
     let mut day = String::new();
+    let head = sink.document.input.head()?;
+    let heading_lines =
+        head.lines().take(10).position(|line| patterns.saved.is_match(line)).unwrap_or(0) as u64 + 1;
     while let Some(line) = lines.next()? {
         let place = Place::line(line.number);
         let text = match line.text {
-            Ok(text) => text,
+            Ok(text) => text.trim_end(),
             Err(error) => {
                 chat.close(sink)?;
                 sink.settle(place, Err(error))?;
@@ -131,8 +142,8 @@ fn read_text(is_desktop: bool, patterns: &Patterns, sink: &mut Sink<'_>) -> Resu
                 return Err(too_long().at(message.place));
             }
             message.text.extend(["\n", text]);
-        } else if chat.latest.is_some() && !text.trim().is_empty() {
-            // What looked like a notice was a line of a message, and this is the rest of it.
+        } else if !text.trim().is_empty() && (chat.latest.is_some() || line.number > heading_lines) {
+            // Nobody is known to have said this. What looked like a notice may have been part of a message.
             let entry = NewEntry { at: chat.latest, source: Some(Source::External), ..NewEntry::new(text) };
             let outcome = sink.entry(entry);
             sink.settle(place, outcome)?;

@@ -26,11 +26,10 @@ impl Header {
     /// Finds the line, and the delimiter, that give a column of text and the most other known columns.
     pub fn find(head: &str, options: &ImportOptions) -> Option<Self> {
         let mut best: Option<Self> = None;
-        let terminator = if head.contains('\n') { '\n' } else { '\r' };
-        for (above, line) in head.split(terminator).take(MAX_PREAMBLE).enumerate() {
+        for (above, line) in head.lines().take(MAX_PREAMBLE).enumerate() {
             for delimiter in [',', ';', '\t', '|'] {
                 let mut row = Row::new(delimiter);
-                let is_whole = row.feed(line.trim_end_matches('\r')).unwrap_or(false);
+                let is_whole = row.feed(line).unwrap_or(false);
                 let meanings =
                     row.cells.iter().filter_map(|name| meaning(name, options.text_field.as_deref()));
                 let fields: Vec<Field> = meanings.map(|(field, _)| field).collect();
@@ -53,9 +52,14 @@ impl Header {
         mut read: impl FnMut(Vec<String>, &mut Sink<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut lines = Lines::new(sink.document.input.text()?.or_western())?;
-        for _ in 0..=self.above {
-            lines.next()?;
+        for _ in 0..self.above {
+            let Some(line) = lines.next()? else { break };
+            let cells = line.text.unwrap_or_default().split(self.delimiter).filter(|c| !c.trim().is_empty());
+            if cells.count() >= self.names.len().max(3) {
+                sink.warn(format!("line {} looks like a row, but stands above the header", line.number));
+            }
         }
+        lines.next()?;
         while let Some((place, cells)) = next_row(&mut lines, self.delimiter)? {
             let outcome = cells.and_then(|cells| match cells.iter().rposition(|cell| !cell.is_empty()) {
                 None => Ok(()),
@@ -77,8 +81,13 @@ impl Header {
 
 /// Whether `head` has a header. Prose has commas too, so a file that is not `named_as_table` needs more.
 pub(in crate::import) fn recognises(head: &str, named_as_table: bool, options: &ImportOptions) -> bool {
-    Header::find(head, options)
-        .is_some_and(|header| named_as_table || header.known >= 2 && header.known * 2 >= header.names.len())
+    Header::find(head, options).is_some_and(|header| {
+        let mut below = head.lines().skip(header.above + 1).filter(|line| !line.trim().is_empty());
+        let has_rows =
+            below.next().is_none_or(|row| row.split(header.delimiter).count() >= header.names.len());
+        let is_plain = header.known >= 2 && header.known * 2 >= header.names.len();
+        named_as_table || is_plain && has_rows && header.above < 6
+    })
 }
 
 pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {

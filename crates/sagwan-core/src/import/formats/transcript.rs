@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::Result;
 use crate::import::FolderScope;
-use crate::import::input::{Decoder, Lines, parse_foreign};
+use crate::import::input::{Decoder, Lines, holds_no_value, parse_foreign};
 use crate::import::place::Place;
 use crate::import::sink::Sink;
 use crate::import::spans::{self, RECALL_TAG};
@@ -23,7 +23,7 @@ pub(super) fn each_record(
 ) -> Result<()> {
     let mut lines = Lines::new(text)?;
     while let Some(line) = lines.next()? {
-        if line.text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+        if line.text.as_ref().is_ok_and(|text| holds_no_value(text)) {
             continue;
         }
         let (place, end) = (Place::line(line.number), line.ended.then_some(line.offset));

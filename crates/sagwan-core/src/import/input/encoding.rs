@@ -155,15 +155,15 @@ fn eight_bit(sample: &[u8], western: bool) -> &'static Encoding {
         invalid += chunk.invalid().len();
     }
     let only_cut_off = std::str::from_utf8(sample).err().is_none_or(|error| error.error_len().is_none());
-    if only_cut_off || valid > invalid {
+    if only_cut_off && !western || valid > invalid || invalid == 0 {
         return UTF_8;
     }
-    // Everyday Korean lies in the rows where both bytes are high; an accented letter stands alone.
+    // Everyday Hangul and its punctuation are pairs of high bytes, in rows that accented letters seldom form.
     let (mut paired, mut alone, mut at) = (0, 0, 0);
     while let Some(&byte) = sample.get(at) {
         match (byte, sample.get(at + 1)) {
             (..0x80, _) => {}
-            (0xa1..=0xfd, Some(0xa1..=0xfe)) => (paired, at) = (paired + 1, at + 1),
+            (0xa1..=0xa4 | 0xb0..=0xc8, Some(0xa1..=0xfe)) => (paired, at) = (paired + 1, at + 1),
             _ => alone += 1,
         }
         at += 1;
@@ -192,6 +192,13 @@ mod tests {
             assert_eq!(decode(EUC_KR.encode(&text).0.into_owned()), text.as_bytes());
             assert_eq!(decode(text.clone().into_bytes()), text.as_bytes());
             assert_eq!(decode(text.encode_utf16().flat_map(u16::to_be_bytes).collect()), text.as_bytes());
+        }
+    }
+
+    #[test]
+    fn accented_letters_are_not_taken_for_korean() {
+        for text in ["Grüße", "ação", "café"] {
+            assert_eq!(eight_bit(&WINDOWS_1252.encode(text).0, true), WINDOWS_1252, "{text}");
         }
     }
 

@@ -6,20 +6,29 @@ use crate::{Error, Result};
 
 /// Every regular file under `folder`, in the order of their names. Hidden files and folders are left out,
 /// and a link to a folder is not followed, since it could lead in a circle.
-pub(in crate::import) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+///
+/// The `store`'s folder and all databases are left out too: to close a file is to give up every lock that the
+/// process holds on it.
+pub(in crate::import) fn files_under(folder: &Path, store: &Path) -> Result<Vec<PathBuf>> {
+    let store = store.canonicalize().ok();
     let mut files = Vec::new();
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         let failed = |cause| Error::io("read", &folder, &cause);
         for child in std::fs::read_dir(&folder).map_err(failed)? {
             let child = child.map_err(failed)?;
+            let path = child.path();
+            let kind = path.extension().unwrap_or_default().to_string_lossy();
+            let is_database = kind.starts_with("sqlite") || kind.split('-').next() == Some("db");
             if child.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             }
             if child.file_type().map_err(failed)?.is_dir() {
-                folders.push(child.path());
-            } else if child.path().is_file() {
-                files.push(child.path());
+                if store.is_none() || path.canonicalize().ok() != store {
+                    folders.push(path);
+                }
+            } else if path.is_file() && !is_database {
+                files.push(path);
             }
         }
     }

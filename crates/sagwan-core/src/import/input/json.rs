@@ -6,10 +6,10 @@ use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::scanner::{Nesting, Scanner};
+use super::scanner::{Nesting, REMARK_MARKS, Scanner};
 use super::{Input, Lines, utf8};
 use crate::import::place::Place;
-use crate::import::vocabulary::{Field, field_named};
+use crate::import::vocabulary::{Field, field_named, marks_a_message};
 use crate::{Error, ErrorKind, Result};
 
 /// A parsed value takes some 70 bytes however short it was written, so their number is limited too.
@@ -32,7 +32,7 @@ pub(in crate::import) fn each_element(
     if is_line_delimited(&input.head()?) {
         let mut lines = Lines::new(input.text()?)?;
         while let Some(line) = lines.next()? {
-            if !line.text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+            if !line.text.as_ref().is_ok_and(|text| holds_no_value(text)) {
                 let text = line.text.map(|text| text.trim().trim_end_matches(','));
                 visit(Element { place: Place::line(line.number), text, wrapper: &unwrapped })?;
             }
@@ -93,22 +93,27 @@ fn wrapper_fields(scanner: &mut Scanner<impl BufRead>) -> Result<Option<Map<Stri
     }
     let (mut fields, mut has_list, mut has_text) = (Map::new(), false, false);
     while let Some(name) = scanner.name()? {
+        has_text |= marks_a_message(&name);
         if opens_list(&name, scanner)? {
             has_list = true;
             scanner.skip()?;
         } else if matches!(scanner.peek()?, Some(b'[' | b'{')) {
             scanner.skip()?;
         } else if let Ok(value) = serde_json::from_slice(&scanner.value()?) {
-            has_text |= name == "text";
             fields.insert(name, value);
         }
     }
     Ok((has_list && !has_text).then_some(fields))
 }
 
+/// Whether a line is blank, a comment, or the fence that a chat puts around JSON.
+pub(in crate::import) fn holds_no_value(line: &str) -> bool {
+    line.trim().bytes().next().is_none_or(|byte| REMARK_MARKS.contains(&byte))
+}
+
 /// Whether each line is meant as a value. A broken first line must not hide that.
 fn is_line_delimited(head: &str) -> bool {
-    let mut lines = head.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    let mut lines = head.lines().map(str::trim).filter(|line| !holds_no_value(line));
     let first = lines.next().unwrap_or_default();
     let closed = Nesting::default().advance(first.as_bytes()).is_some();
     match lines.next() {

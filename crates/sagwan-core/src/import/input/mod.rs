@@ -16,7 +16,9 @@ use std::rc::Rc;
 use archive::Packing;
 pub(super) use encoding::Decoder;
 pub(super) use folder::files_under;
-pub(super) use json::{each_element, first_fields, parse_foreign, parse_lenient, parse_value};
+pub(super) use json::{
+    each_element, first_fields, holds_no_value, parse_foreign, parse_lenient, parse_value,
+};
 pub(super) use lines::Lines;
 
 use crate::{Error, ErrorKind, Result};
@@ -110,7 +112,14 @@ impl Input {
 
     /// The parts of its path, in lower case and the last first, without an ending that names a compression.
     pub fn path_parts(&self) -> Vec<String> {
-        let name = self.name.to_lowercase();
+        let whole = match &self.backing {
+            // The same file must read alike from any working folder.
+            Backing::Path(path) if self.start == 0 => path.canonicalize().ok(),
+            _ => None,
+        };
+        let folder = whole.as_deref().and_then(Path::parent).zip(Path::new(&self.name).file_name());
+        let name = folder.map_or_else(|| self.name.clone(), |(at, file)| at.join(file).display().to_string());
+        let name = name.to_lowercase();
         let name = name.strip_suffix(".gz").or_else(|| name.strip_suffix(".zst")).unwrap_or(&name);
         name.rsplit(['/', '\\']).map(str::to_owned).collect()
     }
@@ -152,11 +161,11 @@ impl Input {
         Ok((before == *b"\n").then(|| Decoder::utf8(Box::new(window))))
     }
 
-    /// The start of its text.
+    /// The start of its text, with every line ending as LF.
     pub fn head(&self) -> Result<String> {
         let mut head = Vec::new();
         self.text()?.or_western().take(HEAD_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-        Ok(String::from_utf8_lossy(&head).into_owned())
+        Ok(String::from_utf8_lossy(&head).replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 

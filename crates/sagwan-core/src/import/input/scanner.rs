@@ -5,10 +5,14 @@
 
 use std::io::BufRead;
 
-use super::{MAX_RECORD_BYTES, fill, too_long};
+use super::{MAX_RECORD_BYTES, fill, too_long, unreadable};
+use crate::ledger::NewEntry;
 use crate::{Error, ErrorKind, Result};
 
-const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = NewEntry::MAX_NESTING;
+
+/// How the lines of a comment or of a Markdown fence start.
+pub(super) const REMARK_MARKS: [u8; 3] = *b"#/`";
 
 /// Where a reader stands within one value.
 #[derive(Default)]
@@ -74,12 +78,17 @@ impl<R: BufRead> Scanner<R> {
         Self { text, line: 1 }
     }
 
-    /// The next byte that is neither space nor a comma. It is not taken.
+    /// The next byte that is not space, a comma or part of a remark. It is not taken.
     pub fn peek(&mut self) -> Result<Option<u8>> {
         loop {
             match fill(&mut self.text)?.first().copied() {
                 Some(b'\n') => self.line += 1,
                 Some(b' ' | b'\t' | b'\r' | b',' | 0x1a) => {}
+                Some(byte) if REMARK_MARKS.contains(&byte) => {
+                    self.text.skip_until(b'\n').map_err(unreadable)?;
+                    self.line += 1;
+                    continue;
+                }
                 other => return Ok(other),
             }
             self.text.consume(1);

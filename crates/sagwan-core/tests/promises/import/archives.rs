@@ -1,0 +1,83 @@
+//! ZIP, gzip and Zstandard.
+
+use std::io::{Cursor, Write};
+
+use flate2::write::GzEncoder;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::*;
+
+fn zip(method: CompressionMethod, files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        writer.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_compressed_file_reads_like_the_file() {
+    let text = content("codex.jsonl");
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(text.as_bytes()).unwrap();
+    let zstd = zstd::encode_all(text.as_bytes(), 1).unwrap();
+    let deflated = zip(CompressionMethod::Deflated, &[("../../a.jsonl", text.as_bytes())]);
+    let both = zip(CompressionMethod::Stored, &[("sessions/a.jsonl.zst", &zstd)]);
+    for packed in [gzip.finish().unwrap(), zstd, deflated, both] {
+        assert_eq!(read("upload", packed, &["id"]), read("upload", &text, &["id"]));
+    }
+}
+
+#[test]
+fn what_lies_beside_an_exports_conversations_is_never_the_users_word() {
+    let archive = zip(
+        CompressionMethod::Deflated,
+        &[
+            ("conversations-000.json", content("chatgpt.json").as_bytes()),
+            ("message_feedback.json", br#"[{"content":"{}"}]"#),
+            ("file-1.txt", b"An upload."),
+            ("file-2.png", b"\x89PNG\0\0\0\0"),
+            ("__MACOSX/._file-1.txt", b"A fork."),
+        ],
+    );
+    let space = empty_space();
+    let report = import(&space, "export.zip", archive);
+    assert_eq!(columns(&space, &["source", "text"])[3..], ["external|An upload."]);
+    assert!(report.warnings[0].ends_with("export.zip/file-2.png"));
+}
+
+#[test]
+fn a_zipped_slack_export_gives_the_ids_of_the_folder() {
+    let names = ["users.json", "general/2026-03-04.json"];
+    let files = names.map(|name| content(&format!("slack/{name}")));
+    let archive = zip(CompressionMethod::Deflated, &[0, 1].map(|n| (names[n], files[n].as_bytes())));
+    let space = empty_space();
+    space.import(&[history("slack")], &ImportOptions::default()).unwrap();
+    assert_eq!(import(&space, "export.zip", archive).known, 3);
+}
+
+#[test]
+fn an_archive_that_swells_too_far_is_refused_whatever_it_claims() {
+    let line = [&[b' '; (1 << 20) - 1][..], b"\n"].concat();
+    let frames = zstd::encode_all(&line[..], 1).unwrap().repeat(65);
+    assert!(refusal("a.jsonl.zst", frames).contains("200 times"));
+
+    let honest = zip(CompressionMethod::Deflated, &[("a.txt", &[b'a'; 5000])]);
+    let size_at = honest.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap() + 24;
+    for claimed in [10_u32, 1 << 30] {
+        let mut archive = honest.clone();
+        archive[size_at..size_at + 4].copy_from_slice(&claimed.to_le_bytes());
+        assert!(refusal("a.zip", archive).contains("200 times"));
+    }
+}
+
+#[test]
+fn a_damaged_archive_is_named_as_such() {
+    let mut archive = zip(CompressionMethod::Stored, &[("a.txt", b"Rent is 900")]);
+    assert!(refusal("a.zip", &archive[..archive.len() / 2]).contains("damaged"));
+    let digit = archive.windows(3).position(|bytes| bytes == b"900").unwrap();
+    archive[digit] = b'1';
+    assert!(refusal("a.zip", archive).contains("checksum"));
+}

@@ -1,0 +1,107 @@
+//! An export restores a space, and two exports merge in either order.
+
+use sagwan_core::{Channel, ErrorKind, NewClaim, Selection, Source, Verb};
+
+use super::*;
+use crate::scratch::{Scratch, said};
+
+fn export(space: &Space) -> String {
+    space.export().map(|line| line.unwrap() + "\n").collect()
+}
+
+fn sorted(space: &Space) -> Vec<String> {
+    let mut lines: Vec<String> = space.export().map(Result::unwrap).collect();
+    lines.sort();
+    lines
+}
+
+/// A space with an entry, a claim, a decision, a retraction and an erasure.
+fn lived_in() -> Space {
+    let space = empty_space();
+    import(&space, "a", r#"{"text":"I live in Mapo","at":"2026-03-04T10:00+09:00","mood":{"calm":true}}"#);
+    let secret = space.add(said("the locker word is plumquartz", "2026-03-05")).unwrap().id;
+    space.forget(&Selection::Ids(vec![secret]), false).unwrap();
+    let mut rumour = NewClaim::new(Verb::Set, "Mina", "home", "Busan");
+    rumour.source = Some(Source::External);
+    let id = space.claim(rumour).unwrap().claim.id;
+    space.accept(id, None).unwrap();
+    space.retract(id, None).unwrap();
+    space
+}
+
+#[test]
+fn an_export_restores_every_record_as_it_was() {
+    let (original, copy) = (lived_in(), empty_space());
+    assert_eq!(import(&copy, "backup", export(&original)).added, 5);
+    assert_eq!(export(&copy), export(&original));
+}
+
+#[test]
+fn two_stores_merge_alike_in_either_order_and_an_erasure_wins_on_disk() {
+    let (erased, other) = (export(&lived_in()), empty_space());
+    other.add(said("the locker word is plumquartz", "2026-03-05")).unwrap();
+    other.add(said("I have a cat", "2026-03-06")).unwrap();
+    let unerased = export(&other);
+
+    let merged = [[&erased, &unerased], [&unerased, &erased]].map(|exports| {
+        let scratch = Scratch::new();
+        for export in exports {
+            import(&scratch.space(), "backup", export);
+            scratch.space().reindex().unwrap();
+        }
+        assert!(!scratch.on_disk().contains("plumquartz"));
+        sorted(&scratch.space())
+    });
+    assert_eq!(merged[0], merged[1]);
+    assert_eq!(merged[0].len(), 6);
+}
+
+#[test]
+fn a_ceiling_lowers_records_and_drops_what_only_the_user_may_order() {
+    let file = export(&lived_in());
+    let by_option = (empty_space(), options(|o| o.source = Some(Source::Agent)));
+    let by_channel = (empty_space().through(Channel::new("mcp"), Source::Agent), ImportOptions::default());
+    for (space, options) in [by_option, by_channel] {
+        let report = space.import_from("backup", file.as_bytes(), &options).unwrap();
+        assert_eq!((report.added, report.dropped), (2, 3));
+        assert_eq!(columns(&space, &["type", "source"]), ["entry|agent", "claim|external"]);
+    }
+}
+
+#[test]
+fn a_source_above_the_ceiling_cannot_be_asked_for() {
+    let space = empty_space().through(Channel::new("mcp"), Source::Agent);
+    let error =
+        space.import_from("a", &b"hello"[..], &options(|o| o.source = Some(Source::User))).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Forbidden);
+}
+
+#[test]
+fn a_record_of_an_unknown_type_or_version_is_not_even_skipped() {
+    let file = export(&lived_in());
+    let unknown_type = file.replace("\"erasure\"", "\"purge\"");
+    let bare = file.clone() + r#"{"type":"purge","text":"all"}"#;
+    for newer in [unknown_type, bare, file.replace("\"v\":1", "\"v\":2")] {
+        let space = empty_space();
+        let error =
+            space.import_from("backup", newer.as_bytes(), &options(|o| o.skip_bad = true)).unwrap_err();
+        assert!(error.to_string().contains("upgrade"), "{error}");
+        assert!(records(&space).is_empty());
+    }
+}
+
+#[test]
+fn secrets_in_an_export_are_masked_too() {
+    let file = export(&lived_in()).replace("I live in Mapo", "DB_PASSWORD=fake-Zq81x");
+    assert!(!read("backup", file, &["text"]).concat().contains("Zq81x"));
+}
+
+#[test]
+fn an_imported_entry_cannot_replace_one_from_a_higher_source() {
+    let space = empty_space();
+    let id = space.add(said("Rent is 900", "2026-03-04")).unwrap().id;
+    let edit =
+        |source| format!("{{\"text\":\"Rent is 90\",\"source\":\"{source}\",\"replaces\":\"{id}\"}}\n");
+    import(&space, "a", edit("tool") + &edit("user"));
+    assert_eq!(columns(&space, &["source", "replaces"])[1..], ["tool|".to_owned(), format!("user|{id}")]);
+}
