@@ -11,11 +11,14 @@ use crate::dates::WrittenTime;
 use crate::ledger::{NewEntry, Source};
 use crate::{Error, Result};
 
-/// Named values, each with the field that it may stand for and the rank of its name.
-pub(super) struct Fields(Vec<(Option<(Field, usize)>, String, Value)>);
+/// The field that a name stands for, and its rank among that field's names. The lowest wins.
+type Meaning = (Field, usize);
+
+/// Named values, each with what it may mean.
+pub(super) struct Fields(Vec<(Option<Meaning>, String, Value)>);
 
 /// What `name` stands for, given the name that the caller chose for the text.
-pub(super) fn meaning(name: &str, text_field: Option<&str>) -> Option<(Field, usize)> {
+pub(super) fn meaning(name: &str, text_field: Option<&str>) -> Option<Meaning> {
     match text_field {
         Some(chosen) if folded(chosen) == folded(name) => Some((Field::Text, 0)),
         _ => column_named(name).map(|(field, rank)| (field, rank + 1)),
@@ -27,7 +30,7 @@ impl Fields {
         let text_field = sink.options.text_field.as_deref();
         let named = values.into_iter().map(|(name, value)| {
             // A synonym that holds the wrong kind of value means something else, and is kept as it is.
-            let fits = |&(field, rank): &(Field, usize)| match value {
+            let fits = |&(field, rank): &Meaning| match value {
                 Value::Bool(_) | Value::Array(_) | Value::Object(_) if rank > 1 => {
                     matches!(field, Field::Text | Field::Meta) || field == Field::Speaker && value.is_object()
                 }

@@ -8,7 +8,7 @@ use crate::import::{ImportReport, Tally};
 use crate::ledger::{Body, Erasure, Id, Record};
 use crate::store::Appended;
 
-/// A transaction of this size holds the store's write lock for some tens of milliseconds.
+/// Some thousands of short entries: enough to share the cost of a sync, and few for another writer to wait on.
 const TRANSACTION_BYTES: usize = 4 << 20;
 
 const PREVIEW_ENTRIES: usize = 10;

@@ -11,10 +11,10 @@ use super::*;
 fn zip(method: CompressionMethod, files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        writer.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
-        writer.write_all(bytes).unwrap();
+        writer.start_file(*name, SimpleFileOptions::default().compression_method(method)).expect("a ZIP");
+        writer.write_all(bytes).expect("a ZIP");
     }
-    writer.finish().unwrap().into_inner()
+    writer.finish().expect("a ZIP").into_inner()
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn understood(name: &str, format: ImportFormat) -> Vec<String> {
 }
 
 fn by_minute(row: &str) -> String {
-    format!("{}{}", &row[5..16], &row[row.find('|').unwrap()..])
+    format!("{}{}", &row[5..16], &row[row.find('|').expect("a bar")..])
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 use crate::scratch::{Scratch, said};
 
 fn export(space: &Space) -> String {
-    space.export().map(|line| line.unwrap() + "\n").collect()
+    space.export().map(|line| line.expect("a line") + "\n").collect()
 }
 
 fn sorted(space: &Space) -> Vec<String> {
@@ -19,13 +19,13 @@ fn sorted(space: &Space) -> Vec<String> {
 fn lived_in() -> Space {
     let space = empty_space();
     import(&space, "a", r#"{"text":"I live in Mapo","at":"2026-03-04T10:00+09:00","mood":{"calm":true}}"#);
-    let secret = space.add(said("the locker word is plumquartz", "2026-03-05")).unwrap().id;
-    space.forget(&Selection::Ids(vec![secret]), false).unwrap();
+    let secret = space.add(said("the locker word is plumquartz", "2026-03-05")).expect("it is stored").id;
+    space.forget(&Selection::Ids(vec![secret]), false).expect("it is stored");
     let mut rumour = NewClaim::new(Verb::Set, "Mina", "home", "Busan");
     rumour.source = Some(Source::External);
-    let id = space.claim(rumour).unwrap().claim.id;
-    space.accept(id, None).unwrap();
-    space.retract(id, None).unwrap();
+    let id = space.claim(rumour).expect("it is stored").claim.id;
+    space.accept(id, None).expect("it is stored");
+    space.retract(id, None).expect("it is stored");
     space
 }
 
