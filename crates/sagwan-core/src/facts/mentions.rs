@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use aho_corasick::AhoCorasick;
 use jiff::Timestamp;
 
-use super::words::{is_whole, words};
+use super::words::{is_plain, is_whole, words};
 use crate::ledger::{Body, Id, Record, Source};
 use crate::{Error, ErrorKind, Result};
 
@@ -39,6 +39,14 @@ impl Mentions {
     pub fn observe(&mut self, finder: &Finder, record: &Record) {
         let Body::Entry(entry) = &record.body else { return };
         let at = record.at.instant();
+        let earliest = |mention: &Mention| match record.source {
+            Source::User => mention.user,
+            _ => mention.outside.map(|(at, _)| at),
+        };
+        let is_news = |phrase: &str| self.0.get(phrase).and_then(earliest).is_none_or(|known| at <= known);
+        if !finder.may_hold(&entry.text, is_news) {
+            return;
+        }
         for phrase in finder.find(&entry.text) {
             let mention = self.0.entry(phrase.to_owned()).or_default();
             match record.source {
@@ -78,16 +86,25 @@ impl Mentions {
 pub(crate) struct Finder {
     phrases: Vec<String>,
     automaton: AhoCorasick,
+    /// Finds the longest word of each phrase in a text as it stands.
+    sieve: AhoCorasick,
 }
 
 impl Finder {
     /// A finder of phrases that came from [`Mentions`].
     pub fn new<'a>(phrases: impl IntoIterator<Item = &'a String>) -> Result<Self> {
         let phrases: Vec<String> = phrases.into_iter().cloned().collect();
-        let automaton = AhoCorasick::new(&phrases).map_err(|cause| {
+        let too_many = |cause| {
             Error::new(ErrorKind::TooLarge, format!("too many claims by agents ({cause}): forget some"))
-        })?;
-        Ok(Self { phrases, automaton })
+        };
+        let longest_words = phrases.iter().map(|phrase| phrase.split(' ').max_by_key(|word| word.len()).unwrap_or(phrase));
+        let sieve = AhoCorasick::builder().ascii_case_insensitive(true).build(longest_words).map_err(too_many)?;
+        Ok(Self { automaton: AhoCorasick::new(&phrases).map_err(too_many)?, sieve, phrases })
+    }
+
+    /// False only if `text` holds no phrase that `matters`. Most texts end here, without being folded.
+    fn may_hold(&self, text: &str, matters: impl Fn(&str) -> bool) -> bool {
+        !is_plain(text) || self.sieve.find_overlapping_iter(text).any(|hit| matters(&self.phrases[hit.pattern().as_usize()]))
     }
 
     fn find(&self, text: &str) -> impl Iterator<Item = &str> {
@@ -115,6 +132,9 @@ mod tests {
             ("999-999-999", "pay to 999-999-999.", true),
             ("Busan", "Bu\u{200b}san", true),
             ("Busan", "Ｂｕｓａｎ", true),
+            ("Straße", "Hauptbahnhof → STRASSE", true),
+            ("Strasse", "in der Straße", true),
+            ("café", "CAFE\u{301}", true),
             ("C", "written in C++", false),
             ("C++", "written in c++.", true),
             ("수영구", "주소가 수영구로 변경되었습니다", true),
@@ -129,7 +149,8 @@ mod tests {
             ("東京", "私は東京に住む", true),
         ] {
             let finder = Finder::new([&words(value)]).unwrap();
-            assert_eq!(finder.find(text).count() == 1, expected, "{value} in {text}");
+            let found = finder.may_hold(text, |_| true) && finder.find(text).count() == 1;
+            assert_eq!(found, expected, "{value} in {text}");
         }
     }
 }

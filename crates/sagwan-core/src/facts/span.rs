@@ -93,7 +93,7 @@ fn paint<'a>(
     for (start, stint) in all.iter().filter_map(|stint| Some((stint.start?, *stint))) {
         if stint.statement.is_past() {
             // Where starts overlap the later telling wins, so it ranks with the last start that it covers.
-            let rank = told_starts.range(start.from..).take_while(|&&day| day <= start.to).last();
+            let rank = told_starts.range(..=start.to).next_back().filter(|&&day| day > start.from);
             let last = if stint.lacks_end() { start.to.min(stint.last()) } else { stint.last() };
             runs.push((*rank.unwrap_or(&start.from), start.from, last, stint));
             pasts.push((start, last, stint));

@@ -72,6 +72,14 @@ impl Words {
     }
 }
 
+/// Whether folding leaves each word of `text` as it is, but for the case of ASCII letters.
+pub(super) fn is_plain(text: &str) -> bool {
+    let is_inert = |c: char| {
+        !c.is_alphanumeric() && !is_invisible(c) && !is_combining_mark(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes
+    };
+    text.is_ascii() || text.chars().all(|c| c.is_ascii() || is_hangul(c) || is_inert(c))
+}
+
 /// Whether `text[start..end]` is whole words. `text` comes from [`words`].
 pub(super) fn is_whole(text: &str, start: usize, end: usize) -> bool {
     let (before, found, after) = (&text[..start], &text[start..end], &text[end..]);

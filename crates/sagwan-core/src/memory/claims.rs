@@ -198,15 +198,15 @@ impl Space {
     }
 
     fn store_one(&self, mut draft: Draft) -> Result<Claimed> {
-        // The user may say again what was retracted; a replay from anyone else must not undo the retraction.
-        if draft.record.source == Source::User {
-            let timeline = self.timeline(None)?;
-            while timeline.claim(draft.record.id).is_some_and(|known| known.status == Status::Retracted) {
-                draft.record.id = Id::derive("said again", &[draft.record.id.as_bytes()]);
+        loop {
+            self.append(std::slice::from_ref(&draft.record))?;
+            let stored = claimed(&*self.timeline(None)?, draft.record.id, draft.masked.clone())?;
+            // The user may say again what was retracted; a replay by anyone else must not undo the retraction.
+            if stored.claim.status != Status::Retracted || draft.record.source != Source::User {
+                return Ok(stored);
             }
+            draft.record.id = Id::derive("said again", &[draft.record.id.as_bytes()]);
         }
-        self.append(std::slice::from_ref(&draft.record))?;
-        claimed(&*self.timeline(None)?, draft.record.id, draft.masked)
     }
 
     fn draft(&self, mut record: Record) -> Result<Draft> {
