@@ -97,14 +97,20 @@ impl Finder {
         let too_many = |cause| {
             Error::new(ErrorKind::TooLarge, format!("too many claims by agents ({cause}): forget some"))
         };
-        let longest_words = phrases.iter().map(|phrase| phrase.split(' ').max_by_key(|word| word.len()).unwrap_or(phrase));
-        let sieve = AhoCorasick::builder().ascii_case_insensitive(true).build(longest_words).map_err(too_many)?;
+        let longest_words =
+            phrases.iter().map(|phrase| phrase.split(' ').max_by_key(|word| word.len()).unwrap_or(phrase));
+        let sieve =
+            AhoCorasick::builder().ascii_case_insensitive(true).build(longest_words).map_err(too_many)?;
         Ok(Self { automaton: AhoCorasick::new(&phrases).map_err(too_many)?, sieve, phrases })
     }
 
     /// False only if `text` holds no phrase that `matters`. Most texts end here, without being folded.
     fn may_hold(&self, text: &str, matters: impl Fn(&str) -> bool) -> bool {
-        !is_plain(text) || self.sieve.find_overlapping_iter(text).any(|hit| matters(&self.phrases[hit.pattern().as_usize()]))
+        !is_plain(text)
+            || self
+                .sieve
+                .find_overlapping_iter(text)
+                .any(|hit| matters(&self.phrases[hit.pattern().as_usize()]))
     }
 
     fn find(&self, text: &str) -> impl Iterator<Item = &str> {

@@ -75,7 +75,10 @@ impl Words {
 /// Whether folding leaves each word of `text` as it is, but for the case of ASCII letters.
 pub(super) fn is_plain(text: &str) -> bool {
     let is_inert = |c: char| {
-        !c.is_alphanumeric() && !is_invisible(c) && !is_combining_mark(c) && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes
+        !c.is_alphanumeric()
+            && !is_invisible(c)
+            && !is_combining_mark(c)
+            && is_nfkc_quick([c].into_iter()) == IsNormalized::Yes
     };
     text.is_ascii() || text.chars().all(|c| c.is_ascii() || is_hangul(c) || is_inert(c))
 }

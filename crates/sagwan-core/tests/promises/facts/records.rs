@@ -1,7 +1,8 @@
 //! Claims as records: their ids, bad input, masking, export, merging and erasure.
 
 use sagwan_core::{
-    Channel, ErrorKind, FactsQuery, Id, ImportOptions, Named, NewAlias, NewClaim, Selection, Source, Space, Status, Verb,
+    Channel, ErrorKind, FactsQuery, Id, ImportOptions, Named, NewAlias, NewClaim, Selection, Source, Space,
+    Status, Verb,
 };
 
 use super::story::{Story, time};
@@ -29,7 +30,8 @@ fn bad_input_is_refused_by_its_cause_and_stores_nothing() {
     let space = Story::new().space.through(Channel::new("test"), Source::Agent);
     let entry = space.add(said("I live in Mapo.", "2025-07-10")).unwrap().id;
     let unknown: Id = "0".repeat(32).parse().unwrap();
-    let dates = |since: &str, until: &str| home(|c| (c.since, c.until) = (Some(since.into()), Some(until.into())));
+    let dates =
+        |since: &str, until: &str| home(|c| (c.since, c.until) = (Some(since.into()), Some(until.into())));
     for (claim, cause) in [
         (home(|c| c.since = Some("2025-02-30".into())), "2025-02-30"),
         (home(|c| c.until = Some("someday".into())), "someday"),
@@ -51,7 +53,10 @@ fn bad_input_is_refused_by_its_cause_and_stores_nothing() {
         let error = space.claim_all([home(|_| ()), claim], "batch").unwrap_err().to_string();
         assert!(error.starts_with("claim 2: "), "{error}");
     }
-    assert_eq!(space.alias(NewAlias::new(Named::Subject, "Mina", "MINA")).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(
+        space.alias(NewAlias::new(Named::Subject, "Mina", "MINA")).unwrap_err().kind(),
+        ErrorKind::Invalid
+    );
     assert_eq!(export(&space).len(), 1);
 }
 
@@ -99,16 +104,29 @@ fn a_batch_takes_each_claims_time_source_and_quote_from_its_entries() {
     let long = format!("{} We moved to Mapo yesterday. {}", "앞 ".repeat(500), "뒤 ".repeat(500));
     let [own, mail] = [said(&long, "2025-06-16"), mail].map(|entry| space.add(entry).unwrap().id);
     let claims = [
-        home(|c| (c.entries, c.since, c.quote) = (vec![own], Some("yesterday".into()), Some("moved to Mapo".into()))),
+        home(|c| {
+            (c.entries, c.since, c.quote) =
+                (vec![own], Some("yesterday".into()), Some("moved to Mapo".into()))
+        }),
         home(|c| (c.entries, c.value) = (vec![own, mail], "Busan".into())),
     ];
     let stored = space.claim_all(claims, "nightly").unwrap();
-    let seen: Vec<_> = stored.iter().map(|s| (s.claim.status, s.claim.source, s.claim.dates.as_str())).collect();
-    assert_eq!(seen, [(Status::Accepted, Source::User, "since 2025-06-15"), (Status::Pending, Source::External, "as of 2025-08-01")]);
+    let seen: Vec<_> =
+        stored.iter().map(|s| (s.claim.status, s.claim.source, s.claim.dates.as_str())).collect();
+    assert_eq!(
+        seen,
+        [
+            (Status::Accepted, Source::User, "since 2025-06-15"),
+            (Status::Pending, Source::External, "as of 2025-08-01")
+        ]
+    );
 
     let why = Story::in_space(space.clone()).ask(|query| query.why = true).claims;
     let excerpt = &why[0].excerpts[0].text;
-    assert!(why.len() == 1 && excerpt.contains("moved to Mapo") && excerpt.chars().count() <= 242, "{excerpt}");
+    assert!(
+        why.len() == 1 && excerpt.contains("moved to Mapo") && excerpt.chars().count() <= 242,
+        "{excerpt}"
+    );
     assert_eq!(space.undo_batch("nightly", false).unwrap().removed, 2);
     Story::in_space(space).play("history =\nreview =");
 }
