@@ -27,7 +27,7 @@ pub(super) fn hold(
         *earliest = this.min(*earliest);
     }
     let judge = |statement: &Statement<'_>| {
-        if statement.source() == Source::User || statement.accepted.is_some() {
+        if statement.is_users() {
             return None;
         }
         if statement.source() != Source::Agent {

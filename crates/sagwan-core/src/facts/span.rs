@@ -7,7 +7,6 @@ use super::cover::{Cover, day_after, day_before};
 use super::statement::Statement;
 use super::stint::{Stint, Stop};
 use crate::dates::{Day, Period};
-use crate::ledger::Source;
 
 /// An unbroken run of one value.
 pub(super) struct Span<'a> {
@@ -29,6 +28,13 @@ pub(super) enum Ending<'a> {
     Stopped(Stop<'a>),
     /// Another value took over.
     Displaced(Stint<'a>),
+}
+
+impl Ending<'_> {
+    /// Whether `next` would be an agent prolonging what the user has stopped. Its days stay its own.
+    fn is_final_for(&self, next: &Stint<'_>) -> bool {
+        matches!(self, Self::Stopped(stop) if stop.by.is_users() && !next.statement.is_users())
+    }
 }
 
 /// `standing` are the stints that won their contest, and `all` includes those about the past.
@@ -54,7 +60,9 @@ pub(super) fn spans<'a>(standing: &[(Period, Stint<'a>)], all: &[Stint<'a>]) -> 
         };
         match spans.last_mut() {
             Some(Span { opener, days: Some((_, until)), ending: merged, support, .. })
-                if day_after(*until) == first && opener.statement.value == stint.statement.value =>
+                if day_after(*until) == first
+                    && opener.statement.value == stint.statement.value
+                    && !merged.is_final_for(&stint) =>
             {
                 (*until, *merged) = (last, ending);
                 support.push(stint.statement);
@@ -101,7 +109,7 @@ fn paint<'a>(
         told_starts.insert(start.from);
     }
     runs.sort_by_key(|&(rank, _, _, Stint { statement, told, .. })| {
-        Reverse((statement.source() == Source::User || statement.accepted.is_some(), rank, told))
+        Reverse((statement.is_users(), rank, told))
     });
     let mut calendar = Cover::default();
     for (_, first, last, stint) in runs {

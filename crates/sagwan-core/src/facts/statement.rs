@@ -111,6 +111,11 @@ impl<'a> Statement<'a> {
         self.record.source
     }
 
+    /// Whether the user said it or accepted it.
+    pub fn is_users(&self) -> bool {
+        self.source() == Source::User || self.accepted.is_some()
+    }
+
     /// Whether it tells of something that was over when it was said.
     pub fn is_past(&self) -> bool {
         self.claim.past || self.claim.until.as_ref().is_some_and(|until| until.period.to < self.day)

@@ -77,6 +77,11 @@ stories! {
         03-03 agent set Mapo since=03-01 until=04-01
         03-04 agent set Jeju since=01-06 many
         fields = Mapo 2025-01-06 - open user";
+    a_backdated_agent_claim_does_not_prolong_the_users_fact: "
+        06-01 user set Mapo since=01-06
+        06-02 user end Mapo on=03-31
+        04-01 agent set Mapo since=04-01
+        fields = Mapo 2025-01-06 2025-03-31 ended user | Mapo 2025-04-01 - open agent";
     a_backdated_agent_end_waits_for_review: "
         06-01 user set Mapo since=01-06
         03-01 agent end Mapo on=02-15 -> pending
