@@ -134,12 +134,14 @@ impl<'a> Outcome<'a> {
             (None, Some((rival, Rule::Superseded)), _) if twin.is_none() && stint.since().is_none() => {
                 self.add_dayless(stint, Ending::Displaced(rival));
             }
-            (None, Some((rival, rule)), _) => {
-                drop(self.verdicts.insert(statement.id(), rule.by(rival.statement.id())))
-            }
+            (None, Some((rival, rule)), _) => self.rule(statement, rule.by(rival.statement.id())),
             (None, None, Some(stop)) if is_empty => self.add_dayless(stint, Ending::Stopped(stop)),
-            (None, None, _) => drop(self.verdicts.insert(statement.id(), Rule::Superseded.alone())),
+            (None, None, _) => self.rule(statement, Rule::Superseded.alone()),
         }
+    }
+
+    fn rule(&mut self, statement: &Statement<'_>, verdict: Verdict) {
+        self.verdicts.insert(statement.id(), verdict);
     }
 
     fn add_dayless(&mut self, opener: Stint<'a>, ending: Ending<'a>) {
@@ -159,7 +161,7 @@ impl<'a> Outcome<'a> {
         let repeated =
             gate::repeated(statement, holding, over).filter(|_| verdict.rule == Rule::UsersAttribute);
         let verdict = repeated.map_or(verdict, |span| Rule::Restates.by(span.opener.statement.id()));
-        self.verdicts.insert(statement.id(), verdict);
+        self.rule(statement, verdict);
     }
 
     /// The span that has `value` on `day`.

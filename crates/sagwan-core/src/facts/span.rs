@@ -96,9 +96,11 @@ fn paint<'a>(
         let cut = successors.get(&stint.told).map_or(Day::MAX, |(next, _)| day_before(next.from));
         runs.push((start.from, start.from, stint.last().min(cut), *stint));
     }
-    let mut told_starts = BTreeSet::new();
+    let mut starts_by_trust = [BTreeSet::new(), BTreeSet::new()];
     let mut pasts = Vec::new();
     for (start, stint) in all.iter().filter_map(|stint| Some((stint.start?, *stint))) {
+        // An agent's starts must not reorder the user's stints among themselves.
+        let told_starts = &mut starts_by_trust[usize::from(stint.statement.is_users())];
         if stint.statement.is_past() {
             // Where starts overlap the later telling wins, so it ranks with the last start that it covers.
             let rank = told_starts.range(..=start.to).next_back().filter(|&&day| day > start.from);

@@ -141,7 +141,9 @@ fn close_by_earlier_ends(stints: &mut [Stint<'_>]) {
     let mut ends = BTreeMap::new();
     for stint in stints {
         match (stint.statement.verb, stint.stop) {
-            (Verb::End, Some(stop)) => drop(ends.insert(stop.when().from, stop)),
+            (Verb::End, Some(stop)) => {
+                ends.insert(stop.when().from, stop);
+            }
             _ if stint.since().is_none() => {}
             _ => {
                 let began = start_of(stint.statement).to;

@@ -43,7 +43,7 @@ impl Claim {
 
     /// `at` is `None` for a claim that takes its time from the entries that it cites.
     pub fn id(&self, source: Source, at: Option<&WrittenTime>) -> Id {
-        let at = at.map(WrittenTime::canonical).unwrap_or_default();
+        let at = at.map(with_day).unwrap_or_default();
         let [since, until] =
             [&self.since, &self.until].map(|date| date.as_ref().map_or("", |date| &date.phrase));
         let texts = [
@@ -76,7 +76,7 @@ impl Alias {
         };
         Id::derive(
             "alias",
-            &[source.as_str(), &at.canonical(), of, &self.name, &self.same_as].map(str::as_bytes),
+            &[source.as_str(), &with_day(at), of, &self.name, &self.same_as].map(str::as_bytes),
         )
     }
 }
@@ -91,6 +91,12 @@ impl Retraction {
     pub fn id(&self, at: &WrittenTime) -> Id {
         Id::derive("retraction", &[self.target.as_bytes(), at.canonical().as_bytes()])
     }
+}
+
+/// One instant can fall on two days, and the speaker's day decides what a claim means.
+fn with_day(at: &WrittenTime) -> String {
+    let day = at.written_day().map(|day| day.to_string()).unwrap_or_default();
+    format!("{} {day}", at.canonical())
 }
 
 fn check_text(what: &str, text: &str, most: usize) -> Result<()> {

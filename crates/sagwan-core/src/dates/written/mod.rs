@@ -93,7 +93,7 @@ impl WrittenTime {
     }
 
     /// The calendar day as it was written. A Unix time has none.
-    pub(super) fn written_day(&self) -> Option<Day> {
+    pub(crate) fn written_day(&self) -> Option<Day> {
         match self.0 {
             Form::Exact(instant, offset) => Some(offset.to_datetime(instant).date()),
             Form::Instant(_) => None,

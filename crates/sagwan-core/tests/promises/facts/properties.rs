@@ -7,6 +7,8 @@ use sagwan_core::{Day, Fact, Facts, Id, Named, NewAlias, NewClaim, NewEntry, Sou
 use super::story::{Story, time};
 
 const CASES: u64 = 200;
+/// Seeds beyond those that have found a fault.
+const HARD_SEEDS: [u64; 2] = [348, 789];
 const VALUES: [&str; 4] = ["Mapo", "MAPO", "Busan", "Jeju"];
 const SUBJECTS: [&str; 6] = ["Mina", "Mina", "Mina", "Mina", "mina", "me"];
 /// Few days, so that ties and overlaps are common.
@@ -104,7 +106,7 @@ fn each_day() -> impl Iterator<Item = Day> {
 /// Runs `check` with a generator and two empty spaces for each seed.
 fn for_each_seed(check: impl Fn(u64, &mut Rng, &Space, &Space)) {
     let memory = Story::new().space.memory().clone();
-    for seed in 0..CASES {
+    for seed in (0..CASES).chain(HARD_SEEDS) {
         let [a, b] = ["a", "b"].map(|side| memory.space(format!("{seed}{side}")));
         check(seed, &mut Rng::with_seed(seed), &a, &b);
     }
