@@ -7,7 +7,7 @@ use sagwan_core::{Day, Fact, Facts, Id, Named, NewAlias, NewClaim, NewEntry, Sou
 use super::story::{Story, time};
 
 const CASES: u64 = 200;
-/// Seeds beyond those that have found a fault.
+/// Seeds past `CASES` that once found a fault.
 const HARD_SEEDS: [u64; 2] = [348, 789];
 const VALUES: [&str; 4] = ["Mapo", "MAPO", "Busan", "Jeju"];
 const SUBJECTS: [&str; 6] = ["Mina", "Mina", "Mina", "Mina", "mina", "me"];

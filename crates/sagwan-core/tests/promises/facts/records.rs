@@ -78,7 +78,10 @@ fn a_claim_has_the_same_id_on_any_machine_and_in_any_release() {
     let seoul = Scratch::with(|config| config.zone(jiff::tz::offset(9).to_time_zone()));
     let claim = home(|c| c.since = Some("2025-01".into()));
     for space in [seoul.space(), seoul.space(), Story::new().space] {
-        assert_eq!(space.claim(claim.clone()).unwrap().claim.id.to_string(), "GOLDEN");
+        assert_eq!(
+            space.claim(claim.clone()).unwrap().claim.id.to_string(),
+            "c47810963dc099b65acb7bbe3bacc254"
+        );
         assert_eq!(export(&space).len(), 1);
     }
 }
