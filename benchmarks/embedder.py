@@ -33,6 +33,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
 MOST_TOKENS = 256
 # onnxruntime is timed with each of these batch sizes, on texts sorted by length, and its best counts.
@@ -58,12 +59,14 @@ class Sagwan:
     def embed(self, texts: list[str]) -> Vectors:
         return np.array(self.ask([texts], vectors=True), dtype=np.float32)
 
-    def cpu_seconds(self, calls: Calls) -> float:
+    def cpu_clock(self) -> float:
         # Linux numbers the CPU clock of another process in this way.
-        clock = (~self.process.pid << 3) | 2
-        start = time.clock_gettime(clock)
+        return time.clock_gettime((~self.process.pid << 3) | 2)
+
+    def cpu_seconds(self, calls: Calls) -> float:
+        start = self.cpu_clock()
         self.ask(calls, vectors=False)
-        return time.clock_gettime(clock) - start
+        return self.cpu_clock() - start
 
 
 class Onnx:
@@ -111,18 +114,47 @@ def median_seconds(runs: list[Callable[[], float]], rounds: int) -> list[float]:
     return [statistics.median(column) for column in zip(*timings, strict=True)]
 
 
+def fetch(model: str) -> Path:
+    """The model's folder."""
+    files = [hf_hub_download(model, name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
+    return Path(files[0]).parent
+
+
+def fresh_process(program: Path, folder: Path, prepared: Path) -> tuple[float, float]:
+    """Milliseconds of CPU time from starting the program to its first vector, and its peak megabytes."""
+    sagwan = Sagwan(program, folder, prepared)
+    sagwan.ask([["Where do I usually get my coffee on the way to work?"]], vectors=False)
+    elapsed = sagwan.cpu_clock()
+    status = Path(f"/proc/{sagwan.process.pid}/status").read_text()
+    sagwan.process.communicate()
+    return elapsed * 1000, int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def report_starts(program: Path, models: list[str]) -> None:
+    print("\n| Model | Preparing, once, ms | Fresh process to its first vector, ms | Peak memory, MB |")
+    print("|---|---|---|---|")
+    for model in models:
+        folder = fetch(model)
+        with tempfile.TemporaryDirectory() as scratch:
+            first, *later = (fresh_process(program, folder, Path(scratch, "prepared")) for _ in range(22))
+        milliseconds, megabytes = map(statistics.median, zip(*later, strict=True))
+        print(f"| {model.split('/')[1]} | {first[0]:,.0f} | {milliseconds:.1f} | {megabytes:.0f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("program", type=Path, help="the built `embed` example")
-    parser.add_argument("--texts", type=Path, default=Path(__file__).parent.parent / "docs/models.md")
+    manual = Path(__file__).parent.parent / "docs/models.md"
+    parser.add_argument("--texts", type=Path, default=manual, help="a file of English prose to cut up")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--multilingual", action="store_true", help="time that model's start too (480 MB)")
     arguments = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
     onnxruntime.disable_telemetry_events()
 
-    files = [hf_hub_download(MODEL, name) for name in ("tokenizer.json", "config.json", "model.safetensors")]
-    tokenizer = Tokenizer.from_file(files[0])
+    folder = fetch(MODEL)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(MOST_TOKENS)
     tokenizer.enable_padding()
     int8 = Onnx("model_quantized.onnx", tokenizer, arguments.threads)
@@ -133,7 +165,7 @@ def main() -> None:
         return len(tokenizer.encode(text).ids)
 
     with tempfile.TemporaryDirectory() as scratch:
-        sagwan = Sagwan(arguments.program, Path(files[0]).parent, Path(scratch, "prepared"))
+        sagwan = Sagwan(arguments.program, folder, Path(scratch, "prepared"))
         vectors = sagwan.embed(messages)
 
         print("| Work | Tokens a text | Sagwan, tokens/s | onnxruntime int8 | Ratio |\n|---|---|---|---|---|")
@@ -160,6 +192,8 @@ def main() -> None:
     for name, found in (("Sagwan", vectors), ("onnxruntime int8", theirs_int8)):
         cosines = (found * exact).sum(axis=1)
         print(f"| {name} | {cosines.mean():.4f} | {cosines.min():.4f} |")
+
+    report_starts(arguments.program, [MODEL, MULTILINGUAL_MODEL] if arguments.multilingual else [MODEL])
 
 
 if __name__ == "__main__":

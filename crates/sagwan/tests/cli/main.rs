@@ -5,6 +5,7 @@ mod scratch;
 mod add;
 mod browse;
 mod dates;
+mod download;
 mod durability;
 mod facts;
 mod import;
