@@ -7,8 +7,10 @@ use sagwan_core::Config;
 
 use crate::context::variable;
 
+type Setter = fn(Config, String) -> Config;
+
 pub fn configure(mut config: Config) -> Result<Config> {
-    let options: [(_, fn(Config, String) -> Config); _] = [
+    let options: [(_, Setter); _] = [
         ("SAGWAN_MODEL", Config::model),
         ("SAGWAN_MODEL_KEY", Config::model_key),
         ("SAGWAN_RERANKER", Config::reranker),

@@ -12,6 +12,8 @@ use serde::Deserialize;
 use super::WEIGHTS;
 use crate::error::{Error, Result};
 
+type Decode = fn(&[u8]) -> Vec<f32>;
+
 pub(super) struct Tensors {
     file: File,
     /// Where the data lie in the file.
@@ -56,7 +58,7 @@ impl Tensors {
         if tensor.shape != shape {
             return Err(unreadable(format!("{name} has the shape {:?}, not {shape:?}", tensor.shape)));
         }
-        let (size, decode): (u64, fn(&[u8]) -> Vec<f32>) = match tensor.dtype.as_str() {
+        let (size, decode): (u64, Decode) = match tensor.dtype.as_str() {
             "F32" => (4, |bytes| bytes.as_chunks().0.iter().map(|x| f32::from_le_bytes(*x)).collect()),
             "F16" => (2, |bytes| bytes.as_chunks().0.iter().map(|x| half(u16::from_le_bytes(*x))).collect()),
             "BF16" => (2, |bytes| {
