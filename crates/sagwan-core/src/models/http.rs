@@ -14,6 +14,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// A client for `url` that trusts the system's certificates and returns an error status as a response.
 /// It obeys the usual proxy variables, except on the way to this machine. Each request sets its own deadline.
 pub(super) fn agent(url: &str) -> Agent {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
