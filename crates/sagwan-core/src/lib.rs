@@ -41,5 +41,6 @@ pub use models::llm;
 pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};
 pub use memory::{BatchSummary, EntryPage, Page, Shown, SpacePage, SpaceSummary, Stats};
 pub use memory::{Config, Memory, Space};
+pub use memory::{Key, Keys, NewKey, without_recall, wrap_recall};
 
 pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed};

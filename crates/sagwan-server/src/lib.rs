@@ -1,1 +1,28 @@
-//! Sagwan's MCP and HTTP servers.
+//! Sagwan's servers: the HTTP API, MCP, routes compatible with other products, and the web page.
+//!
+//! `listener` accepts connections, `gate` decides whether and when a request is served, and `call` hands it
+//! to a surface: `api`, `mcp`, `mem0` or `arena`. Surfaces translate; the rules are in `sagwan-core`, which
+//! runs on blocking threads. A server holds no state that matters.
+
+mod failure;
+mod options;
+mod watch;
+
+mod gate;
+mod indexer;
+
+mod app;
+mod call;
+mod input;
+
+mod api;
+mod mcp;
+mod page;
+
+mod listener;
+mod routes;
+
+pub use listener::{Server, termination};
+pub use mcp::mcp_on_stdio;
+pub use options::Options;
+pub use watch::Log;

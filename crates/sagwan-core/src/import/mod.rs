@@ -26,3 +26,4 @@ pub(crate) use identity::Tally;
 pub use options::{FolderScope, ImportOptions};
 pub use report::{ImportReport, ImportedFile};
 pub(crate) use sink::{Findings, Found};
+pub(crate) use spans::{RECALL_TAG, without as without_spans};

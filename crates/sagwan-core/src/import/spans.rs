@@ -2,7 +2,7 @@
 
 /// The tag that Sagwan puts around what it recalls for an agent. Stored again, a recollection would pass
 /// for new evidence.
-pub(super) const RECALL_TAG: &str = "sagwan-recall";
+pub(crate) const RECALL_TAG: &str = "sagwan-recall";
 
 /// Where the next `<tag>` or `<tag attributes>` starts and ends. A closing tag is a `tag` that starts with `/`.
 fn find_tag(text: &str, tag: &str) -> Option<(usize, usize)> {
@@ -42,7 +42,7 @@ pub(super) fn split(text: &str, tag: &str) -> (String, Vec<String>) {
 }
 
 /// `text` without the spans of any of `tags`.
-pub(super) fn without(text: String, tags: &[&str]) -> String {
+pub(crate) fn without(text: String, tags: &[&str]) -> String {
     tags.iter().fold(text, |text, tag| if text.contains(tag) { split(&text, tag).0 } else { text })
 }
 

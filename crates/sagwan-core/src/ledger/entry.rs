@@ -95,3 +95,12 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub batch: Option<String>,
 }
+
+impl Entry {
+    /// The entry that replaces this one with other words, and is otherwise the same.
+    pub fn corrected(self, text: impl Into<String>) -> NewEntry {
+        let Self { id, at, source, speaker, session, scope, meta, .. } = self;
+        let (at, source, replaces) = (Some(at.into()), Some(source), Some(id));
+        NewEntry { at, source, speaker, session, scope, replaces, meta, ..NewEntry::new(text) }
+    }
+}

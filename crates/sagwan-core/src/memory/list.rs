@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::filter::fold;
 use super::{Filter, Memory, Space};
-use crate::ledger::{Entry, SpaceName};
+use crate::ledger::{Entry, Kind, SpaceName};
 use crate::store::{Order, Place};
 use crate::{Error, Result};
 
@@ -101,6 +101,25 @@ impl Space {
                 entries.extend(stored.record.into_entry());
             }
         }
+    }
+}
+
+impl Space {
+    /// What [`Memory::spaces`] gives if this is the only space, for a caller who may know of no other.
+    pub fn alone(&self, search: &str, page: &Page) -> Result<SpacePage> {
+        let name = self.name.as_str();
+        if !fold(name).contains(&fold(search)) || page.cursor.as_deref().is_some_and(|after| after >= name) {
+            return Ok(SpacePage::default());
+        }
+        let tallies = self.store().tally(&self.name)?;
+        let entries =
+            tallies.iter().filter(|tally| tally.kind == Kind::Entry).map(|tally| tally.records).sum();
+        let last = Vec::from_iter(self.store().head(&self.name)?.map(|head| head.seq));
+        let last = self.store().by_seq(&self.name, &last)?.pop().map(|stored| stored.record.stored_at);
+        let written_at = tallies.iter().map(|tally| tally.first_stored).chain(last).max();
+        let summary =
+            written_at.map(|written_at| SpaceSummary { name: self.name.clone(), entries, written_at });
+        Ok(SpacePage { spaces: Vec::from_iter(summary), next: None })
     }
 }
 

@@ -73,6 +73,14 @@ impl Space {
         Ok(Shown { record, versions, cited_by })
     }
 
+    /// Every version of the entry `id`, in the order stored. There is none if no such entry is stored.
+    pub fn versions(&self, id: Id) -> Result<Vec<Entry>> {
+        let mut versions = self.store().by_id(&self.name, &[id])?;
+        versions.extend(self.other_versions(&versions)?);
+        versions.sort_by_key(|version| version.seq);
+        Ok(versions.into_iter().filter_map(|version| version.record.into_entry()).collect())
+    }
+
     /// The earlier and later versions of `records`, nearest first. An entry is a version only of one whose
     /// source it may speak for, so that forgetting a forged edit does not take the user's words with it.
     pub(super) fn other_versions(&self, records: &[Stored]) -> Result<Vec<Stored>> {

@@ -11,8 +11,11 @@ mod facts;
 mod filter;
 mod forget;
 mod import;
+mod keys;
+mod mcp;
 mod recall;
 mod review;
+mod serve;
 mod stats;
 
 use anyhow::Result;
@@ -30,6 +33,9 @@ pub enum Command {
     Facts(facts::Facts),
     Review(review::Review),
     Consolidate(consolidate::Consolidate),
+    Serve(serve::Serve),
+    Mcp(mcp::Mcp),
+    Keys(keys::Keys),
     Download(download::Download),
     List(browse::List),
     Show(browse::Show),
@@ -51,6 +57,9 @@ impl Command {
             Self::Facts(command) => command.run(context),
             Self::Review(command) => command.run(context),
             Self::Consolidate(command) => command.run(context),
+            Self::Serve(command) => command.run(context),
+            Self::Mcp(command) => command.run(context),
+            Self::Keys(command) => command.run(context),
             Self::Download(command) => command.run(context),
             Self::List(command) => command.run(context),
             Self::Show(command) => command.run(context),

@@ -1,0 +1,129 @@
+//! Making claims and aliases, and ruling on them.
+
+use axum::Json;
+use sagwan_core::{ClaimReport, Claimed, Id, Named, NewAlias, NewClaim, Source, Space, Verb, WrittenTime};
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{InSpace, Reply};
+
+/// A statement about one attribute of one subject.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = NewClaim)]
+struct ClaimInput {
+    /// Whether the value holds (`set`, the default), has stopped, is to start or is to stop.
+    #[schema(value_type = Option<String>, format = "verb")]
+    verb: Option<Verb>,
+    /// Who or what it is about.
+    #[schema(min_length = 1, example = "Mina")]
+    subject: String,
+    /// What it tells of the subject.
+    #[schema(min_length = 1, example = "home")]
+    attribute: String,
+    /// The value.
+    #[schema(min_length = 1, example = "Seongnam")]
+    value: String,
+    /// For `set` and `plan`, the first day: a day, a month, a year or a phrase such as "last Monday".
+    since: Option<String>,
+    /// The last day, written as `since` is.
+    until: Option<String>,
+    /// It is over, and so never current.
+    #[serde(default)]
+    past: bool,
+    /// The attribute may have several values at a time.
+    #[serde(default)]
+    many: bool,
+    /// When it was said. The default is now, or the time of the latest of `entries`.
+    #[schema(value_type = Option<String>, format = "time")]
+    at: Option<WrittenTime>,
+    /// Whose word it is. The default is the key's ceiling.
+    #[schema(value_type = Option<String>, format = "source")]
+    source: Option<Source>,
+    /// The ids of the entries that it rests on. It is erased with any of them.
+    #[serde(default)]
+    #[schema(value_type = Vec<String>)]
+    entries: Vec<Id>,
+    /// The words that say it. One of `entries` must hold them.
+    quote: Option<String>,
+}
+
+/// State a fact, its end or a plan
+///
+/// The answer's `status` says whether the gate accepted it, or it waits in review.
+#[utoipa::path(post, path = "/api/spaces/{space}/claims", request_body = ClaimInput)]
+pub(super) async fn add_claim(InSpace(mut call, space): InSpace) -> Reply<Claimed> {
+    let input: ClaimInput = call.json().await?;
+    let mut claim =
+        NewClaim::new(input.verb.unwrap_or(Verb::Set), input.subject, input.attribute, input.value);
+    (claim.since, claim.until, claim.past, claim.many) = (input.since, input.until, input.past, input.many);
+    (claim.at, claim.source, claim.entries, claim.quote) =
+        (input.at, input.source, input.entries, input.quote);
+    call.read(&space, move |space| Ok(Json(space.claim(claim)?))).await
+}
+
+/// A statement that two names are one.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = NewAlias)]
+struct AliasInput {
+    /// Whether they are names of subjects or of attributes.
+    #[schema(value_type = String, format = "named")]
+    of: Named,
+    /// The other word.
+    #[schema(min_length = 1)]
+    name: String,
+    /// The name that stays on show.
+    #[schema(min_length = 1)]
+    same_as: String,
+    /// When it was said. The default is now.
+    #[schema(value_type = Option<String>, format = "time")]
+    at: Option<WrittenTime>,
+    /// Whose word it is. The default is the key's ceiling.
+    #[schema(value_type = Option<String>, format = "source")]
+    source: Option<Source>,
+}
+
+/// Declare two names to be one
+#[utoipa::path(post, path = "/api/spaces/{space}/aliases", request_body = AliasInput)]
+pub(super) async fn add_alias(InSpace(mut call, space): InSpace) -> Reply<Claimed> {
+    let input: AliasInput = call.json().await?;
+    let mut alias = NewAlias::new(input.of, input.name, input.same_as);
+    (alias.at, alias.source) = (input.at, input.source);
+    call.read(&space, move |space| Ok(Json(space.alias(alias)?))).await
+}
+
+/// The user's word on a claim or an alias. It needs the ceiling `user`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Ruling {
+    /// When it was given. The default is now.
+    #[schema(value_type = Option<String>, format = "time")]
+    at: Option<WrittenTime>,
+}
+
+/// Accept a claim or an alias that waits in review
+#[utoipa::path(post, path = "/api/spaces/{space}/claims/{id}/accept", request_body = Option<Ruling>)]
+pub(super) async fn accept(request: InSpace) -> Reply<ClaimReport> {
+    rule(request, Space::accept).await
+}
+
+/// Set a claim or an alias aside
+#[utoipa::path(post, path = "/api/spaces/{space}/claims/{id}/reject", request_body = Option<Ruling>)]
+pub(super) async fn reject(request: InSpace) -> Reply<ClaimReport> {
+    rule(request, Space::reject).await
+}
+
+/// Withdraw a claim or an alias, as if it had never been made
+#[utoipa::path(post, path = "/api/spaces/{space}/claims/{id}/retract", request_body = Option<Ruling>)]
+pub(super) async fn retract(request: InSpace) -> Reply<ClaimReport> {
+    rule(request, Space::retract).await
+}
+
+async fn rule(
+    InSpace(mut call, space): InSpace,
+    how: fn(&Space, Id, Option<WrittenTime>) -> sagwan_core::Result<ClaimReport>,
+) -> Reply<ClaimReport> {
+    let (id, ruling) = (call.segment("id").to_owned(), call.json::<Ruling>().await?);
+    call.read(&space, move |space| Ok(Json(how(space, space.resolve(&id)?, ruling.at)?))).await
+}

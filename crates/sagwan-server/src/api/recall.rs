@@ -1,0 +1,172 @@
+//! Recall, search and date phrases.
+
+use axum::Json;
+use sagwan_core::{Budget, Pace, Recall, Request, Space, WrittenTime, find_dates, wrap_recall};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::spaces::limit;
+use super::{InSpace, Reply};
+use crate::call::Call;
+use crate::failure::{Code, Failure, Result};
+
+/// A request to recall.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RecallRequest {
+    /// What the agent has been asked. Any text will do: there is no query syntax.
+    #[schema(example = "Order me a small latte")]
+    request: String,
+    /// The most tokens that the context may hold. The default is 2000.
+    budget: Option<usize>,
+    /// The most characters that it may hold, in place of `budget`.
+    max_chars: Option<usize>,
+    /// The clock for dates and facts. It hides all that was said or decided after it.
+    #[schema(value_type = Option<String>, format = "time")]
+    now: Option<WrittenTime>,
+    /// Prefer this scope's entries.
+    scope: Option<String>,
+    /// Leave out `tool` and `external` text, and pending claims.
+    #[serde(default)]
+    trusted_only: bool,
+    /// Leave out this session, which the agent can already see.
+    except_session: Option<String>,
+    /// Give only what bears on the request, and nothing if its relevance is lower than this.
+    #[schema(minimum = 0, maximum = 1)]
+    min_relevance: Option<f32>,
+    /// Say why each passage was chosen.
+    #[serde(default)]
+    explain: bool,
+    /// With `explain`, how many passages that just missed to list. The default is 5.
+    missed: Option<u8>,
+    /// Signals to switch off, to measure what they add.
+    #[serde(default)]
+    without: Vec<String>,
+    /// Wait until every entry is embedded, as is worth doing right after a large import.
+    #[serde(default)]
+    patient: bool,
+    /// Put a context that is not empty inside `<sagwan-recall>` tags, within the same limit.
+    #[serde(default)]
+    wrap: bool,
+}
+
+/// Get the small piece of text that an agent needs
+#[utoipa::path(post, path = "/api/spaces/{space}/recall", request_body = RecallRequest)]
+pub(super) async fn recall(InSpace(mut call, space): InSpace) -> Reply<Recall> {
+    let input: RecallRequest = call.json().await?;
+    let mut request = Request::new(input.request);
+    request.budget = budget(input.budget, input.max_chars)?;
+    (request.now, request.scope, request.trusted_only) = (input.now, input.scope, input.trusted_only);
+    (request.except_session, request.min_relevance) = (input.except_session, input.min_relevance);
+    request.explain = input.explain.then_some(input.missed.unwrap_or(5).into());
+    request.without = input.without;
+    request.pace = if input.patient { Pace::Patient } else { Pace::Normal };
+    answer(call, &space, request, input.wrap, Space::recall).await
+}
+
+/// A request for the standing rules.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RulesRequest {
+    /// The most tokens that the context may hold. The default is 2000.
+    budget: Option<usize>,
+    /// The most characters that it may hold, in place of `budget`.
+    max_chars: Option<usize>,
+    /// Leave out the rules of other scopes.
+    scope: Option<String>,
+    /// Put a context that is not empty inside `<sagwan-recall>` tags, within the same limit.
+    #[serde(default)]
+    wrap: bool,
+}
+
+/// Get the user's standing rules, for the start of a conversation
+#[utoipa::path(post, path = "/api/spaces/{space}/rules", request_body = RulesRequest)]
+pub(super) async fn standing_rules(InSpace(mut call, space): InSpace) -> Reply<Recall> {
+    let input: RulesRequest = call.json().await?;
+    let mut request = Request::default();
+    (request.budget, request.scope) = (budget(input.budget, input.max_chars)?, input.scope);
+    answer(call, &space, request, input.wrap, Space::standing_rules).await
+}
+
+fn budget(tokens: Option<usize>, chars: Option<usize>) -> Result<Budget> {
+    if tokens.is_some() && chars.is_some() {
+        return Err(Failure::in_field("max_chars", "give it or budget, not both"));
+    }
+    Ok(chars.map(Budget::Chars).or(tokens.map(Budget::Tokens)).unwrap_or_default())
+}
+
+async fn answer(
+    mut call: Call,
+    space: &Space,
+    mut request: Request,
+    wrap: bool,
+    ask: fn(&Space, &Request) -> sagwan_core::Result<Recall>,
+) -> Reply<Recall> {
+    if wrap {
+        request.budget = request.budget.less_wrapping();
+    }
+    let mut recalled = call.read(space, move |space| Ok(ask(space, &request)?)).await?;
+    if wrap && !recalled.context.is_empty() {
+        recalled.context = wrap_recall(&recalled.context);
+    }
+    Ok(Json(recalled))
+}
+
+/// A search for whole entries.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SearchRequest {
+    /// What to look for. Any text will do.
+    request: String,
+    /// The most entries to return. The default is 10.
+    #[schema(minimum = 1, maximum = 1000)]
+    limit: Option<usize>,
+    /// Prefer this scope's entries.
+    scope: Option<String>,
+    /// Leave out `tool` and `external` text.
+    #[serde(default)]
+    trusted_only: bool,
+}
+
+/// Find the entries that answer a request, best first
+#[utoipa::path(post, path = "/api/spaces/{space}/search", request_body = SearchRequest)]
+pub(super) async fn search(InSpace(mut call, space): InSpace) -> Reply<Value> {
+    let input: SearchRequest = call.json().await?;
+    let (mut request, limit) = (Request::new(input.request), limit(input.limit.unwrap_or(10))?);
+    (request.scope, request.trusted_only) = (input.scope, input.trusted_only);
+    call.read(&space, move |space| Ok(Json(json!({ "entries": space.find(&request, limit, |_| true)? }))))
+        .await
+}
+
+/// A text that may name dates.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct DatesRequest {
+    /// English or Korean text, of at most 1 MiB.
+    #[schema(example = "We moved on the 15th of last month.")]
+    text: String,
+    /// When it was said. The default is now.
+    #[schema(value_type = Option<String>, format = "time")]
+    at: Option<WrittenTime>,
+}
+
+/// Find the date phrases in a text, and the days that they mean
+#[utoipa::path(post, path = "/api/dates", request_body = DatesRequest)]
+pub(super) async fn dates(mut call: Call) -> Reply<Value> {
+    let DatesRequest { text, at } = call.json().await?;
+    if text.len() > Request::MAX_BYTES {
+        return Err(
+            Failure::new(Code::TooLarge, "the text is past the limit of 1 MiB: split it").naming("text")
+        );
+    }
+    let own = call.open(call.default_space(), "http")?;
+    call.read(&own, move |own| {
+        let phrases = find_dates(&text, own.memory().time(at)?.day()).into_iter().map(|phrase| {
+            let period = phrase.period;
+            json!({ "text": phrase.text, "from": period.from, "to": period.to, "precision": period.precision })
+        });
+        Ok(Json(json!({ "dates": phrases.collect::<Vec<_>>() })))
+    })
+    .await
+}

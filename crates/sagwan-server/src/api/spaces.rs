@@ -1,0 +1,60 @@
+//! The list of spaces, and the overview of one.
+
+use axum::Json;
+use sagwan_core::{Page, SpacePage, Stats};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{InSpace, Reply};
+use crate::call::Call;
+use crate::failure::{Failure, Result};
+
+const LARGEST_PAGE: usize = 1000;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Paging {
+    /// The most items to return. The default is 50.
+    #[param(minimum = 1, maximum = 1000)]
+    limit: Option<usize>,
+    /// The `next` of the page before.
+    cursor: Option<String>,
+}
+
+impl Paging {
+    pub fn page(self) -> Result<Page> {
+        let mut page = Page::default();
+        (page.limit, page.cursor) = (limit(self.limit.unwrap_or(page.limit))?, self.cursor);
+        Ok(page)
+    }
+}
+
+pub(super) fn limit(wanted: usize) -> Result<usize> {
+    let allowed = Some(wanted).filter(|wanted| (1..=LARGEST_PAGE).contains(wanted));
+    allowed.ok_or_else(|| Failure::in_field("limit", format!("it must be from 1 to {LARGEST_PAGE}")))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Search {
+    /// Only spaces whose names hold this, in any letter case.
+    search: Option<String>,
+}
+
+/// List the spaces that the key reaches
+#[utoipa::path(get, path = "/api/spaces", params(Search, Paging))]
+pub(super) async fn list_spaces(mut call: Call) -> Reply<SpacePage> {
+    let search = call.query.take::<Search>()?.search.unwrap_or_default();
+    let page = call.query.take::<Paging>()?.page()?;
+    let (own, is_limited) = (call.open(call.default_space(), "http")?, call.only_space().is_some());
+    call.read(&own, move |own| {
+        Ok(Json(if is_limited { own.alone(&search, &page) } else { own.memory().spaces(&search, &page) }?))
+    })
+    .await
+}
+
+/// Count what a space holds
+#[utoipa::path(get, path = "/api/spaces/{space}/stats")]
+pub(super) async fn stats(InSpace(mut call, space): InSpace) -> Reply<Stats> {
+    call.read(&space, |space| Ok(Json(space.stats()?))).await
+}

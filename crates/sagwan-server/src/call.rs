@@ -1,0 +1,150 @@
+//! An admitted request. It is the only way from a handler to a space, so no route can skip the key's limits.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use axum::body::Body;
+use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
+use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
+use sagwan_core::{Channel, Key, Source, Space};
+use serde::de::DeserializeOwned;
+use tokio::sync::OwnedSemaphorePermit;
+
+use crate::app::App;
+use crate::failure::{Code, Failure, Result};
+use crate::gate::Lanes;
+use crate::input::{Incoming, MAX_JSON_BYTES, Query, parse_json};
+
+/// The id of the request's key, once it is known, for the log.
+#[derive(Clone, Default)]
+pub(crate) struct KeyId(pub Arc<OnceLock<String>>);
+
+pub(crate) struct Call {
+    pub app: Arc<App>,
+    /// `None` if the server asks for no key.
+    pub key: Option<Key>,
+    pub query: Query,
+    path: Vec<(String, String)>,
+    body: Option<Body>,
+    /// Its share of the server's capacity.
+    held: Vec<OwnedSemaphorePermit>,
+}
+
+impl FromRequest<Arc<App>> for Call {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
+        let (mut parts, body) = request.into_parts();
+        let place = Arc::clone(&app.places).try_acquire_owned().map_err(|_| Lanes::busy())?;
+        let key = if app.options.no_auth { None } else { Some(authenticate(app, &parts.headers).await?) };
+        if let Some((key, KeyId(slot))) = key.as_ref().zip(parts.extensions.get()) {
+            slot.get_or_init(|| key.id.clone());
+        }
+        if let Some(per_minute) = key.as_ref().and_then(|key| key.per_minute).or(app.options.per_minute) {
+            app.rates.spend(key.as_ref().map_or("", |key| &key.id), per_minute, Instant::now())?;
+        }
+        let path = RawPathParams::from_request_parts(&mut parts, app).await;
+        let path = path.map_err(|_| Failure::new(Code::Invalid, "the path is not percent-encoded UTF-8"))?;
+        Ok(Self {
+            app: Arc::clone(app),
+            key,
+            query: Query::parse(parts.uri.query().unwrap_or_default())?,
+            path: path.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            body: Some(body),
+            held: vec![place],
+        })
+    }
+}
+
+async fn authenticate(app: &App, headers: &HeaderMap) -> Result<Key> {
+    let refuse = |message| Failure::new(Code::Unauthorized, message);
+    let secret = secret_in(headers).map(str::to_owned).ok_or_else(|| {
+        refuse("a key is needed: send Authorization: Bearer KEY, with a key from `sagwan keys create`")
+    })?;
+    let key = app.look_up(move |memory| memory.key(&secret)).await?;
+    key.ok_or_else(|| refuse("the key is wrong or was revoked: make another with `sagwan keys create`"))
+}
+
+/// `Token` and `X-API-Key` are what Mem0's clients send.
+fn secret_in(headers: &HeaderMap) -> Option<&str> {
+    let authorization = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let is_known = |scheme: &str| ["bearer", "token"].iter().any(|known| scheme.eq_ignore_ascii_case(known));
+    let secret = authorization.filter(|(scheme, _)| is_known(scheme)).map(|(_, secret)| secret);
+    secret.or_else(|| headers.get("x-api-key")?.to_str().ok()).map(str::trim)
+}
+
+impl Call {
+    pub fn ceiling(&self) -> Source {
+        self.key.as_ref().map_or(Source::User, |key| key.ceiling).min(self.app.home.ceiling())
+    }
+
+    pub fn only_space(&self) -> Option<&str> {
+        self.key.as_ref()?.only_space.as_deref()
+    }
+
+    /// The space of a request that names none.
+    pub fn default_space(&self) -> &str {
+        self.only_space().unwrap_or(self.app.home.name().as_str())
+    }
+
+    /// The space of this name, under the key's ceiling, unless it is beyond the key.
+    pub fn open(&self, name: &str, channel: &str) -> Result<Space> {
+        let (memory, channel) = (self.app.memory(), Channel::new(channel));
+        let space = match &self.key {
+            Some(key) => key.open(memory, name, channel.clone())?,
+            None => memory.space(name),
+        };
+        Ok(space.through(channel, self.app.home.ceiling()))
+    }
+
+    /// The part of the path that the route calls `name`, decoded.
+    pub fn segment(&self, name: &str) -> &str {
+        self.path.iter().find(|(known, _)| known == name).map_or("", |(_, value)| value)
+    }
+
+    /// The body, to be read piece by piece up to `limit` bytes or the key's own limit.
+    pub fn incoming(&mut self, limit: u64) -> Result<Incoming> {
+        let own = self.key.as_ref().and_then(|key| key.max_bytes).map_or(limit, u64::from);
+        Incoming::new(self.body.take().unwrap_or_default(), limit.min(own), self.app.options.timeout)
+    }
+
+    pub async fn bytes(&mut self) -> Result<Vec<u8>> {
+        let (mut incoming, mut bytes) = (self.incoming(MAX_JSON_BYTES as u64)?, Vec::new());
+        let take = |count| Arc::clone(&self.app.body_bytes).try_acquire_many_owned(count);
+        let mut share = take(0).map_err(|_| Lanes::busy())?;
+        while let Some(piece) = incoming.next().await? {
+            share.merge(take(piece.len().try_into().unwrap_or(u32::MAX)).map_err(|_| Lanes::busy())?);
+            bytes.extend_from_slice(&piece);
+        }
+        self.held.push(share);
+        Ok(bytes)
+    }
+
+    /// The body as a JSON object. An empty one is `{}`.
+    pub async fn json<T: DeserializeOwned>(&mut self) -> Result<T> {
+        parse_json(&self.bytes().await?)
+    }
+
+    /// Runs `work` on a blocking thread, in the turn of `space`. A query parameter that nobody has taken is
+    /// refused first, since it may be a `dry_run` or a filter in the wrong place.
+    pub async fn read<T: Send + 'static>(
+        &mut self,
+        space: &Space,
+        work: impl FnOnce(&Space) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.query.refuse_rest()?;
+        let space = space.clone();
+        self.app.work.join(space.name().as_str())?.run(move || work(&space)).await
+    }
+
+    /// As [`Call::read`], for work that adds entries or takes them out.
+    pub async fn write<T: Send + 'static>(
+        &mut self,
+        space: &Space,
+        work: impl FnOnce(&Space) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let app = Arc::clone(&self.app);
+        self.read(space, move |space| work(space).inspect(|_| app.indexer.note_write(space))).await
+    }
+}

@@ -1,0 +1,91 @@
+//! MCP, on stdio and streamable HTTP, in the generations with and without a handshake.
+
+mod http;
+mod stdio;
+mod tools;
+
+use std::sync::{Arc, LazyLock};
+
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use sagwan_core::{Channel, Source, Space};
+use serde::Deserialize;
+
+pub(crate) use http::routes;
+pub use stdio::mcp_on_stdio;
+
+use crate::app::App;
+use crate::gate::Ticket;
+
+/// How long a client may keep the list of tools, which changes only with the program.
+const LIST_TTL_MS: u64 = 3_600_000;
+
+/// What an agent reads. The schemas are written out, since several clients lose a tool whose schema has
+/// `$ref`, `anyOf` or a list of types, as generated ones do.
+#[derive(Deserialize)]
+struct Offer {
+    instructions: String,
+    tools: Vec<Tool>,
+}
+
+static OFFER: LazyLock<Offer> = LazyLock::new(|| {
+    serde_norway::from_str(include_str!("tools.yaml")).expect("every test of MCP reads this file")
+});
+
+#[derive(Clone)]
+struct Handler {
+    space: Space,
+    ticket: Ticket,
+    /// The HTTP server, if this is part of one.
+    app: Option<Arc<App>>,
+}
+
+impl Handler {
+    /// Whoever calls a tool is a model, so nothing that comes this way is the user's word.
+    fn new(space: Space, ticket: Ticket, app: Option<Arc<App>>) -> Self {
+        Self { space: space.through(Channel::new("mcp"), Source::Agent), ticket, app }
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("sagwan", env!("CARGO_PKG_VERSION")))
+            .with_instructions(&OFFER.instructions)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let list = ListToolsResult::with_all_items(OFFER.tools.clone());
+        Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = tools::named(&request.name) else {
+            let known: Vec<_> = OFFER.tools.iter().map(|tool| &*tool.name).collect();
+            let message = format!("there is no tool {:.80}: use {}", request.name, known.join(", "));
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let (space, arguments) = (self.space.clone(), request.arguments.unwrap_or_default());
+        let outcome = self.ticket.run(move || tool(&space, arguments.into())).await;
+        if let Some(app) = self.app.as_ref().filter(|_| request.name == "remember") {
+            app.indexer.note_write(&self.space);
+        }
+        let result = match outcome {
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+            Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure.message)]),
+        };
+        Ok(result.into())
+    }
+}

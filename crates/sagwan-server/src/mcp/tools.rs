@@ -1,0 +1,151 @@
+//! What each tool does. `tools.yaml` tells agents of them.
+//!
+//! No tool takes a time said, nor cites an entry and with it that entry's time: a claim that is dated before
+//! the user's own would slip past the gate.
+
+use sagwan_core::{
+    Budget, FactsQuery, Id, NewClaim, NewEntry, Request, Source, Space, Status, Verb, without_recall,
+    wrap_recall,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Result};
+use crate::input::from_value;
+
+/// Clients begin to warn of, and then to cut, results that are much longer.
+const FACTS_CHARS: usize = 24_000;
+
+pub(super) fn named(name: &str) -> Option<fn(&Space, Value) -> Result<String>> {
+    Some(match name {
+        "recall" => |space, arguments| recall(space, from_value(arguments)?),
+        "remember" => |space, arguments| remember(space, from_value(arguments)?),
+        "record_fact" => |space, arguments| record_fact(space, from_value(arguments)?),
+        "facts" => |space, arguments| facts(space, from_value(arguments)?),
+        _ => return None,
+    })
+}
+
+/// Some models fill every optional field, and mean nothing by an empty one.
+fn given(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Recall {
+    request: String,
+    budget: Option<usize>,
+    max_chars: Option<usize>,
+    scope: Option<String>,
+    trusted_only: Option<bool>,
+}
+
+fn recall(space: &Space, input: Recall) -> Result<String> {
+    let budget = input.max_chars.map(Budget::Chars).or(input.budget.map(Budget::Tokens)).unwrap_or_default();
+    let mut request = Request::new(input.request);
+    request.budget = budget.less_wrapping();
+    (request.scope, request.trusted_only) = (given(input.scope), input.trusted_only.unwrap_or_default());
+    let recalled = space.recall(&request)?;
+    Ok(match recalled.context.as_str() {
+        "" if recalled.complete => "Nothing is remembered yet.".to_owned(),
+        "" => "Nothing found fits.".to_owned(),
+        context => wrap_recall(context),
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Remember {
+    text: String,
+    source: Option<Source>,
+    speaker: Option<String>,
+    session: Option<String>,
+    scope: Option<String>,
+    replaces: Option<String>,
+}
+
+fn remember(space: &Space, input: Remember) -> Result<String> {
+    let mut entry = NewEntry::new(without_recall(&input.text));
+    let had_recall = entry.text != input.text;
+    if had_recall && entry.text.is_empty() {
+        return Ok(
+            json!({ "new": false, "note": "This came from memory, so it was not stored again." }).to_string()
+        );
+    }
+    (entry.source, entry.speaker, entry.session, entry.scope) =
+        (input.source, input.speaker, input.session, input.scope);
+    let replaces = given(input.replaces).map(|id| id.parse::<Id>()).transpose();
+    entry.replaces = replaces.map_err(|cause| Failure::in_field("replaces", cause))?;
+    let mut reply = json!(space.add(entry)?);
+    if had_recall {
+        reply["note"] = "The part that came from memory was left out.".into();
+    }
+    Ok(reply.to_string())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RecordFact {
+    subject: String,
+    attribute: String,
+    value: String,
+    verb: Option<Verb>,
+    since: Option<String>,
+    until: Option<String>,
+    past: Option<bool>,
+    many: Option<bool>,
+    source: Option<Source>,
+}
+
+fn record_fact(space: &Space, input: RecordFact) -> Result<String> {
+    let mut claim =
+        NewClaim::new(input.verb.unwrap_or(Verb::Set), input.subject, input.attribute, input.value);
+    (claim.since, claim.until, claim.source) = (given(input.since), given(input.until), input.source);
+    [claim.past, claim.many] = [input.past, input.many].map(Option::unwrap_or_default);
+    let claimed = space.claim(claim)?;
+    let claim = &claimed.claim;
+    let mut reply =
+        json!({ "id": claim.id, "status": claim.status, "dates": claim.dates, "reason": claim.reason });
+    if claim.status == Status::Pending {
+        reply["note"] = "It changes nothing until the user accepts it in review. Tell the user.".into();
+    }
+    if !claimed.masked.is_empty() {
+        reply["masked"] = json!(claimed.masked);
+    }
+    Ok(reply.to_string())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Facts {
+    subject: Option<String>,
+    attribute: Option<String>,
+    on: Option<String>,
+    history: Option<bool>,
+}
+
+fn facts(space: &Space, input: Facts) -> Result<String> {
+    let mut query = FactsQuery::default();
+    [query.subject, query.attribute, query.on] = [input.subject, input.attribute, input.on].map(given);
+    query.history = input.history.unwrap_or_default();
+    let found = json!(space.facts(&query)?);
+
+    let (mut reply, mut chars, mut left_out) = (json!({}), 0, 0);
+    for list in ["facts", "plans", "conflicts"] {
+        let brief = |item: &Value| -> Value {
+            let fields = ["subject", "attribute", "value", "dates", "source"];
+            fields.into_iter().map(|field| (field, item[field].clone())).collect()
+        };
+        let fits = |item: &Value| {
+            chars += item.to_string().chars().count();
+            left_out += usize::from(chars > FACTS_CHARS);
+            chars <= FACTS_CHARS
+        };
+        reply[list] = found[list].as_array().into_iter().flatten().map(brief).filter(fits).collect();
+    }
+    if left_out > 0 {
+        reply["note"] = format!("{left_out} more were left out: ask for one subject or attribute.").into();
+    }
+    Ok(wrap_recall(&reply.to_string()))
+}

@@ -1,0 +1,98 @@
+//! `keys`.
+
+use std::num::{NonZeroU32, NonZeroU64};
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use sagwan_core::{Key, NewKey, Source};
+use serde_json::json;
+
+use crate::context::Context;
+use crate::output::{one_line, tell};
+
+/// Make, list and revoke the keys of the HTTP server
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan keys create --name support-bot --only-space customer-17 --ceiling agent
+  sagwan keys list
+  sagwan keys revoke 3fa85f6457b1")]
+pub struct Keys {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make a key, and print it this once
+    Create {
+        /// What it is for
+        #[arg(long)]
+        name: Option<String>,
+        /// The one space that it reaches [default: every space]
+        #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+        only_space: Option<String>,
+        /// The highest source that it may write; only user may review and forget [default: user]
+        #[arg(long, value_name = "SOURCE")]
+        ceiling: Option<Source>,
+        /// The most requests that it may make of one server in a minute
+        #[arg(long, value_name = "N")]
+        per_minute: Option<NonZeroU32>,
+        /// The most bytes that one request may carry
+        #[arg(long, value_name = "N")]
+        max_bytes: Option<NonZeroU64>,
+    },
+    /// List the keys, without their secrets
+    List,
+    /// End a key at once, on every server of this store
+    Revoke {
+        /// Its id, or the key itself
+        id: String,
+    },
+}
+
+impl Keys {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let space = context.space()?;
+        match self.action {
+            Action::Create { name, only_space, ceiling, per_minute, max_bytes } => {
+                let mut new = NewKey::default();
+                (new.name, new.only_space, new.ceiling) = (name, only_space, ceiling);
+                (new.per_minute, new.max_bytes) = (per_minute, max_bytes);
+                let (key, secret) = space.keys().create(new)?;
+                let mut made = json!(key);
+                made["key"] = json!(secret);
+                context.print(&made, |out| {
+                    tell(format_args!("Made the key {}. It is shown this once:", describe(&key)));
+                    writeln!(out, "{secret}")
+                })
+            }
+            Action::List => {
+                let keys = space.keys().list()?;
+                context.print(&json!({ "keys": keys }), |out| {
+                    if keys.is_empty() {
+                        tell("There are no keys. Make one with `sagwan keys create`.");
+                    }
+                    let day = |key: &Key| context.zone().to_datetime(key.created_at).date();
+                    keys.iter().try_for_each(|key| writeln!(out, "{}  {}", day(key), describe(key)))
+                })
+            }
+            Action::Revoke { id } => {
+                let id = space.keys().revoke(&id)?;
+                context.print(&json!({ "revoked": id }), |out| writeln!(out, "Revoked {id}."))
+            }
+        }
+    }
+}
+
+fn describe(key: &Key) -> String {
+    let reach = key.only_space.as_ref().map(|space| format!("only the space \"{space}\""));
+    let terms = [
+        key.name.clone(),
+        Some(format!("ceiling {}", key.ceiling)),
+        reach.or_else(|| Some("every space".to_owned())),
+        key.per_minute.map(|most| format!("{most} requests a minute")),
+        key.max_bytes.map(|most| format!("{most} bytes a request")),
+    ];
+    format!("{} ({})", key.id, one_line(&terms.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+}

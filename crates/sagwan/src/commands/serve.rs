@@ -1,0 +1,102 @@
+//! `serve`.
+
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use sagwan_core::{Memory, NewKey};
+use sagwan_server::{Log, Options, Server};
+use serde_json::json;
+
+use crate::context::Context;
+
+/// Serve the HTTP API, MCP, Mem0's routes and the web page
+#[derive(Args)]
+#[command(after_help = "\
+With no key yet, it makes one and prints a link that opens the page. It speaks plain HTTP: beyond this \
+machine, put a proxy with TLS in front.
+
+Examples:
+  sagwan serve
+  sagwan serve --listen 0.0.0.0:7345 --allow-host memory.example.com --log-requests")]
+pub struct Serve {
+    /// Where to listen; with port 0 the system picks one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7345")]
+    listen: String,
+    /// Ask for no key; on loopback only
+    #[arg(long)]
+    no_auth: bool,
+    /// A name by which clients reach this server, as through a proxy. May be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// The most memory for search indexes, beyond the one in use
+    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    cache_mb: usize,
+    /// How many requests are worked on at a time [default: 4 for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=256))]
+    workers: Option<u16>,
+    /// How many requests may be in progress before more get 503 [default: 1024]
+    #[arg(long, value_name = "N")]
+    max_requests: Option<NonZeroUsize>,
+    /// The most requests a minute for a key that has no limit of its own
+    #[arg(long, value_name = "N")]
+    per_minute: Option<NonZeroU32>,
+    /// The largest file that can be uploaded for import [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    max_upload_mb: Option<NonZeroU64>,
+    /// How long a client may stall, and a request may wait for its turn [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<NonZeroU32>,
+    /// Log every request, not only the server's own failures
+    #[arg(long)]
+    log_requests: bool,
+}
+
+impl Serve {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let log = Log::to(std::io::stderr());
+        let events = log.clone();
+        let config = context.config()?.cache_bytes(self.cache_mb.saturating_mul(1 << 20));
+        let space = context.space_in(&Memory::open(config.on_event(move |event| events.event(event)))?)?;
+        let needs_key = !self.no_auth && space.keys().list()?.is_empty();
+
+        let server = Server::bind(&self.listen, space.clone(), self.options(log)?)?;
+        let url = server.url();
+        let mut started = json!({ "url": url, "address": server.address() });
+        let mut link = None;
+        if needs_key {
+            let mut first = NewKey::default();
+            first.name = Some("first key".to_owned());
+            let (_, key) = space.keys().create(first)?;
+            // A browser keeps the fragment to itself, so the key reaches no log.
+            started["link"] = json!(link.insert(format!("{url}/#key={key}")));
+            started["key"] = json!(key);
+        }
+        context.print(&started, |out| {
+            writeln!(out, "Listening on {url}")?;
+            let Some(link) = link else { return Ok(()) };
+            writeln!(out, "This link opens the page with a new key, which is shown this once:\n{link}")
+        })?;
+        Ok(server.run(sagwan_server::termination())?)
+    }
+
+    fn options(&self, log: Log) -> Result<Options> {
+        for name in &self.allow_host {
+            ensure!(!name.contains('/'), "--allow-host takes a name such as memory.example.com, not a URL");
+        }
+        let mut options = Options::default();
+        options.no_auth = self.no_auth;
+        options.allowed_hosts.clone_from(&self.allow_host);
+        options.workers = self.workers.map_or(options.workers, usize::from);
+        options.max_requests = self.max_requests.map_or(options.max_requests, NonZeroUsize::get);
+        options.per_minute = self.per_minute;
+        options.max_upload =
+            self.max_upload_mb.map_or(options.max_upload, |mb| mb.get().saturating_mul(1 << 20));
+        options.timeout =
+            self.timeout.map_or(options.timeout, |seconds| Duration::from_secs(seconds.get().into()));
+        options.log = log;
+        options.log_requests = self.log_requests;
+        Ok(options)
+    }
+}
