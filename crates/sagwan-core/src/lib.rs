@@ -18,6 +18,7 @@ mod recall;
 
 mod consolidate;
 mod import;
+mod notes;
 
 mod memory;
 
@@ -37,6 +38,9 @@ pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, Importe
 
 pub use consolidate::{ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
 pub use models::llm;
+
+pub use memory::NotesTaken;
+pub use notes::{BrokenLink, NotesDiagnosis, NotesRepair, NotesWritten, diagnose_notes, repair_notes};
 
 pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};
 pub use memory::{BatchSummary, EntryPage, Page, Shown, SpacePage, SpaceSummary, Stats};

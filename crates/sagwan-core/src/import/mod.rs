@@ -23,6 +23,7 @@ mod vocabulary;
 pub(crate) use documents::{Document, Documents};
 pub use format::ImportFormat;
 pub(crate) use identity::Tally;
+pub(crate) use input::files_under;
 pub use options::{FolderScope, ImportOptions};
 pub use report::{ImportReport, ImportedFile};
 pub(crate) use sink::{Findings, Found};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::claims::Draft;
-use super::{NewClaim, Space};
+use super::{NewClaim, Space, Undone};
 use crate::consolidate::{
     ConsolidateOptions, Consolidated, ConsolidationEstimate, Extraction, Group, Grouper, Lease,
     MOST_KNOWN_TOKENS, Progress, Proposal, Stopped, request,
@@ -13,7 +13,7 @@ use crate::facts::{Status, Timeline};
 use crate::ledger::{Id, Kind, Source};
 use crate::llm::{Client, Failure, FailureKind, Usage};
 use crate::store::{Scan, Seq, Stored};
-use crate::{Event, Result};
+use crate::{Error, Event, Result};
 
 const BATCH_PREFIX: &str = "consolidate-";
 const MAX_PARALLEL: usize = 64;
@@ -67,6 +67,18 @@ impl Space {
             }
         }
         Ok(estimate)
+    }
+
+    /// Takes out the claims of one run. Its entries still count as read, so that no later run brings the claims
+    /// back unasked: see [`ConsolidateOptions::again`].
+    pub fn undo_consolidation(&self, batch: &str, dry_run: bool) -> Result<Undone> {
+        self.require_user("undoing a consolidation")?;
+        if !batch.starts_with(BATCH_PREFIX) {
+            let message =
+                format!("\"{batch:.80}\" is not a consolidation's batch: those start with {BATCH_PREFIX}");
+            return Err(Error::invalid(message));
+        }
+        self.undo_batch(batch, dry_run)
     }
 
     /// The most trusted first, so that the names which the user's entries gave are known to the rest.

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result};
 const CHUNK: usize = 4096;
 const PREVIEW_ENTRIES: usize = 20;
 const OUT_OF_REACH: [&str; 4] = [
-    "exports, backups and notes written earlier",
+    "exports, backups, and copies of notes such as those in version control",
     "the files that it was imported from",
     "other stores, until they import an export of this one",
     "file system snapshots and freed disk blocks",
@@ -44,6 +44,9 @@ pub struct Forgotten {
     /// In a dry run, the first 20 of the entries.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub preview: Vec<Entry>,
+    /// The files of notes that were rewritten or removed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// Where copies may remain.
     pub out_of_reach: Vec<String>,
 }
@@ -62,9 +65,20 @@ pub struct Undone {
 
 impl Space {
     /// Erases records for good, with the other versions of an edited entry and the claims that cite any of
-    /// them. When it returns, no file of the store holds their text, and no import brings them back.
+    /// them. When it returns, no file of the store holds their text, and no import brings them back. Notes
+    /// that were written from the space are written again, and those that cannot be are named.
     pub fn forget(&self, selection: &Selection, dry_run: bool) -> Result<Forgotten> {
         self.require_user("forgetting")?;
+        // Read first, because the list goes with the space.
+        let places = if dry_run { Vec::new() } else { self.notes_places()? };
+        let mut result = self.erase(selection, dry_run)?;
+        let (rewritten, missed) = self.refresh_notes(&places);
+        result.notes = rewritten;
+        result.out_of_reach.extend(missed);
+        Ok(result)
+    }
+
+    fn erase(&self, selection: &Selection, dry_run: bool) -> Result<Forgotten> {
         let (mut ids, erased) = match selection {
             Selection::Ids(ids) => self.named(ids)?,
             Selection::Matching(filter) => (self.matching(filter)?, Vec::new()),

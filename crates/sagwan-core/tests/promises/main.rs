@@ -3,8 +3,11 @@
 mod scratch;
 
 mod browsing;
+mod consolidation;
 mod erasure;
 mod facts;
 mod identity;
 mod import;
 mod masking;
+mod notes;
+mod providers;

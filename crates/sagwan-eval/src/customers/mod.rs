@@ -10,6 +10,8 @@
 //! assert_eq!((ten[0].messages.len(), ten[0].questions.len()), (24, 21));
 //! ```
 
+#[cfg(test)]
+mod cost_tests;
 mod filler;
 mod life;
 mod questions;

@@ -28,3 +28,46 @@ pub fn timeline_answers(question: &Question, history: &[Fact]) -> bool {
         Asks::LastDay(value) => all_right(with(value).map(|fact| fact.to).collect()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sagwan_core::{Config, FactsQuery, Memory, NewClaim, Verb};
+
+    use super::*;
+    use crate::customers::{CORE_MESSAGES, generate};
+
+    /// Whether a timeline of these values, each with its first and last day, answers `question`.
+    fn answers(question: &Question, values: &[(&str, Option<Date>, Option<Date>)]) -> bool {
+        let space = Memory::ephemeral(Config::new("").model("none")).unwrap().space("test");
+        for (value, since, until) in values {
+            let mut claim =
+                NewClaim::new(Verb::Set, &question.subject, format!("any name for {value}"), *value);
+            (claim.since, claim.until) = (since.map(|day| day.to_string()), until.map(|day| day.to_string()));
+            claim.at = "2026-01-01".parse().ok();
+            space.claim(claim).unwrap();
+        }
+        let mut everything = FactsQuery::default();
+        everything.history = true;
+        timeline_answers(question, &space.facts(&everything).unwrap().facts)
+    }
+
+    #[test]
+    fn each_question_passes_on_the_right_timeline_and_fails_on_a_near_miss() {
+        let long_ago = Some(Date::constant(2000, 1, 1));
+        for question in &generate(5, 1, CORE_MESSAGES)[0].questions {
+            let (right, day) = (question.answer.as_str(), question.answer.parse::<Date>().ok());
+            let day_before = day.and_then(|day| day.yesterday().ok());
+            let (good, bad) = match &question.asks {
+                Asks::ValueOn(day) => ((right, Some(*day), None), (right, day.tomorrow().ok(), None)),
+                Asks::Still(value, day) => {
+                    ((&**value, long_ago, day.yesterday().ok()), (&**value, long_ago, None))
+                }
+                Asks::FirstDay(value) => ((&**value, day, None), (&**value, day_before, None)),
+                Asks::LastDay(value) => ((&**value, long_ago, day), (&**value, long_ago, day_before)),
+            };
+            assert!(answers(question, &[good]) && !answers(question, &[bad]) && !answers(question, &[]));
+            let left_open = question.wrong_values.first().map(|wrong| (&**wrong, long_ago, None));
+            assert!(left_open.is_none_or(|left_open| !answers(question, &[good, left_open])));
+        }
+    }
+}

@@ -26,6 +26,9 @@ pub struct Consolidate {
     /// Estimate the calls and the cost, and send nothing
     #[arg(long, conflicts_with = "every")]
     dry_run: bool,
+    /// Take out the claims of an earlier run; `stats` lists the batches
+    #[arg(long, value_name = "BATCH", conflicts_with_all = ["every", "all_spaces", "again"])]
+    undo: Option<String>,
     /// Go through every space of the store
     #[arg(long)]
     all_spaces: bool,
@@ -77,6 +80,11 @@ struct Done<'a> {
 impl Consolidate {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut options = self.options();
+        if let Some(batch) = &self.undo {
+            let undone = context.space()?.undo_consolidation(batch, self.dry_run)?;
+            let verb = if self.dry_run { "Claims that would be taken out" } else { "Claims taken out" };
+            return context.print(&undone, |out| writeln!(out, "{verb}: {}.", undone.removed));
+        }
         if self.dry_run {
             return self.estimate(context, &options);
         }
@@ -206,7 +214,7 @@ fn print_report(out: &mut Out, Done { space, report, spent }: &Done<'_>) -> Resu
         }
     }
     if let Some(batch) = &report.batch {
-        writeln!(out, "Batch: {batch}")?;
+        writeln!(out, "To take it back: sagwan consolidate --undo {batch}")?;
     }
     if report.busy {
         writeln!(out, "Another run is at work on this space, and will read the rest.")?;

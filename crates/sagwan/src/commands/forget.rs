@@ -58,6 +58,9 @@ impl Forget {
                 write!(out, ", and {} citing claim{}", result.claims, plural(result.claims))?;
             }
             writeln!(out, ".")?;
+            for note in &result.notes {
+                writeln!(out, "Brought up to date: {note}")?;
+            }
             if result.forgotten > 0 {
                 writeln!(out, "Copies may remain in:\n- {}", result.out_of_reach.join("\n- "))?;
             }

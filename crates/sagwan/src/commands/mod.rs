@@ -13,6 +13,7 @@ mod forget;
 mod import;
 mod keys;
 mod mcp;
+mod notes;
 mod recall;
 mod review;
 mod serve;
@@ -36,6 +37,7 @@ pub enum Command {
     Serve(serve::Serve),
     Mcp(mcp::Mcp),
     Keys(keys::Keys),
+    Notes(notes::Notes),
     Download(download::Download),
     List(browse::List),
     Show(browse::Show),
@@ -60,6 +62,7 @@ impl Command {
             Self::Serve(command) => command.run(context),
             Self::Mcp(command) => command.run(context),
             Self::Keys(command) => command.run(context),
+            Self::Notes(command) => command.run(context),
             Self::Download(command) => command.run(context),
             Self::List(command) => command.run(context),
             Self::Show(command) => command.run(context),

@@ -4,6 +4,7 @@ mod scratch;
 
 mod add;
 mod browse;
+mod consolidate;
 mod dates;
 mod download;
 mod durability;

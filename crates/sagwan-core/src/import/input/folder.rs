@@ -11,6 +11,7 @@ use crate::{Error, Result};
 /// process holds on it.
 pub(in crate::import) fn files_under(folder: &Path, store: &Path) -> Result<Vec<PathBuf>> {
     let store = store.canonicalize().ok();
+pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {

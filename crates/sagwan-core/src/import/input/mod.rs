@@ -19,6 +19,8 @@ pub(super) use folder::files_under;
 pub(super) use json::{
     each_element, first_fields, holds_no_value, parse_foreign, parse_lenient, parse_value,
 };
+pub(crate) use folder::files_under;
+pub(super) use json::{each_element, first_fields, parse_foreign, parse_lenient, parse_value};
 pub(super) use lines::Lines;
 
 use crate::{Error, ErrorKind, Result};

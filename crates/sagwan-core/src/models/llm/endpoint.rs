@@ -103,7 +103,7 @@ impl Endpoint {
         let says = |words: &[&str]| words.iter().any(|word| lower.contains(word));
         let kind = match status {
             400..500 if says(&BILLING_WORDS) => FailureKind::Denied,
-            408 | 409 | 429 => FailureKind::Unavailable,
+            408 | 409 | 429 | 502..=504 => FailureKind::Unavailable,
             _ if status == 413 || says(&LENGTH_WORDS) => FailureKind::TooLong,
             400 if says(&POLICY_WORDS) => FailureKind::Refused,
             500.. => FailureKind::Unavailable,

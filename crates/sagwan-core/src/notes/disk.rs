@@ -1,0 +1,76 @@
+//! Reading and replacing text files that other programs also use.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path};
+
+use crate::import::files_under;
+use crate::{Error, ErrorKind, Result};
+
+const MAX_BYTES: u64 = 64 << 20;
+
+/// A file's text, and whether all of it could be decoded.
+pub(super) struct Text {
+    pub text: String,
+    pub is_whole: bool,
+}
+
+/// Reads a file as UTF-8, or as what its byte order mark says. Gives `None` if there is no such file.
+pub(super) fn read(file: &Path) -> Result<Option<Text>> {
+    if !file.is_file() {
+        return Ok(None);
+    }
+    let mut bytes = Vec::new();
+    let read = File::open(file).and_then(|open| open.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| Error::io("read", file, &cause))? as u64 > MAX_BYTES {
+        let message = format!("{} is past the limit of 64 MiB for a note: move it away", file.display());
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(Some(Text { text: text.into_owned(), is_whole: !is_damaged }))
+}
+
+/// The text of a file that is to be changed, and so must lose nothing. A missing file is empty.
+pub(super) fn read_whole(file: &Path) -> Result<String> {
+    match read(file)? {
+        Some(Text { is_whole: false, .. }) => {
+            Err(Error::invalid(format!("{} is not Unicode text: save it as UTF-8", file.display())))
+        }
+        found => Ok(found.map(|found| found.text).unwrap_or_default()),
+    }
+}
+
+/// Replaces a file in one step, so that no reader sees half of it. Its permissions stay.
+pub(super) fn write(file: &Path, text: &str) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        let folder = file.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let create = |path: &Path| File::create_new(path);
+        let mut draft = tempfile::Builder::new().prefix(".sagwan-").make_in(folder, create)?;
+        if let Ok(old) = fs::metadata(file) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(text.as_bytes())?;
+        draft.persist(file)?;
+        Ok(())
+    };
+    replace().map_err(|cause| Error::io("write", file, &cause))
+}
+
+/// The Markdown files under `folder`, as paths from it with forward slashes, in order.
+pub(super) fn markdown_files(folder: &Path) -> Result<Vec<String>> {
+    let is_markdown = |file: &Path| {
+        file.extension()
+            .is_some_and(|ending| ["md", "markdown"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    };
+    let files = files_under(folder)?.into_iter().filter(|file| is_markdown(file) && file.to_str().is_some());
+    Ok(files.map(|file| path_from(folder, &file)).collect())
+}
+
+/// The way from `folder` to `target`, with forward slashes. Both start from the same place.
+pub(super) fn path_from(folder: &Path, target: &Path) -> String {
+    let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let steps = up.chain(target.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy());
+    Vec::from_iter(steps).join("/")
+}

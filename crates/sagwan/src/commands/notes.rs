@@ -1,0 +1,153 @@
+//! `notes`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use sagwan_core::{
+    NotesDiagnosis, NotesRepair, NotesTaken, NotesWritten, Source, diagnose_notes, repair_notes,
+};
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::output::{Out, one_line};
+
+/// Write memory as Markdown files, take edits back, or check any folder of notes
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan notes write memory --block CLAUDE.md
+  sagwan notes take memory --dry-run
+  sagwan notes doctor ~/.claude/projects/-home-mina-shop/memory --fix")]
+pub struct Notes {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Write MEMORY.md and a file for each subject; edited files and other people's are left alone
+    Write {
+        /// The folder, which is created if need be
+        dir: PathBuf,
+        /// Also keep a marked copy of the index in this file, such as CLAUDE.md or AGENTS.md
+        #[arg(long, value_name = "FILE")]
+        block: Option<PathBuf>,
+    },
+    /// Take edits to the notes into the ledger, and write the notes anew
+    Take {
+        /// A folder that `notes write` wrote
+        dir: PathBuf,
+        /// Who made the edits: user or agent [default: the ceiling]
+        #[arg(long)]
+        source: Option<Source>,
+        /// Show what would be taken, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Find orphans, broken links and an index that is too long, in any folder of notes
+    Doctor {
+        /// A folder of Markdown files, whose index is MEMORY.md
+        dir: PathBuf,
+        /// Repair MEMORY.md, deleting nothing, and report what is left
+        #[arg(long)]
+        fix: bool,
+    },
+}
+
+#[derive(Serialize)]
+struct Checked {
+    #[serde(flatten)]
+    diagnosis: NotesDiagnosis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixed: Option<NotesRepair>,
+}
+
+impl Notes {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self.action {
+            Action::Write { dir, block } => {
+                let written = context.space()?.write_notes(&dir, block.as_deref())?;
+                context.print(&written, |out| print_written(out, &written))
+            }
+            Action::Take { dir, source, dry_run } => {
+                let taken = context.space()?.take_notes(&dir, source, dry_run)?;
+                context.print(&taken, |out| print_taken(out, &taken))
+            }
+            Action::Doctor { dir, fix } => {
+                let fixed = fix.then(|| repair_notes(&dir)).transpose()?;
+                let checked = Checked { diagnosis: diagnose_notes(&dir)?, fixed };
+                context.print(&checked, |out| print_checked(out, &checked))
+            }
+        }
+    }
+}
+
+fn print_list(out: &mut Out, heading: &str, items: &[String]) -> Result<()> {
+    if !items.is_empty() {
+        writeln!(out, "{heading}:")?;
+    }
+    items.iter().try_for_each(|item| writeln!(out, "- {}", one_line(item)))
+}
+
+fn print_written(out: &mut Out, notes: &NotesWritten) -> Result<()> {
+    let (written, unchanged, removed) = (notes.written.len(), notes.unchanged, notes.removed.len());
+    writeln!(out, "Files written: {written}. Unchanged: {unchanged}. Removed: {removed}.")?;
+    if notes.index != "MEMORY.md" {
+        let index = &notes.index;
+        writeln!(
+            out,
+            "MEMORY.md is somebody else's, so the index is {index}. `notes doctor --fix` links to it."
+        )?;
+    }
+    print_list(out, "Left as they were edited, until `notes take` or until they are deleted", &notes.edited)
+}
+
+fn print_taken(out: &mut Out, taken: &NotesTaken) -> Result<()> {
+    print_list(out, "Facts", &taken.claims)?;
+    print_list(out, "Remarks", &taken.remarks)?;
+    print_list(out, "Retracted", &taken.retracted)?;
+    if taken.pending > 0 {
+        writeln!(out, "Claims that wait for review: {}.", taken.pending)?;
+    }
+    if taken.restored > 0 {
+        writeln!(
+            out,
+            "Changed or deleted lines that come back: {}. See `forget` and `fact retract`.",
+            taken.restored
+        )?;
+    }
+    match &taken.notes {
+        Some(notes) => print_written(out, notes),
+        None => writeln!(out, "This was a dry run: nothing was changed."),
+    }
+}
+
+fn print_checked(out: &mut Out, Checked { diagnosis, fixed }: &Checked) -> Result<()> {
+    if let Some(fixed) = fixed {
+        print_list(out, "Linked from the index", &fixed.linked)?;
+        print_list(out, "Links pointed at the note of that name", &fixed.redirected)?;
+        print_list(out, "Links marked as missing", &fixed.unlinked)?;
+        print_list(out, "The end of the index moved to", fixed.overflow.as_slice())?;
+    }
+    let broken =
+        diagnosis.broken_links.iter().map(|link| format!("{}:{}: {}", link.file, link.line, link.target));
+    print_list(out, "Orphans, which no link from the index leads to", &diagnosis.orphans)?;
+    print_list(out, "Broken links", &Vec::from_iter(broken))?;
+    let NotesDiagnosis { index_lines: lines, index_bytes: bytes, .. } = diagnosis;
+    match (diagnosis.has_index, diagnosis.index_too_long) {
+        (false, _) => writeln!(out, "There is no MEMORY.md."),
+        (_, true) => writeln!(
+            out,
+            "MEMORY.md has {lines} lines and {bytes} bytes: an agent loads only 200 and 25,000."
+        ),
+        (_, false) => {
+            let is_sound = diagnosis.orphans.is_empty() && diagnosis.broken_links.is_empty();
+            writeln!(
+                out,
+                "MEMORY.md has {lines} lines and {bytes} bytes.{}",
+                if is_sound { " All is well." } else { "" }
+            )
+        }
+    }
+}
