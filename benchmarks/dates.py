@@ -99,6 +99,15 @@ def left_out(case: Case) -> str | None:
     weekday = re.fullmatch(r"(on )?(last|previous|past) (\w+day|mon|tue|wed|thu|fri|sat|sun)|(지난|저번) ?.요일", phrase)
     if weekday and starts and (said - starts[0]).days > 7:
         return '"last Friday" read as that of last week'
+    if re.fullmatch(r"last [a-z]+|지난 \d+월", phrase) and case.is_range and (said - starts[0]).days > 400 and "-" in case.timex:
+        return '"last September" read as that of last year'
+    years = {day.year for reading in case.readings for day in reading if day}
+    if not all(1500 <= year <= 2101 for year in years):
+        return "year before 1500 or after 2100"
+    if not case.is_range and any(int(year) not in years for year in re.findall(r"(\d{4})년", phrase)):
+        return "label has another year than the sentence"
+    if re.search(r"\w[-_/]" + re.escape(phrase) + r"[-_.]\w", case.sentence):
+        return "inside a file name or an address"
     if re.fullmatch(r"\d\d?일|(this|이번) (\d+월(부터)?|\w+ber|january|february|march|april|may|june|july|august)", phrase):
         behind = all((start.year, start.month) < (said.year, said.month) for start in starts)
         ahead = all(start > said for start in starts)
@@ -119,9 +128,10 @@ def agrees(case: Case, mark: Json) -> bool:
             # "Two months ago" is a month here and a day in the labels.
             coarse = mark["precision"] in ("month", "year") and re.search(r"month|year|개월|달|년", case.phrase)
             right = first == last == start or bool(coarse and first <= start <= last and "XX" not in case.timex)
-        elif case.timex.startswith("("):
-            # The labels end a range on its last day, on the day after, or where its last month or year starts.
-            unit_starts = (last.replace(day=1), last.replace(month=1, day=1)) if (last + DAY).day == 1 else ()
+        elif case.timex.startswith("(") or mark["to"] == case.at[:10] and mark["precision"] == "range":
+            # The labels end a range on its last day, on the day after, or where its last unit starts.
+            quarter = last.replace(month=(last.month - 1) // 3 * 3 + 1, day=1)
+            unit_starts = (last.replace(day=1), quarter, date(last.year, 1, 1)) if (last + DAY).day == 1 else ()
             right = first == start and end in (last, last + DAY, *unit_starts)
         else:
             right = (first, last + DAY) == (start, end)

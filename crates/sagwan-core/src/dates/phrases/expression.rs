@@ -115,6 +115,11 @@ impl Expression {
         self
     }
 
+    /// That weekday of the same week, as in "two weeks ago on Friday".
+    pub(super) fn on_weekday(self, weekday: i8) -> Self {
+        self.then(Step::WeekOf).then(Step::Weekday(weekday))
+    }
+
     pub(super) fn picked(mut self, which: Which) -> Option<Self> {
         let Frame::Any(unit, None) = self.frame else { return None };
         self.frame = Frame::Any(unit, Some(which));

@@ -1,6 +1,7 @@
 //! What each word can mean in a date phrase.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::LazyLock;
 
 use super::expression::Which;
@@ -26,12 +27,17 @@ pub(super) enum Word {
     Weekday(i8),
     DoubtfulWeekday(i8),
     Weekend,
+    /// "Fridays".
+    Weekdays(i8),
+    Weekends,
     WorkWeek,
     Now,
     Season(i8),
     Quarter(i8),
     HalfYear(i8),
     Holiday(Holiday),
+    /// The days off around a holiday.
+    DaysOff,
     Decade(i8),
     Century,
     /// A portion of the present week, month or year in one word: "EOM", 연말.
@@ -86,12 +92,56 @@ pub(super) enum Word {
     Every,
     Habit,
     Label,
+    Scored,
     Measure,
     Moved,
     Link,
     FutureTense,
     PastTense,
     Be,
+}
+
+impl Word {
+    /// Every date phrase has such a word, so most lines need no grammar.
+    pub(super) fn names_time(self) -> bool {
+        use Word::*;
+        matches!(
+            self,
+            Digits(..)
+                | Away(..)
+                | Month(_)
+                | DoubtfulMonth(_)
+                | Weekday(_)
+                | DoubtfulWeekday(_)
+                | Weekdays(_)
+        ) || matches!(
+            self,
+            Weekend | Weekends | WorkWeek | Season(_) | Quarter(_) | HalfYear(_) | Holiday(_) | Decade(_)
+        ) || matches!(
+            self,
+            Century | PortionOf(..) | LastDay | Units(..) | WorkingDays | DayCount(_) | MonthName
+        ) || matches!(self, YearName | Numeral(1) | Ordinal(_) | Count(19 | 20 | 1000))
+    }
+}
+
+/// FNV-1a. Every word of every entry is looked up, and text can add no keys, so speed matters and flooding does not.
+struct Fnv(u64);
+
+impl Default for Fnv {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Hasher for Fnv {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 =
+            bytes.iter().fold(self.0, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 /// What the lists know of a spelling.
@@ -105,8 +155,9 @@ pub(super) struct Listing {
 const LISTS: [&str; 3] =
     [include_str!("words/english.txt"), include_str!("words/korean.txt"), include_str!("words/holidays.txt")];
 
-static LISTINGS: LazyLock<HashMap<&str, Listing>> = LazyLock::new(|| {
-    let mut listings = HashMap::<_, Listing>::with_capacity(2048);
+static LISTINGS: LazyLock<HashMap<&str, Listing, BuildHasherDefault<Fnv>>> = LazyLock::new(|| {
+    let mut listings =
+        HashMap::<_, Listing, _>::with_capacity_and_hasher(2048, BuildHasherDefault::default());
     for (kind, value, spelling) in LISTS.into_iter().flat_map(word_list::entries) {
         listings.entry(spelling).or_default().word = meaning(kind, value);
         // English is matched word by word, and Korean syllable by syllable.
@@ -133,6 +184,8 @@ fn meaning(kind: &str, value: i32) -> Option<Word> {
         "weekday" => Word::Weekday(small),
         "doubtful-weekday" => Word::DoubtfulWeekday(small),
         "weekend" => Word::Weekend,
+        "weekdays" => Word::Weekdays(small),
+        "weekends" => Word::Weekends,
         "work-week" => Word::WorkWeek,
         "now" => Word::Now,
         "season" => Word::Season(small),
@@ -140,6 +193,7 @@ fn meaning(kind: &str, value: i32) -> Option<Word> {
         "half-year" => Word::HalfYear(small),
         "decade" => Word::Decade(small),
         "century" => Word::Century,
+        "days-off" => Word::DaysOff,
         "fixed" => Word::Holiday(Holiday::Fixed(large)),
         "weekday-from" => Word::Holiday(Holiday::WeekdayFrom(large)),
         "easter" => Word::Holiday(Holiday::Easter(large)),
@@ -212,6 +266,7 @@ fn meaning(kind: &str, value: i32) -> Option<Word> {
         "every" => Word::Every,
         "habit" => Word::Habit,
         "label" => Word::Label,
+        "scored" => Word::Scored,
         "measure" => Word::Measure,
         "moved" => Word::Moved,
         "link" => Word::Link,

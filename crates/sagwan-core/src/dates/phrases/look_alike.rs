@@ -30,6 +30,8 @@ pub(super) fn may_start(c: &Cursor) -> bool {
                         || matches!(c.word(-1), Mark(':' | ','))
                         || matches!(c.word(-2), Mark('.' | '-')))
             }
+            // 2~3일 전 is vague.
+            Mark('~') => !matches!((c.word(-2), c.word(0)), (Digits(..), Digits(..))),
             Mark(_) => true,
             Link | Or if c.korean(0) => matches!(c.word(0), Away(..) | Which(_) | Weekday(_)),
             _ => c.korean(-1) && !c.korean(0),
@@ -40,7 +42,7 @@ pub(super) fn may_start(c: &Cursor) -> bool {
 pub(super) fn is_look_alike(start: &Cursor, end: &Cursor) -> bool {
     let before = start.word(if start.word(-1) == Mark(':') { -2 } else { -1 });
     let in_digits = matches!((start.word(0), end.word(-1)), (Digits(..), Digits(..)));
-    let labelled = before == Label && (in_digits && !is_iso_day(start) || start.korean(-1));
+    let labelled = matches!(before, Label | Scored) && (in_digits && !is_iso_day(start) || start.korean(-1));
     let mut after_clock = *end;
     after_clock.skip_clock();
     let habit =

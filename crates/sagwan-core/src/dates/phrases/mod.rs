@@ -78,6 +78,9 @@ pub(crate) enum Lean {
 pub fn find_dates(text: &str, said: Day) -> Vec<DatePhrase> {
     let (mut tokenizer, mut tokens, mut found) = (Tokenizer::new(text), Vec::new(), Vec::new());
     while tokenizer.next_line(&mut tokens) {
+        if !tokens.iter().any(|token| token.word.names_time()) {
+            continue;
+        }
         find_in_line(
             Cursor { text, tokens: &tokens, at: 0, said, expected: false, listed: false },
             &mut found,
@@ -103,7 +106,8 @@ fn find_in_line(mut c: Cursor, found: &mut Vec<DatePhrase>) {
             Some((earlier, period, _)) if phrase.continues(earlier) => {
                 phrase.resolve(period.from, Lean::Future)
             }
-            _ => phrase.resolve(c.said, tense::around(&start, &c)),
+            _ if phrase.is_open() => phrase.resolve(c.said, tense::around(&start, &c)),
+            _ => phrase.resolve(c.said, Lean::Nearest),
         };
         found.extend(period.and_then(|period| mark(&phrase, period, &start, &c)));
         previous = period.zip(next_in_list(c)).map(|(period, next)| (phrase, period, next));

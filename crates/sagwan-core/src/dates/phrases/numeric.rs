@@ -16,7 +16,10 @@ const AMBIGUOUS: Frame = Frame::Unreadable("the day or the month may come first;
 pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
     let start = *c;
     let Word::Digits(first, width) = c.take()? else { return None };
-    if width == 8 && (c.expected || introduced(&start, c)) && LIKELY_YEARS.contains(&(first / 10_000)) {
+    if width == 8
+        && (c.expected || introduced(&start, c) || closes(&start, c))
+        && LIKELY_YEARS.contains(&(first / 10_000))
+    {
         return full(first / 10_000, first / 100 % 100, first % 100);
     }
     let mark @ Word::Mark('-' | '/' | '.') = c.word(0) else { return None };
@@ -38,8 +41,7 @@ pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
     let (slash, dot) = (mark == Word::Mark('/'), mark == Word::Mark('.'));
     let korean = c.korean(0) || c.korean(1) || start.korean(-1);
     let sure = c.expected || c.listed || introduced(&start, c);
-    // With nothing to introduce it, 4/22 is a date only where it closes a plan or is all that is said.
-    let closing = c.at_stop() && (start.at == 0 || tense::around(&start, c) == Lean::Future);
+    let closing = closes(&start, c);
     let tight = c.joined(-1) && c.joined(-2);
     match (width, second_width, third) {
         (4, 1 | 2, Some((day, 1 | 2))) if likely(first) => {
@@ -86,7 +88,13 @@ pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
 fn introduced(start: &Cursor, end: &Cursor) -> bool {
     use Word::*;
     let before = if start.word(-1) == Mark(',') { start.word(-2) } else { start.word(-1) };
-    let opens_range = matches!(end.word(0), Mark('~')) || before == Mark('~');
+    let slashed_range = |c: &Cursor, dash| {
+        c.word(dash) == Mark('-') && c.word(dash - 2) == Mark('/') && c.word(dash + 2) == Mark('/')
+    };
+    let opens_range = slashed_range(end, 0)
+        || slashed_range(start, -1)
+        || matches!(end.word(0), Mark('~'))
+        || before == Mark('~');
     let weekday_follows = end.word(0) == Mark('(') && end.korean(1) && end.word(2) == Mark(')');
     let month_of_year = before == In && matches!(start.word(0), Digits(_, 4));
     matches!(
@@ -99,6 +107,12 @@ fn introduced(start: &Cursor, end: &Cursor) -> bool {
         || matches!(before, To | And | Mark('-'))
             && start.word(-3) == Mark('/')
             && matches!(start.word(-5), From | Between)
+}
+
+/// With nothing to introduce it, 4/22 is a date only where it closes a plan or is a sentence of its own.
+fn closes(start: &Cursor, end: &Cursor) -> bool {
+    let alone = matches!(start.word(-1), Word::Mark('\n' | '?' | '!'));
+    end.at_stop() && (alone || tense::around(start, end) == Lean::Future)
 }
 
 fn month_and_day(month: i32, day: i32) -> Expression {

@@ -28,6 +28,11 @@ impl Phrase {
         }
     }
 
+    /// Whether tense can change its days.
+    pub(super) fn is_open(&self) -> bool {
+        !matches!(self, Self::Single(only) if !matches!(only.frame, Frame::Any(..)))
+    }
+
     /// Whether it borrows its week or month from `earlier`, as in "next Tuesday or Thursday".
     pub(super) fn continues(&self, earlier: &Self) -> bool {
         let (Self::Single(this), Self::Single(earlier)) = (self, earlier) else { return false };
@@ -37,7 +42,8 @@ impl Phrase {
                 | ([Step::Day(_)], Some(Step::Day(_)))
                 | ([Step::Month(_)], Some(Step::Month(_)))
         );
-        alike && matches!(this.frame, Frame::Any(_, None))
+        let anchored = earlier.steps.len() > 1 || !matches!(earlier.frame, Frame::Any(_, None));
+        alike && anchored && matches!(this.frame, Frame::Any(_, None))
     }
 
     pub(super) fn resolve(&self, said: Day, lean: Lean) -> Option<Period> {
@@ -57,8 +63,8 @@ fn candidates(expression: &Expression, around: Day, said: Day) -> Vec<Period> {
         Frame::Unreadable(_) => return Vec::new(),
         Frame::Any(unit, _) => unit,
     };
-    // February 29 may be eight years away.
-    let reach = if expression.steps.contains(&Step::Day(29)) { 8 } else { 4 };
+    // February 29 may be eight years away, and a Friday the 13th many months.
+    let reach = if expression.steps.contains(&Step::Day(29)) || expression.weekday.is_some() { 8 } else { 2 };
     let frames = (-reach..=reach).filter_map(|count| enclosing(shift(around, unit, count)?, unit));
     frames.filter_map(|frame| expression.in_frame(frame, said)).collect()
 }
@@ -80,6 +86,10 @@ fn single(expression: &Expression, said: Day, lean: Lean) -> Option<Period> {
             match (running.or_else(|| in_frame(0))?, lean) {
                 (period, Lean::Past) if period.from > said => before.next(),
                 (period, Lean::Future) if period.to < said => after.next(),
+                // In December, 이번 설 is weeks ahead.
+                (_, Lean::Nearest) if matches!(expression.steps[..], [Step::Holiday(_), ..]) => {
+                    by_lean(&all, said, lean)
+                }
                 (period, _) => Some(period),
             }
         }
@@ -134,7 +144,10 @@ fn range(first: &Expression, last: &Expression, said: Day, lean: Lean) -> Option
         between(start.from, end.to)
     };
     let starting = |end: Period| {
-        between(candidates(first, end.to, said).into_iter().rfind(|start| start.from <= end.to)?.from, end.to)
+        between(
+            candidates(first, end.to, said).into_iter().rfind(|start| start.from <= end.from)?.from,
+            end.to,
+        )
     };
     let ranges: Vec<Period> = match (openness(first), openness(last)) {
         (0, _) => return ending(single(first, said, lean)?),

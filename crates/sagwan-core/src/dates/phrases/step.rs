@@ -182,7 +182,8 @@ impl Portion {
             Precision::Week => (Unit::Day, [0, 1, 3], [3, 4, 7]),
             Precision::Month => (Unit::Day, [0, 10, 20], [10, 20, to.day().into()]),
             _ if month_count >= 3 => {
-                let edge = month_count / 3;
+                // A decade is cut between years.
+                let edge = if month_count >= 36 { month_count / 36 * 12 } else { month_count / 3 };
                 (Unit::Month, [0, edge, month_count - edge], [edge, month_count - edge, month_count])
             }
             _ => return Some(period),

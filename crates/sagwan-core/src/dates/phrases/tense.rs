@@ -29,7 +29,12 @@ pub(super) fn around(start: &Cursor, end: &Cursor) -> Lean {
     let in_sentence = start.at > 0 || end.token(1).is_some();
     let describes =
         matches!(start.word(-1), Word::From | Word::Of) || matches!(end.word(0), Word::Plural | Word::Of);
-    lean.unwrap_or(if weekday && in_sentence && !describes { Lean::Future } else { Lean::Nearest })
+    let weekend = end.at == start.at + 1 && start.word(0) == Word::Weekend && start.korean(0);
+    lean.unwrap_or(if (weekday && in_sentence || weekend) && !describes {
+        Lean::Future
+    } else {
+        Lean::Nearest
+    })
 }
 
 /// The nearest verb before the phrase decides, else the nearest after it.
@@ -68,7 +73,7 @@ fn verb(c: &Cursor, at: isize) -> Option<Lean> {
             None
         }
         _ if present(at - 1) => spelling.ends_with("ing").then_some(Lean::Future),
-        Word::PastTense => Some(Lean::Past),
+        Word::PastTense | Word::Scored => Some(Lean::Past),
         _ => regular_past.then_some(Lean::Past),
     }
 }

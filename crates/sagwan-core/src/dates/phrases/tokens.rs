@@ -66,11 +66,13 @@ impl<'t> Tokenizer<'t> {
     }
 
     /// The character at `at` in its plain form, and where it ends. Decomposed Hangul comes back composed.
+    #[inline]
     fn letter(&self, at: usize) -> Option<(char, usize)> {
         let byte = *self.text.as_bytes().get(at)?;
-        if byte.is_ascii() {
-            return Some((byte.into(), at + 1));
-        }
+        if byte.is_ascii() { Some((byte.into(), at + 1)) } else { self.wide_letter(at) }
+    }
+
+    fn wide_letter(&self, at: usize) -> Option<(char, usize)> {
         let mut rest = self.text[at..].chars();
         let mut letter = rest.next()?;
         let mut end = at + letter.len_utf8();

@@ -67,6 +67,7 @@ fn link(c: &mut Cursor) -> Word {
                     && matches!(c.word(2), Word::Mark('.') | Word::Digits(_, 4))
                     && matches!(c.word(-1), Word::Digits(_, 1 | 2))
         }
+        Word::Mark('-') if c.word(-1) == Word::Units(Unit::Week, 1) => matches!(c.word(1), Word::Weekday(_)),
         Word::Mark('-' | '/') => c.joined(0) && c.joined(1),
         _ => matches!(link, Word::Of | Word::In | Word::On | Word::Mark(',') | Word::Plural),
     };
@@ -76,7 +77,7 @@ fn link(c: &mut Cursor) -> Word {
 fn extend(start: &Cursor, (have, doubt): &Piece, c: &mut Cursor) -> Option<Expression> {
     let link = link(c);
     if matches!(link, Word::Of | Word::In)
-        && matches!(doubt, Doubt::Fragment | Doubt::Ordinal | Doubt::Generic)
+        && matches!(doubt, Doubt::Fragment | Doubt::Ordinal | Doubt::Quarter)
         && let Some(present) = c.attempt(present_unit)
     {
         return present.narrowed(have);

@@ -18,6 +18,8 @@ pub(super) enum Doubt {
     Generic,
     /// "Christmas": often describes a thing.
     Holiday,
+    /// "The fourth quarter": of a game.
+    Quarter,
     /// "2019": any number.
     Year,
     /// "Now": a day only as one end of a range.
@@ -68,10 +70,11 @@ pub(super) fn stands_alone(doubt: Doubt, expression: &Expression, start: &Cursor
             let introduced =
                 is_preposition(before) || matches!(before, For | At | Link | Plural | Of) || start.listed;
             let a_day = start.spelling(0).to_ascii_lowercase().ends_with(" day");
-            (introduced || a_day) && closed
+            (introduced || a_day || start.at == 0 && matches!(start.word(0), Holiday(_))) && closed
                 || before == On && !after_the
                 || matches!(end.word(0), Link | PastTense)
         }
+        Doubt::Quarter => (bounding || before == For) && closed,
         Doubt::Year => !after_the && is_year(start, end),
         Doubt::Ordinal => {
             // "I'll take the second" picks from a list.
@@ -116,6 +119,7 @@ pub(super) fn is_preposition(word: Word) -> bool {
 pub(super) fn ends_noun_phrase(c: &Cursor) -> bool {
     match c.word(0) {
         Mark('-') => !c.joined(0),
+        Particle => true,
         Mark(_) | Link | At | And | Or | To | For | Clock | FutureTense | PastTense | The | Digits(_, 4) => {
             true
         }

@@ -29,6 +29,9 @@ pub(super) fn phrase(c: &mut Cursor) -> Option<Phrase> {
     {
         return Some(range);
     }
+    if let Some(day) = with_month_of_next(&first, *c) {
+        return Some(Phrase::Single(day));
+    }
     let (expression, doubt) = first;
     if doubt == Doubt::Fragment
         && matches!(expression.steps[..], [Step::NthWeekday(..) | Step::NthWeekend(_)])
@@ -38,10 +41,20 @@ pub(super) fn phrase(c: &mut Cursor) -> Option<Phrase> {
     stands_alone(doubt, &expression, &start, c).then_some(Phrase::Single(expression))
 }
 
+/// The 18 of "18 and 19 June".
+fn with_month_of_next((day, doubt): &Piece, mut ahead: Cursor) -> Option<Expression> {
+    let [step @ Step::Day(first)] = day.steps[..] else { return None };
+    (*doubt != Doubt::None && ahead.eat_any(&[Word::And, Word::Or])).then_some(())?;
+    ahead.eat(Word::The);
+    let number_leads = matches!(ahead.word(0), Word::Digits(..) | Word::Ordinal(_));
+    let (mut next, _) = chain(&mut ahead).filter(|(_, doubt)| *doubt == Doubt::None && number_leads)?;
+    matches!(next.steps.pop()?, Step::Day(second) if first < second).then(|| next.then(step))
+}
+
 fn date(c: &mut Cursor, depth: u8) -> Option<Piece> {
     let depth = depth.checked_sub(1)?;
-    c.attempt(|c| counted_from(c, depth))
-        .or_else(|| c.attempt(ahead))
+    c.attempt(|c| counted_with_weekday(c, depth))
+        .or_else(|| c.attempt(weekdays_away))
         .or_else(|| c.attempt(|c| portion(c, depth)))
         .or_else(|| c.attempt(|c| placed_by(c, depth)))
         .or_else(|| c.attempt(after_weekday))
@@ -61,6 +74,46 @@ fn inner_date(c: &mut Cursor, depth: u8) -> Option<Expression> {
         _ => true,
     };
     shown.then_some(expression)
+}
+
+/// A counted date, in which a weekday may stand before or after a count of weeks: "two weeks ago on Friday".
+fn counted_with_weekday(c: &mut Cursor, depth: u8) -> Option<Expression> {
+    let weekday = |c: &mut Cursor| if let Word::Weekday(weekday) = c.take()? { Some(weekday) } else { None };
+    let leading = c.attempt(weekday);
+    let start = c.at;
+    let counted = c.attempt(|c| counted_from(c, depth)).or_else(|| ahead(c))?;
+    let in_weeks = c.tokens[start..c.at].iter().any(|token| matches!(token.word, Word::Units(Unit::Week, _)));
+    if !in_weeks || counted.grain() != Some(Unit::Day) {
+        return leading.is_none().then_some(counted);
+    }
+    let trailing = |c: &mut Cursor| {
+        c.eat(Word::On);
+        weekday(c)
+    };
+    Some(match leading.or_else(|| c.attempt(trailing)) {
+        Some(weekday) => counted.on_weekday(weekday),
+        None => counted,
+    })
+}
+
+/// "Two Fridays ago", "three weekends from now".
+fn weekdays_away(c: &mut Cursor) -> Option<Expression> {
+    let count = numbers::count(c).filter(|count| *count > 0)?;
+    let (what, direction) = (c.take()?, c.take()?);
+    let (sign, weekend_edge) = match direction {
+        Word::Ago => (-1, 7),
+        Word::Hence => (1, 6),
+        _ => return None,
+    };
+    let nth = |weekday| {
+        let nearest = Expression::away(c.said, Unit::Day, 0)?.then(Step::WeekdayBeyond(weekday, sign));
+        Some(nearest.then(Step::Offset(Length::of(count - 1, Unit::Week), sign)))
+    };
+    match what {
+        Word::Weekdays(weekday) => nth(weekday),
+        Word::Weekends => Some(nth(weekend_edge)?.then(Step::LongWeekend)),
+        _ => None,
+    }
 }
 
 /// "Three days ago", "a week from Friday", "the day before Christmas", "three days starting Monday".

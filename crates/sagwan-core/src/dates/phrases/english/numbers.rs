@@ -62,7 +62,8 @@ pub(super) fn ordinal(c: &mut Cursor) -> Option<i32> {
 pub(super) fn year(c: &mut Cursor) -> Option<i32> {
     let in_pairs = |c: &mut Cursor| {
         let Word::Count(century @ 15..=20) = c.take()? else { return None };
-        Some(100 * i32::from(century) + below_hundred(c).filter(|rest| *rest >= 10)?)
+        let ones = c.eat(Word::Count(0));
+        Some(100 * i32::from(century) + below_hundred(c).filter(|rest| (*rest < 10) == ones)?)
     };
     let year = match (c.word(0), c.word(1)) {
         (Word::Digits(year, 4), _) => c.take().map(|_| year),

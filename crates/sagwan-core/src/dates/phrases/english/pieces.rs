@@ -72,7 +72,7 @@ fn counted(c: &mut Cursor) -> Option<Piece> {
         Word::Units(Unit::Week, 1) => Step::NthWeek(n),
         Word::Units(Unit::Month, 1) => Step::NthMonth(n),
         Word::Units(Unit::Quarter, 1) => {
-            return Some((Expression::recurring(Step::Quarter(if n < 0 { 4 } else { n })), Doubt::Generic));
+            return Some((Expression::recurring(Step::Quarter(if n < 0 { 4 } else { n })), Doubt::Quarter));
         }
         Word::Half => Step::HalfYear(if n < 0 { 2 } else { n }),
         Word::Weekend => Step::NthWeekend(n),
@@ -194,7 +194,10 @@ fn year(c: &mut Cursor) -> Option<Piece> {
 /// The year of "4-Mar-25" and of "April of 87".
 pub(super) fn short_year(c: &mut Cursor) -> Option<Expression> {
     let (link, after_month) = (c.word(0), matches!(c.word(-1), Word::Month(_) | Word::DoubtfulMonth(_)));
-    let dashed = matches!(link, Word::Mark('-' | '/')) && c.word(-2) == link && c.joined(1);
+    let dashed = matches!(link, Word::Mark('-' | '/'))
+        && c.word(-2) == link
+        && matches!(c.word(-3), Word::Digits(..))
+        && c.joined(1);
     if dashed || link == Word::Of {
         c.take();
     }

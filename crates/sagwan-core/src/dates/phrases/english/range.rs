@@ -15,6 +15,7 @@ pub(super) fn range(start: &Cursor, (first, first_doubt): &Piece, c: &mut Cursor
     let opener = start.preposition();
     let opened = matches!(opener, Word::From | Word::Between | Word::Since) || c.expected;
     c.skip_clock();
+    let tight = c.joined(0) && c.joined(1);
     let link = c.take()?;
     let rescheduled =
         link == Word::To && opener != Word::Between && (1..=6).any(|back| start.word(-back) == Word::Moved);
@@ -36,7 +37,7 @@ pub(super) fn range(start: &Cursor, (first, first_doubt): &Piece, c: &mut Cursor
         (_, Doubt::Ordinal) => opened && ends_noun_phrase(c),
         (Doubt::Now, _) | (_, Doubt::Now) => opened || link == Word::Until,
         // A dash between two dates is mostly a pause, unless they are of a kind.
-        _ => opened || link == Word::Until || first.grain() == last.grain(),
+        _ => opened || tight || link == Word::Until || first.grain() == last.grain(),
     };
     // In "June 3-5, 2020" and "4 to 22 next month", what follows the range holds both of its ends.
     let inside = c.attempt(|c| {

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use self::numbers::{I, IL, length, number};
 use super::cursor::Cursor;
 use super::expression::{Expression, Frame, Which};
+use super::holiday::Holiday;
 use super::lexicon::Word;
 use super::resolve::Phrase;
 use super::step::{Length, Portion, Step};
@@ -69,7 +70,15 @@ fn range_end(first: &Expression, doubt: Doubt, c: &mut Cursor) -> Option<Express
 }
 
 fn date(c: &mut Cursor) -> Option<Piece> {
-    let mut whole = c.attempt(counted).map(|found| (found, Doubt::None)).or_else(|| piece(c))?;
+    let mut whole = match (c.attempt(counted), c.word(0)) {
+        // 2주 뒤 화요일.
+        (Some(day), Word::Weekday(weekday)) if day.grain() == Some(Unit::Day) => {
+            c.take();
+            (day.on_weekday(weekday), Doubt::None)
+        }
+        (Some(found), _) => (found, Doubt::None),
+        (None, _) => piece(c)?,
+    };
     // Each round names a smaller unit or moves the day, and people stop long before this.
     for _ in 0..6 {
         let Some(longer) = c.attempt(|c| extend(&whole, c)) else { break };
@@ -80,8 +89,16 @@ fn date(c: &mut Cursor) -> Option<Piece> {
 
 fn extend((have, doubt): &Piece, c: &mut Cursor) -> Option<Expression> {
     if have.grain() == Some(Unit::Day) {
+        if let Some(Step::Holiday(holiday)) = have.steps.last()
+            && c.eat(Word::DaysOff)
+        {
+            return Some(days_off(have.clone(), *holiday));
+        }
         if let Some(weekday) = c.attempt(weekday_note) {
             return Some(Expression { weekday: Some(weekday), ..have.clone() });
+        }
+        if let Some(dated) = c.attempt(|c| year_after(c)?.narrowed(have)) {
+            return Some(dated);
         }
         let counted =
             *doubt == Doubt::None || have.steps.is_empty() || matches!(have.steps[..], [Step::Holiday(_)]);
@@ -91,6 +108,16 @@ fn extend((have, doubt): &Piece, c: &mut Cursor) -> Option<Expression> {
     if let Word::Portion(portion) = c.word(0) {
         c.take();
         return ends_word(c).then(|| have.clone().then(Step::Portion(portion)));
+    }
+    // After a week, 일 is more often work than Sunday.
+    if let Some(weekday @ 1..=6) = short_weekday(c.word(0))
+        && matches!(c.word(1), Word::Mark(_) | Word::On | Word::Until | Word::From)
+    {
+        c.take();
+        return have.narrowed(&Expression::recurring(Step::Weekday(weekday)));
+    }
+    if c.eat(Word::Now) {
+        return c.eat(Word::Until).then(|| have.clone().then(Step::Portion(Portion::Elapsed)));
     }
     if have.grain() == Some(Unit::Year) && c.eat(Word::Away(Unit::Day, 0)) {
         let month = have.clone().then(Step::Month(c.said.month().into()));
@@ -104,15 +131,40 @@ fn extend((have, doubt): &Piece, c: &mut Cursor) -> Option<Expression> {
     have.narrowed(&c.attempt(piece).or_else(|| within_month(c))?.0)
 }
 
+/// 설날 and 추석 are off with the day before and the day after.
+fn days_off(day: Expression, holiday: Holiday) -> Expression {
+    match holiday {
+        Holiday::Lunar(0 | 2, 0) => {
+            day.then(Step::Offset(Length::of(1, Unit::Day), -1)).then(Step::Lasting(Length::of(3, Unit::Day)))
+        }
+        _ => day,
+    }
+}
+
+/// 월, 화, 수 and so on.
+fn short_weekday(word: Word) -> Option<i8> {
+    match word {
+        Word::MonthName => Some(1),
+        Word::DoubtfulWeekday(weekday) => Some(weekday),
+        IL => Some(7),
+        _ => None,
+    }
+}
+
+/// The year of 9월 10일, 2024, as text translated from English has it.
+fn year_after(c: &mut Cursor) -> Option<Expression> {
+    c.eat(Word::Mark(','));
+    let Word::Digits(year, 4) = c.take()? else { return None };
+    (numeric::LIKELY_YEARS.contains(&year) && (c.at_stop() || c.word(0) == Word::On))
+        .then(|| Expression::year(year))?
+}
+
 /// The (화) or 화요일 after a day.
 fn weekday_note(c: &mut Cursor) -> Option<i8> {
     let bracket = c.eat(Word::Mark('('));
     let weekday = match c.take()? {
         Word::Weekday(weekday) => weekday,
-        Word::DoubtfulWeekday(weekday) if bracket => weekday,
-        Word::MonthName if bracket => 1,
-        IL if bracket => 7,
-        _ => return None,
+        word => short_weekday(word).filter(|_| bracket)?,
     };
     (!bracket || c.eat(Word::Mark(')'))).then_some(weekday)
 }
@@ -158,13 +210,13 @@ fn counted(c: &mut Cursor) -> Option<Expression> {
     if matches!(number_start.word(0), Word::Digits(year, 4) if year % 100 != 0) && length.unit == Unit::Year {
         return None;
     }
-    if let Some(which) = which.filter(|_| !matches!(c.word(0), Word::Ago | Word::Hence | Word::Within)) {
+    if let Some(which) = which.filter(|_| !matches!(c.word(0), Word::Ago | Word::Hence)) {
         // 지난 3일 is the 3rd, unless 간 or 동안 follows; 지난 1분기 and 지난 19년 3월 are dates too.
         let named = length.unit == Unit::Quarter
             || number_start.word(1) == IL && length.days <= 31 && !matches!(which, Which::Past | Which::Next);
         let sign = which.distance().signum();
         let dated = length.unit == Unit::Year && c.word(1) == Word::MonthName;
-        let spans = c.eat(Word::For) || !named && !dated && ends_word(c);
+        let spans = c.eat_any(&[Word::For, Word::Within]) || !named && !dated && ends_word(c);
         return (spans && sign != 0).then(|| Expression::rolling(c.said, length, sign))?;
     }
     c.eat_any(&[Word::On, Word::Roughly]);
