@@ -70,6 +70,13 @@ fn candidates(expression: &Expression, around: Day, said: Day) -> Vec<Period> {
 }
 
 fn single(expression: &Expression, said: Day, lean: Lean) -> Option<Period> {
+    // In "a week from Friday", tense picks the Friday and not the day after the count.
+    if let [weekday @ Step::Weekday(_), rest @ ..] = &expression.steps[..]
+        && !rest.is_empty()
+    {
+        let origin = single(&Expression::new(expression.frame).then(*weekday), said, lean)?;
+        return rest.iter().try_fold(origin, |period, step| step.apply(period, said));
+    }
     let all = candidates(expression, said, said);
     let Frame::Any(unit, which) = expression.frame else { return all.first().copied() };
     let mut before = all.iter().copied().rev().filter(|period| period.to < said);

@@ -50,6 +50,9 @@ fn english(start: &Cursor, end: &Cursor) -> Option<Lean> {
         (_, None) if start.tokens[start.at..end.at].iter().any(|token| token.word == Word::From) => {
             Some(Lean::Future)
         }
+        (Word::From | Word::To, _) if (1..=8).any(|back| start.word(-back) == Word::Moved) => {
+            Some(Lean::Future)
+        }
         // In "I booked it for Friday", the verb's tense is not the date's.
         (Word::For | Word::To, Some(Lean::Past)) => None,
         (Word::Until | Word::By, None) => Some(Lean::Future),
