@@ -15,12 +15,10 @@ use std::rc::Rc;
 
 use archive::Packing;
 pub(super) use encoding::Decoder;
-pub(super) use folder::files_under;
+pub(crate) use folder::files_under;
 pub(super) use json::{
     each_element, first_fields, holds_no_value, parse_foreign, parse_lenient, parse_value,
 };
-pub(crate) use folder::files_under;
-pub(super) use json::{each_element, first_fields, parse_foreign, parse_lenient, parse_value};
 pub(super) use lines::Lines;
 
 use crate::{Error, ErrorKind, Result};
