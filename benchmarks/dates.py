@@ -81,10 +81,14 @@ def to_case(spec: Json, result: Json) -> Case:
     readings = []
     for v in values:
         one = v.get("date") or v.get("value")
-        readings.append((day(v.get("startDate") or v.get("start") or one), day(v.get("endDate") or v.get("end") or one)))
+        readings.append(
+            (day(v.get("startDate") or v.get("start") or one), day(v.get("endDate") or v.get("end") or one))
+        )
     timex = value.get("Timex") or next((v.get("timex", "") for v in values), "")
     resolved = [reading for reading in readings if reading != (None, None)]
-    return Case(spec["Input"], time_of(spec), result["Text"].strip(), timex, resolved, kind_of(result) == "daterange")
+    return Case(
+        spec["Input"], time_of(spec), result["Text"].strip(), timex, resolved, kind_of(result) == "daterange"
+    )
 
 
 def left_out(case: Case) -> str | None:
@@ -92,14 +96,27 @@ def left_out(case: Case) -> str | None:
     phrase = case.phrase.lower()
     if not case.readings:
         return "no days in the label"
-    for a, b in re.findall(r"(?<![\d/.-])(\d\d?) ?[/.-] ?(\d\d?)(?= ?[/.,-] ?\d|$|[ -]+(?:to|and|\d))", phrase):
-        if a != b and max(int(a), int(b)) <= 12 and not re.search(r"^\d{4}|[가-힣]|\d ?- ?\d\d?,? [a-z]{3}", phrase):
+    for a, b in re.findall(
+        r"(?<![\d/.-])(\d\d?) ?[/.-] ?(\d\d?)(?= ?[/.,-] ?\d|$|[ -]+(?:to|and|\d))", phrase
+    ):
+        if (
+            a != b
+            and max(int(a), int(b)) <= 12
+            and not re.search(r"^\d{4}|[가-힣]|\d ?- ?\d\d?,? [a-z]{3}", phrase)
+        ):
             return "day and month could be swapped"
     said, starts = date.fromisoformat(case.at[:10]), [start for start, _ in case.readings if start]
-    weekday = re.fullmatch(r"(on )?(last|previous|past) (\w+day|mon|tue|wed|thu|fri|sat|sun)|(지난|저번) ?.요일", phrase)
+    weekday = re.fullmatch(
+        r"(on )?(last|previous|past) (\w+day|mon|tue|wed|thu|fri|sat|sun)|(지난|저번) ?.요일", phrase
+    )
     if weekday and starts and (said - starts[0]).days > 7:
         return '"last Friday" read as that of last week'
-    if re.fullmatch(r"last [a-z]+|지난 \d+월", phrase) and case.is_range and (said - starts[0]).days > 400 and "-" in case.timex:
+    if (
+        re.fullmatch(r"last [a-z]+|지난 \d+월", phrase)
+        and case.is_range
+        and (said - starts[0]).days > 400
+        and "-" in case.timex
+    ):
         return '"last September" read as that of last year'
     years = {day.year for reading in case.readings for day in reading if day}
     if not all(1500 <= year <= 2101 for year in years):
@@ -108,7 +125,9 @@ def left_out(case: Case) -> str | None:
         return "label has another year than the sentence"
     if re.search(r"\w[-_/]" + re.escape(phrase) + r"[-_.]\w", case.sentence):
         return "inside a file name or an address"
-    if re.fullmatch(r"\d\d?일|(this|이번) (\d+월(부터)?|\w+ber|january|february|march|april|may|june|july|august)", phrase):
+    if re.fullmatch(
+        r"\d\d?일|(this|이번) (\d+월(부터)?|\w+ber|january|february|march|april|may|june|july|august)", phrase
+    ):
         behind = all((start.year, start.month) < (said.year, said.month) for start in starts)
         ahead = all(start > said for start in starts)
         if (behind and re.search(FUTURE, case.sentence)) or (ahead and re.search(PAST, case.sentence)):
@@ -126,12 +145,18 @@ def agrees(case: Case, mark: Json) -> bool:
             right = (start or end) in (first, last, last + DAY)
         elif not case.is_range:
             # "Two months ago" is a month here and a day in the labels.
-            coarse = mark["precision"] in ("month", "year") and re.search(r"month|year|개월|달|년", case.phrase)
-            right = first == last == start or bool(coarse and first <= start <= last and "XX" not in case.timex)
+            coarse = mark["precision"] in ("month", "year") and re.search(
+                r"month|year|개월|달|년", case.phrase
+            )
+            right = first == last == start or bool(
+                coarse and first <= start <= last and "XX" not in case.timex
+            )
         elif case.timex.startswith("(") or mark["to"] == case.at[:10] and mark["precision"] == "range":
             # The labels end a range on its last day, on the day after, or where its last unit starts.
             quarter = last.replace(month=(last.month - 1) // 3 * 3 + 1, day=1)
-            unit_starts = (last.replace(day=1), quarter, date(last.year, 1, 1)) if (last + DAY).day == 1 else ()
+            unit_starts = (
+                (last.replace(day=1), quarter, date(last.year, 1, 1)) if (last + DAY).day == 1 else ()
+            )
             right = first == start and end in (last, last + DAY, *unit_starts)
         else:
             right = (first, last + DAY) == (start, end)
@@ -142,7 +167,9 @@ def agrees(case: Case, mark: Json) -> bool:
 
 def marks(binary: Path, texts: list[tuple[str, str]]) -> list[list[Json]]:
     lines = "".join(json.dumps({"text": text, "at": at}) + "\n" for text, at in texts)
-    run = subprocess.run([binary, "dates", "--batch", "-"], input=lines.encode(), stdout=subprocess.PIPE, check=True)
+    run = subprocess.run(
+        [binary, "dates", "--batch", "-"], input=lines.encode(), stdout=subprocess.PIPE, check=True
+    )
     return [json.loads(line)["dates"] for line in run.stdout.splitlines()]
 
 
@@ -160,7 +187,13 @@ def score(specs: list[Json], binary: Path, show: bool) -> None:
         right[kind] += agreed
         if show and kind is None and not agreed:
             wanted = " ".join(f"{start}..{end}" for start, end in case.readings[-1:])
-            print("  wrong:", case.at[:10], case.sentence.replace(case.phrase, f"[{case.phrase}]"), wanted, described(found))
+            print(
+                "  wrong:",
+                case.at[:10],
+                case.sentence.replace(case.phrase, f"[{case.phrase}]"),
+                wanted,
+                described(found),
+            )
     print("  right, within the rules:", share(right[None], total[None]))
     print("  right, of all day-level and longer:", share(right.total(), total.total()))
     for kind, count in total.most_common():
@@ -168,7 +201,9 @@ def score(specs: list[Json], binary: Path, show: bool) -> None:
             print(f"  left out, {kind}: {count}")
 
     # A look-alike has no labelled date: nothing at all, or only a length of time, a habit or a time of day.
-    alikes = [s for s in specs if all(kind_of(r) in ("duration", "set", "time", "timerange") for r in s["Results"])]
+    alikes = [
+        s for s in specs if all(kind_of(r) in ("duration", "set", "time", "timerange") for r in s["Results"])
+    ]
     found_in = marks(binary, [(s["Input"], time_of(s)) for s in alikes])
     marked = [(s["Input"], found) for s, found in zip(alikes, found_in, strict=True) if found]
     if show:
