@@ -29,10 +29,10 @@ pub use dates::{DatePhrase, Day, DayOrder, Period, Precision, SaidAt, WrittenTim
 
 pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
 
-pub use ledger::{Named, Verb};
+pub use ledger::{Named, NewClaim, Verb};
 
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
-pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, NewClaim, Pending, Review};
+pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, Pending, Review};
 
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
 

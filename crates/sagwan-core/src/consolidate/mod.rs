@@ -21,5 +21,5 @@ pub(crate) use lease::Lease;
 pub use options::ConsolidateOptions;
 pub(crate) use progress::Progress;
 pub(crate) use prompt::request;
-pub(crate) use reply::{Extraction, Proposal};
+pub(crate) use reply::Extraction;
 pub use report::{Consolidated, ConsolidationEstimate, Stopped};

@@ -5,25 +5,11 @@ use serde::Deserialize;
 use super::Group;
 use crate::dates::{Lean, resolve_day};
 use crate::facts::fold;
-use crate::ledger::{Entry, Verb};
+use crate::ledger::{Entry, NewClaim, Verb};
 use crate::llm::{Failure, FailureKind, Reply};
 
 /// A reply, by entry: what it claims of each, in the group's order.
-pub(crate) struct Extraction(pub Vec<Result<Vec<Proposal>, &'static str>>);
-
-/// A claim whose quote and date phrases are in its entry.
-#[derive(Clone, Debug)]
-pub(crate) struct Proposal {
-    pub verb: Verb,
-    pub subject: String,
-    pub attribute: String,
-    pub value: String,
-    pub since: Option<String>,
-    pub until: Option<String>,
-    pub past: bool,
-    pub many: bool,
-    pub quote: String,
-}
+pub(crate) struct Extraction(pub Vec<Result<Vec<NewClaim>, &'static str>>);
 
 #[derive(Deserialize)]
 struct Written {
@@ -64,12 +50,12 @@ impl Extraction {
             let index = claim.entry.checked_sub(1).filter(|index| *index < texts.len());
             let index = index.ok_or_else(|| malformed("the reply cites an entry that it was not shown"))?;
             match (claim.checked(&group.entries[index].entry, &texts[index]), &mut by_entry[index]) {
-                (Ok(proposals), Ok(kept)) => kept.extend(proposals),
+                (Ok(claims), Ok(kept)) => kept.extend(claims),
                 (Err(why), kept) => *kept = Err(why),
                 (Ok(_), Err(_)) => {}
             }
         }
-        let has_claims = by_entry.iter().flatten().any(|proposals| !proposals.is_empty());
+        let has_claims = by_entry.iter().flatten().any(|claims| !claims.is_empty());
         match by_entry.iter().find_map(|outcome| outcome.as_ref().err()) {
             Some(why) if !has_claims => Err(malformed(why)),
             _ => Ok(Self(by_entry)),
@@ -78,7 +64,7 @@ impl Extraction {
 }
 
 impl WrittenClaim {
-    fn checked(self, entry: &Entry, folded_text: &str) -> Result<Vec<Proposal>, &'static str> {
+    fn checked(self, entry: &Entry, folded_text: &str) -> Result<Vec<NewClaim>, &'static str> {
         let given = |text: Option<String>| text.filter(|text| !fold(text).is_empty());
         let is_there = |text: &String| folded_text.contains(&fold(text));
         let (since, until) = (given(self.since), given(self.until));
@@ -97,19 +83,25 @@ impl WrittenClaim {
             Kind::End => (Verb::End, None, until.or(since)),
             Kind::PlanEnd => (Verb::PlanEnd, None, until.or(since)),
         };
-        let (subject, attribute, value) = (self.subject, self.attribute, self.value);
-        let (past, many) =
-            (self.kind == Kind::Past, self.many == Some(true) && matches!(verb, Verb::Set | Verb::Plan));
-        let proposal = Proposal { verb, subject, attribute, value, since, until, past, many, quote };
+        // Citing the entry is what gives the claim its source and its time.
+        let claim = NewClaim {
+            since,
+            until,
+            past: self.kind == Kind::Past,
+            many: self.many == Some(true) && matches!(verb, Verb::Set | Verb::Plan),
+            entries: vec![entry.id],
+            quote: Some(quote),
+            ..NewClaim::new(verb, self.subject, self.attribute, self.value)
+        };
 
         let replaced =
-            given(self.replaces).filter(|old| self.kind == Kind::Set && fold(old) != fold(&proposal.value));
+            given(self.replaces).filter(|old| self.kind == Kind::Set && fold(old) != fold(&claim.value));
         let ending = replaced.map(|value| {
             let last_day =
-                proposal.since.as_ref().and_then(period).and_then(|start| start.from.yesterday().ok());
+                claim.since.as_ref().and_then(period).and_then(|start| start.from.yesterday().ok());
             let until = last_day.map(|day| day.to_string());
-            Proposal { verb: Verb::End, value, since: None, until, many: false, ..proposal.clone() }
+            NewClaim { verb: Verb::End, value, since: None, until, many: false, ..claim.clone() }
         });
-        Ok(ending.into_iter().chain([proposal]).collect())
+        Ok(ending.into_iter().chain([claim]).collect())
     }
 }

@@ -63,8 +63,10 @@ impl Documents {
         if !path.is_dir() {
             return self.add_named(Input::from_path(path)?, options);
         }
-        let files =
-            files_under(path, store)?.iter().map(|file| Input::from_path(file)).collect::<Result<_>>()?;
+        let files = files_under(path, Some(store))?
+            .iter()
+            .map(|file| Input::from_path(file))
+            .collect::<Result<_>>()?;
         self.add_collection(files, false, options)?.ok_or_else(|| nothing_known().at(path.display()))
     }
 

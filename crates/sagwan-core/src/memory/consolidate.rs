@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use super::claims::Draft;
-use super::{NewClaim, Space, Undone};
+use super::{Space, Undone};
 use crate::consolidate::{
     ConsolidateOptions, Consolidated, ConsolidationEstimate, Extraction, Group, Grouper, Lease,
-    MOST_KNOWN_TOKENS, Progress, Proposal, Stopped, request,
+    MOST_KNOWN_TOKENS, Progress, Stopped, request,
 };
 use crate::facts::{Status, Timeline};
-use crate::ledger::{Id, Kind, Source};
+use crate::ledger::{Kind, Source};
 use crate::llm::{Client, Failure, FailureKind, Usage};
 use crate::store::{Scan, Seq, Stored};
 use crate::{Error, Event, Result};
@@ -242,11 +241,11 @@ impl Run<'_> {
         };
         self.bad_in_a_row = 0;
         let mut drafts = Vec::new();
-        for (member, proposals) in group.entries.iter().zip(by_entry) {
+        for (member, claims) in group.entries.iter().zip(by_entry) {
             let id = member.entry.id;
-            let draft = |proposal| self.draft(proposal, id).map_err(|error| error.to_string());
-            let drafted =
-                proposals.map_err(str::to_owned).and_then(|all| all.into_iter().map(draft).collect());
+            let draft =
+                |claim| self.space.draft_claim(claim, Some(&self.batch)).map_err(|error| error.to_string());
+            let drafted = claims.map_err(str::to_owned).and_then(|all| all.into_iter().map(draft).collect());
             match drafted {
                 Ok::<Vec<_>, String>(drafted) => {
                     drafts.extend(drafted);
@@ -269,15 +268,6 @@ impl Run<'_> {
             self.report.pending += u64::from(claimed.claim.status == Status::Pending);
         }
         Ok(())
-    }
-
-    /// The claim takes its source and its time from the entry that it cites.
-    fn draft(&self, proposal: Proposal, entry: Id) -> Result<Draft> {
-        let Proposal { verb, subject, attribute, value, since, until, past, many, quote } = proposal;
-        let undated = NewClaim::new(verb, subject, attribute, value);
-        let claim =
-            NewClaim { since, until, past, many, quote: Some(quote), entries: vec![entry], ..undated };
-        self.space.draft_claim(claim, Some(&self.batch))
     }
 
     fn note_failure(&mut self, group: &Group, Failure { kind, message, .. }: Failure) {

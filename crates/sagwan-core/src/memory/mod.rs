@@ -31,7 +31,7 @@ use std::sync::{Arc, OnceLock};
 use jiff::Timestamp;
 
 pub use add::Added;
-pub use claims::{Claimed, NewAlias, NewClaim};
+pub use claims::{Claimed, NewAlias};
 pub use config::Config;
 pub use envelope::{without_recall, wrap_recall};
 pub use export::Export;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::Space;
 use super::notes::REMARKS_SESSION;
-use super::{NewClaim, Space};
 use crate::facts::{Status, Timeline, fold};
-use crate::ledger::{Id, NewEntry, Source, Verb};
+use crate::ledger::{Id, NewClaim, NewEntry, Source, Verb};
 use crate::notes::{Edit, FactLine, NotesWritten};
 use crate::{Error, ErrorKind, Result};
 

@@ -63,7 +63,8 @@ pub(super) fn markdown_files(folder: &Path) -> Result<Vec<String>> {
         file.extension()
             .is_some_and(|ending| ["md", "markdown"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
     };
-    let files = files_under(folder, Path::new(""))?.into_iter().filter(|file| is_markdown(file) && file.to_str().is_some());
+    let files =
+        files_under(folder, None)?.into_iter().filter(|file| is_markdown(file) && file.to_str().is_some());
     Ok(files.map(|file| path_from(folder, &file)).collect())
 }
 

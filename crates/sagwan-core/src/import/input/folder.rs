@@ -9,8 +9,8 @@ use crate::{Error, Result};
 ///
 /// The `store`'s folder and all databases are left out too: to close a file is to give up every lock that the
 /// process holds on it.
-pub(crate) fn files_under(folder: &Path, store: &Path) -> Result<Vec<PathBuf>> {
-    let store = store.canonicalize().ok();
+pub(crate) fn files_under(folder: &Path, store: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let store = store.and_then(|store| store.canonicalize().ok());
     let mut files = Vec::new();
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {

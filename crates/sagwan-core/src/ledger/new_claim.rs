@@ -1,0 +1,62 @@
+//! A claim as a caller or a model puts it, before its dates are resolved.
+
+use super::{Id, Source, Verb};
+use crate::dates::WrittenTime;
+
+/// A claim to be made. Start from [`NewClaim::new`] and set what else is known.
+///
+/// A date is a day, a month, a year or a phrase such as "last Monday", read against the time when the claim
+/// was said.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NewClaim {
+    /// What it says of its value.
+    pub verb: Verb,
+    /// Who or what it is about.
+    pub subject: String,
+    /// What it tells of the subject.
+    pub attribute: String,
+    /// The value.
+    pub value: String,
+    /// The first day, for [`Verb::Set`] and [`Verb::Plan`].
+    pub since: Option<String>,
+    /// The last day.
+    pub until: Option<String>,
+    /// It is over, and so never current. For [`Verb::Set`] only.
+    pub past: bool,
+    /// The attribute may have several values at a time.
+    pub many: bool,
+    /// When it was said. The default is now; with `entries`, it is the time of the latest of them.
+    pub at: Option<WrittenTime>,
+    /// Whose word it is. The default is the ceiling; it is lowered to the lowest source among `entries`.
+    pub source: Option<Source>,
+    /// The entries that it rests on. It is erased with any of them.
+    pub entries: Vec<Id>,
+    /// The words that say it. One of `entries` must hold them.
+    pub quote: Option<String>,
+}
+
+impl NewClaim {
+    /// An undated claim, said now, at the ceiling's source.
+    pub fn new(
+        verb: Verb,
+        subject: impl Into<String>,
+        attribute: impl Into<String>,
+        value: impl Into<String>,
+    ) -> Self {
+        Self {
+            verb,
+            subject: subject.into(),
+            attribute: attribute.into(),
+            value: value.into(),
+            since: None,
+            until: None,
+            past: false,
+            many: false,
+            at: None,
+            source: None,
+            entries: Vec::new(),
+            quote: None,
+        }
+    }
+}
