@@ -25,10 +25,15 @@ def tensors(file: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
             sys.exit(f"{name} is {about['dtype']}, not BF16")
         first, last = about["data_offsets"]
         halves = np.frombuffer(data[start + first : start + last], dtype=np.uint16)
-        yield name, (halves.astype(np.uint32) << 16).view(np.float32).reshape(about["shape"])
+        yield (
+            name,
+            (halves.astype(np.uint32) << 16).view(np.float32).reshape(about["shape"]),
+        )
 
 
-def add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+def add_tokenizer(
+    writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]
+) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
     vocabulary = tokenizer["model"]["vocab"]
     special = {token["content"] for token in tokenizer["added_tokens"]}
@@ -36,17 +41,31 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any])
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
-    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
+    writer.add_token_types(
+        [
+            gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL
+            for t in tokens
+        ]
+    )
+    writer.add_token_merges(
+        [m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(json.loads((folder / "tokenizer_config.json").read_text(encoding="utf-8"))["chat_template"])
+    writer.add_chat_template(
+        json.loads((folder / "tokenizer_config.json").read_text(encoding="utf-8"))[
+            "chat_template"
+        ]
+    )
 
 
 def main(folder: Path, output: Path) -> None:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    heads = {
+        "q_proj": config["num_attention_heads"],
+        "k_proj": config["num_key_value_heads"],
+    }
     writer = gguf.GGUFWriter(output, "llama")
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -62,9 +81,17 @@ def main(folder: Path, output: Path) -> None:
     for name, tensor in tensors(folder / "model.safetensors"):
         if count := heads.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring pairs, where the checkpoint pairs the two halves of a head.
-            tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
-        new_name = names.get_name(name, try_suffixes=[".weight"]) or sys.exit(f"{name} is not a Llama tensor")
-        writer.add_tensor(new_name, tensor.astype(np.float16) if tensor.ndim > 1 else tensor)
+            tensor = (
+                tensor.reshape(count, 2, -1, tensor.shape[1])
+                .swapaxes(1, 2)
+                .reshape(tensor.shape)
+            )
+        new_name = names.get_name(name, try_suffixes=[".weight"]) or sys.exit(
+            f"{name} is not a Llama tensor"
+        )
+        writer.add_tensor(
+            new_name, tensor.astype(np.float16) if tensor.ndim > 1 else tensor
+        )
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -26,7 +26,7 @@ impl Default for ConsolidateOptions {
     fn default() -> Self {
         Self {
             sources: Source::ALL.to_vec(),
-            entries_per_call: 40,
+            entries_per_call: 60,
             tokens_per_call: 16_000,
             reply_tokens: 8_192,
             parallel: 1,

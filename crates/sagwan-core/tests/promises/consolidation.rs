@@ -183,7 +183,7 @@ fn writes_call_no_model_and_cut_off_replies_stop_at_the_cap() {
     let cut_off = |_: &[Value]| Err(Failure::new(FailureKind::CutOff, "cut off"));
     let (scratch, capped, uncapped) = (Scratch::new(), Model::capped(Some(2), cut_off), Model::new(cut_off));
     let space = filled(&scratch, 200);
-    assert_eq!(space.estimate_consolidation(&ConsolidateOptions::default()).unwrap().calls, 5);
+    assert_eq!(space.estimate_consolidation(&ConsolidateOptions::default()).unwrap().calls, 4);
     assert_eq!(capped.prompts().len(), 0);
     assert_eq!(capped.run(&space).stopped.unwrap().kind, FailureKind::Capped);
     assert_eq!((capped.prompts().len(), capped.0.meter().spent().failed_calls), (2, 2));
@@ -195,16 +195,16 @@ fn writes_call_no_model_and_cut_off_replies_stop_at_the_cap() {
 #[test]
 fn an_outage_counts_against_no_entry_and_none_is_read_twice() {
     let scratch = Scratch::new();
-    let space = filled(&scratch, 90);
+    let space = filled(&scratch, 130);
     let down = Model::new(|_| Err(Failure::new(FailureKind::Unavailable, "down")));
     for _ in 0..5 {
         assert_eq!(down.run(&space).given_up, 0);
     }
-    assert_eq!(Model::capped(Some(1), echo).run(&space).entries, 40);
+    assert_eq!(Model::capped(Some(1), echo).run(&space).entries, 60);
     let model = Model::new(echo);
-    assert_eq!(model.run(&scratch.reopen().space("default")).entries, 50);
+    assert_eq!(model.run(&scratch.reopen().space("default")).entries, 70);
     assert_eq!((model.run(&space), model.prompts().len()), (Consolidated::default(), 2));
-    assert_eq!(history(&space).len(), 90);
+    assert_eq!(history(&space).len(), 130);
 }
 
 #[test]
@@ -252,7 +252,7 @@ fn one_run_writes_every_request_of_a_parallel_replay() {
         Client::open(&Settings::new(format!("replay:{}", folder.display())), Meter::default()).unwrap();
     let mut options = ConsolidateOptions::default();
     options.parallel = 8;
-    assert_eq!(space.consolidate(&replay, &options).unwrap().waiting, 3);
+    assert_eq!(space.consolidate(&replay, &options).unwrap().waiting, 2);
     for request in Vec::from_iter(std::fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name())) {
         std::fs::write(
             folder.join(request.to_string_lossy().replace("request", "answer")),

@@ -37,7 +37,7 @@ fn spent_on(messages: usize) -> Spent {
 }
 
 #[test]
-fn a_message_costs_no_more_in_a_history_ten_times_as_long() {
+fn a_message_costs_the_same_in_a_history_ten_times_as_long() {
     let [short, long] = [150, 1_500].map(|messages| {
         let spent = spent_on(messages);
         let read = spent.tokens.read() as f64 / messages as f64;
@@ -46,5 +46,5 @@ fn a_message_costs_no_more_in_a_history_ten_times_as_long() {
         read
     });
     // The first call has no facts to show, which weighs more in the short history.
-    assert!(long <= short * 1.03, "{short} and {long}");
+    assert!(long <= short * 1.01, "{short} and {long}");
 }
