@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn every_size_has_its_count_of_whole_messages_and_the_same_core() {
         let core = generate(3, 2, CORE_MESSAGES);
-        for size in [25, 150, 1_500] {
+        for size in [25, 150, 1_500, 15_000] {
             for (customer, core) in generate(3, 2, size).iter().zip(&core) {
                 let keys: BTreeSet<_> = customer.messages.iter().map(|message| &message.key).collect();
                 assert_eq!(keys.len(), size);
