@@ -11,7 +11,7 @@ use crate::indexer::Indexer;
 use crate::options::Options;
 use crate::watch::Metrics;
 
-/// The most bytes of request bodies that are in memory at a time.
+/// The most bytes of large request bodies that are in memory at a time.
 const BODY_BYTES: usize = 256 << 20;
 
 pub(crate) struct App {

@@ -13,8 +13,11 @@ use tokio::sync::OwnedSemaphorePermit;
 
 use crate::app::App;
 use crate::failure::{Code, Failure, Result};
-use crate::gate::Lanes;
+use crate::gate::{Lanes, Ticket};
 use crate::input::{Incoming, MAX_JSON_BYTES, Query, parse_json};
+
+/// A body up to this size is read even while large ones have used up the memory for bodies.
+const SMALL_BODY_BYTES: usize = 128 << 10;
 
 /// The id of the request's key, once it is known, for the log.
 #[derive(Clone, Default)]
@@ -29,6 +32,8 @@ pub(crate) struct Call {
     body: Option<Body>,
     /// Its share of the server's capacity.
     held: Vec<OwnedSemaphorePermit>,
+    /// A key for one space takes its place in line at once, so that its slow bodies count against it alone.
+    ticket: Option<Ticket>,
 }
 
 impl FromRequest<Arc<App>> for Call {
@@ -44,6 +49,8 @@ impl FromRequest<Arc<App>> for Call {
         if let Some(per_minute) = key.as_ref().and_then(|key| key.per_minute).or(app.options.per_minute) {
             app.rates.spend(key.as_ref().map_or("", |key| &key.id), per_minute, Instant::now())?;
         }
+        let only_space = key.as_ref().and_then(|key| key.only_space.as_deref());
+        let ticket = only_space.map(|space| app.work.join(space)).transpose()?;
         let path = RawPathParams::from_request_parts(&mut parts, app).await;
         let path = path.map_err(|_| Failure::new(Code::Invalid, "the path is not percent-encoded UTF-8"))?;
         Ok(Self {
@@ -53,6 +60,7 @@ impl FromRequest<Arc<App>> for Call {
             path: path.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             body: Some(body),
             held: vec![place],
+            ticket,
         })
     }
 }
@@ -114,7 +122,9 @@ impl Call {
         let take = |count| Arc::clone(&self.app.body_bytes).try_acquire_many_owned(count);
         let mut share = take(0).map_err(|_| Lanes::busy())?;
         while let Some(piece) = incoming.next().await? {
-            share.merge(take(piece.len().try_into().unwrap_or(u32::MAX)).map_err(|_| Lanes::busy())?);
+            if bytes.len() + piece.len() > SMALL_BODY_BYTES {
+                share.merge(take(piece.len().try_into().unwrap_or(u32::MAX)).map_err(|_| Lanes::busy())?);
+            }
             bytes.extend_from_slice(&piece);
         }
         self.held.push(share);
@@ -126,6 +136,11 @@ impl Call {
         parse_json(&self.bytes().await?)
     }
 
+    /// A place in the line of `space`.
+    pub fn ticket(&self, space: &Space) -> Result<Ticket> {
+        self.ticket.clone().map_or_else(|| self.app.work.join(space.name().as_str()), Ok)
+    }
+
     /// Runs `work` on a blocking thread, in the turn of `space`. A query parameter that nobody has taken is
     /// refused first, since it may be a `dry_run` or a filter in the wrong place.
     pub async fn read<T: Send + 'static>(
@@ -135,7 +150,7 @@ impl Call {
     ) -> Result<T> {
         self.query.refuse_rest()?;
         let space = space.clone();
-        self.app.work.join(space.name().as_str())?.run(move || work(&space)).await
+        self.ticket(&space)?.run(move || work(&space)).await
     }
 
     /// As [`Call::read`], for work that adds entries or takes them out.

@@ -16,7 +16,9 @@ mod call;
 mod input;
 
 mod api;
+mod arena;
 mod mcp;
+mod mem0;
 mod page;
 
 mod listener;

@@ -41,10 +41,8 @@ impl Server {
             io::Error::new(cause.kind(), format!("cannot listen on {listen} ({cause}): {advice}"))
         };
         let addresses: Vec<_> = listen.to_socket_addrs().map_err(failed)?.collect();
-        if options.no_auth && !addresses.iter().all(|address| address.ip().is_loopback()) {
-            let message =
-                format!("--no-auth is for loopback only, not {listen}: listen on 127.0.0.1, or use keys");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        if options.no_auth {
+            require_loopback(&addresses)?;
         }
         let listener = std::net::TcpListener::bind(addresses.as_slice()).map_err(failed)?;
         listener.set_nonblocking(true)?;
@@ -117,6 +115,12 @@ impl Server {
     }
 }
 
+fn require_loopback(addresses: &[SocketAddr]) -> io::Result<()> {
+    let Some(open) = addresses.iter().find(|address| !address.ip().is_loopback()) else { return Ok(()) };
+    let message = format!("--no-auth is for loopback only, not {open}: listen on 127.0.0.1, or use keys");
+    Err(io::Error::new(io::ErrorKind::InvalidInput, message))
+}
+
 async fn converse(stream: TcpStream, router: Router, timeout: Duration, mut closing: watch::Receiver<()>) {
     let _ = stream.set_nodelay(true);
     let mut stream = TimeoutStream::new(stream);
@@ -153,5 +157,17 @@ pub async fn termination() {
     }
     if tokio::signal::ctrl_c().await.is_err() {
         std::future::pending().await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_loopback_may_be_served_without_keys() {
+        let allowed = |address: &str| require_loopback(&[address.parse().unwrap()]).is_ok();
+        assert!(["127.0.0.1:0", "[::1]:0"].into_iter().all(allowed));
+        assert!(!["0.0.0.0:0", "[::]:0", "192.0.2.1:0"].into_iter().any(allowed));
     }
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::app::App;
 use crate::call::KeyId;
 use crate::failure::{Code, Failure};
-use crate::{api, mcp, page};
+use crate::{api, arena, mcp, mem0, page};
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "DELETE", "HEAD"];
 
@@ -22,6 +22,8 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     Router::new()
         .merge(api::routes())
         .merge(mcp::routes())
+        .merge(mem0::routes())
+        .merge(arena::routes())
         .merge(page::routes())
         .fallback(async || Failure::new(Code::NotFound, "there is no such route: see /openapi.json"))
         .method_not_allowed_fallback(async || {

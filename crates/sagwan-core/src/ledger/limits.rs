@@ -11,7 +11,8 @@ impl NewEntry {
     /// The deepest that an entry may nest as JSON, its own object being the first level.
     pub const MAX_NESTING: usize = 64;
 
-    pub(crate) fn check_limits(&self) -> Result<()> {
+    /// Refuses an entry that is past either limit, as adding it would.
+    pub fn check_limits(&self) -> Result<()> {
         let labels = [&self.speaker, &self.session, &self.scope, &self.key];
         let mut bytes = self.text.len() + labels.into_iter().flatten().map(String::len).sum::<usize>();
         bytes += self.unknown.keys().map(String::len).sum::<usize>();

@@ -112,7 +112,7 @@ async fn spool(mut incoming: Incoming) -> Result<File> {
 )]
 pub(super) async fn export(InSpace(call, space): InSpace) -> Result<impl IntoResponse> {
     call.query.refuse_rest()?;
-    let ticket = call.app.work.join(space.name().as_str())?;
+    let ticket = call.ticket(&space)?;
     // The first piece is read now, while a failure can still have its status.
     let (first, lines) = next_piece(&ticket, space.export()).await?;
     let rest = stream::try_unfold((ticket, lines), |(ticket, lines)| async move {

@@ -29,7 +29,7 @@ async fn exchange(State(app): State<Arc<App>>, request: Request) -> Result<Respo
     call.query.refuse_rest()?;
     let space = call.open(name.as_deref().unwrap_or(call.default_space()), "mcp")?;
     let body = call.bytes().await?;
-    let ticket = app.work.join(space.name().as_str())?;
+    let ticket = call.ticket(&space)?;
     let handler = Handler::new(space, ticket, Some(app));
 
     // Host and Origin have been checked, as for every route.

@@ -1,6 +1,7 @@
 //! Tests of the binary: its wiring, and whatever needs real processes.
 
 mod scratch;
+mod servers;
 
 mod add;
 mod browse;

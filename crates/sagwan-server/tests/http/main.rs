@@ -1,0 +1,9 @@
+//! The server over real loopback, with a module for each topic.
+
+mod api;
+mod arena;
+mod capacity;
+mod guards;
+mod mcp;
+mod mem0;
+mod running;
