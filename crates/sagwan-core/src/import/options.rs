@@ -49,6 +49,8 @@ pub struct ImportOptions {
     pub resume_at: u64,
     /// Leaves indexing and embedding to later recalls, so that no model is loaded.
     pub defer_indexing: bool,
+    /// The name of the batch, for many small imports that belong together. The default is a new one.
+    pub batch: Option<String>,
     pub(super) scope_of_folder: Option<ScopeOfFolder>,
 }
 

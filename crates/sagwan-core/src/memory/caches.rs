@@ -68,9 +68,18 @@ impl Space {
     /// Brings the space's caches fully up to date, embedding whatever has not been. Recall does as much of
     /// this as it has time for, so calling it is never needed for a right answer.
     pub fn index(&self) -> Result<()> {
-        let snapshot = self.snapshot(Effort::Full)?;
+        self.index_with(Effort::Full)
+    }
+
+    /// As much of [`index`](Self::index) as takes a second or two.
+    pub fn index_some(&self) -> Result<()> {
+        self.index_with(Effort::Bounded)
+    }
+
+    fn index_with(&self, effort: Effort) -> Result<()> {
+        let snapshot = self.snapshot(effort)?;
         if snapshot.rows() > 0 {
-            let embedded = self.meanings(&snapshot, language_of(&snapshot), Effort::Full);
+            let embedded = self.meanings(&snapshot, language_of(&snapshot), effort);
             embedded.unwrap_or_else(|error| self.without_vectors(&error));
         }
         Ok(())

@@ -52,8 +52,9 @@ impl Space {
         if matches!(self.channel.as_str(), "cli" | "library") {
             space.channel = Channel::new("import");
         }
-        let batch =
-            format!("{}-{:06x}", self.memory.now().strftime("%Y%m%d-%H%M%S"), fastrand::u32(..1 << 24));
+        let batch = options.batch.clone().unwrap_or_else(|| {
+            format!("{}-{:06x}", self.memory.now().strftime("%Y%m%d-%H%M%S"), fastrand::u32(..1 << 24))
+        });
         let run = Run { space: &space, documents, options, batch };
 
         let mut held = Some((Vec::new(), 0));
