@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::env::{self, VarError};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use clap::Args;
@@ -12,7 +13,7 @@ use serde::Serialize;
 use crate::events;
 use crate::output::Out;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
 pub struct Globals {
     /// The store's folder [default: SAGWAN_STORE, else the platform's data folder]
@@ -29,6 +30,7 @@ pub struct Globals {
     zone: Option<TimeZone>,
 }
 
+#[derive(Clone)]
 pub struct Context {
     globals: Globals,
     memory: OnceCell<Memory>,
@@ -70,10 +72,7 @@ impl Context {
 
     /// The same, in another memory.
     pub fn space_in(&self, memory: &Memory) -> Result<Space> {
-        let name = match &self.globals.space {
-            Some(name) => name.clone(),
-            None => variable("SAGWAN_SPACE")?.unwrap_or_else(|| "default".to_owned()),
-        };
+        let name = self.space_name()?;
         let ceiling = variable("SAGWAN_CEILING")?.map_or(Ok(Source::User), |name| name.parse());
         Ok(memory.space(name).through(Channel::new("cli"), ceiling.context("SAGWAN_CEILING")?))
     }
@@ -89,10 +88,29 @@ impl Context {
         out.flush()
     }
 
-    fn store(&self) -> Result<String> {
-        if let Some(store) =
-            self.globals.store.clone().map_or_else(|| variable("SAGWAN_STORE"), |s| Ok(Some(s)))?
-        {
+    /// The space that an option or the environment names, if one does.
+    pub fn named_space(&self) -> Result<Option<String>> {
+        self.globals.space.clone().map_or_else(|| variable("SAGWAN_SPACE"), |space| Ok(Some(space)))
+    }
+
+    pub fn space_name(&self) -> Result<String> {
+        Ok(self.named_space()?.unwrap_or_else(|| "default".to_owned()))
+    }
+
+    /// The store that an option or the environment names, if one does.
+    pub fn named_store(&self) -> Result<Option<String>> {
+        self.globals.store.clone().map_or_else(|| variable("SAGWAN_STORE"), |store| Ok(Some(store)))
+    }
+
+    /// The store's full path, unless it is on a server.
+    pub fn store_folder(&self) -> Result<Option<PathBuf>> {
+        let store = self.store()?;
+        let folder = (!store.contains("://")).then(|| std::path::absolute(&store));
+        folder.transpose().context("the store's name is not a path: give a folder")
+    }
+
+    pub fn store(&self) -> Result<String> {
+        if let Some(store) = self.named_store()? {
             return Ok(store);
         }
         directories::ProjectDirs::from("", "", "sagwan")

@@ -1,17 +1,23 @@
 //! The `sagwan` command: arguments, configuration and printing. The rules are in `sagwan-core`.
 
+mod agents;
 mod commands;
 mod context;
 mod events;
+mod exclusions;
+mod finding;
+mod folders;
+mod hook;
 mod input;
 mod llm;
 mod models;
 mod output;
 mod scope;
+mod settings;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
 use crate::context::{Context, Globals};
@@ -40,7 +46,11 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if commands::hook::takes_usage_error(&Cli::command(), &error) => return ExitCode::SUCCESS,
+        Err(error) => error.exit(),
+    };
     match cli.command.run(&Context::new(cli.globals)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,

@@ -6,14 +6,18 @@ use std::path::{Component, Path, PathBuf};
 /// The folder's git remote, as in `github.com/owner/name`, so that clones and worktrees agree; else the path
 /// of its repository; else its own.
 pub fn of_folder(folder: &Path) -> String {
-    // A relative path here comes from another system, and says nothing about this one's folders.
-    let repository = folder.ancestors().filter(|_| folder.is_absolute()).find_map(git_folder);
-    let Some(git) = repository else { return folder.display().to_string() };
+    let Some(git) = repository_of(folder) else { return folder.display().to_string() };
     let remote = fs::read_to_string(git.join("config")).ok().and_then(|config| remote_in(&config));
     remote.unwrap_or_else(|| {
         let root = git.parent().filter(|_| git.ends_with(".git")).unwrap_or(&git);
         root.display().to_string()
     })
+}
+
+/// The git folder of the repository that holds `folder`.
+pub fn repository_of(folder: &Path) -> Option<PathBuf> {
+    // A relative path here comes from another system, and says nothing about this one's folders.
+    folder.ancestors().filter(|_| folder.is_absolute()).find_map(git_folder)
 }
 
 /// The git folder that all worktrees of the repository at `root` share.
@@ -52,7 +56,7 @@ fn remote_in(config: &str) -> Option<String> {
 }
 
 /// Host and path, without scheme, credentials, port or `.git`. A remote on this machine has none.
-fn normalised(url: &str) -> Option<String> {
+pub fn normalised(url: &str) -> Option<String> {
     let without_login = |rest: &'_ str| rest.rsplit_once('@').map_or(rest, |(_, rest)| rest).to_owned();
     let (host, path) = match url.split_once("://") {
         Some((_, rest)) => without_login(rest).split_once('/').map(|(a, b)| (a.to_owned(), b.to_owned()))?,

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use sagwan_core::{DayOrder, FolderScope, ImportFormat, ImportOptions, ImportReport, Source};
+use sagwan_core::{DayOrder, ImportFormat, ImportReport, Source};
 
 use crate::context::Context;
+use crate::exclusions::Exclusions;
 use crate::output::{Out, one_line, tell};
-use crate::scope;
 
 const FILES_SHOWN: usize = 20;
 
@@ -76,7 +76,7 @@ impl Import {
                 }
             });
         }
-        let mut options = ImportOptions::default();
+        let mut options = Exclusions::load()?.import_options();
         options.format = self.format;
         options.source = self.source;
         options.dry_run = self.dry_run;
@@ -87,7 +87,6 @@ impl Import {
         options.day_order = self.date_order;
         options.text_field = self.text_field;
         options.skip_tools = self.skip_tools;
-        options.scope_folders(|folder| FolderScope::Named(scope::of_folder(folder)));
 
         let report = if self.paths.iter().any(|path| path.as_os_str() == "-") {
             ensure!(self.paths.len() == 1, "stdin cannot be imported together with files: run import twice");
@@ -102,7 +101,7 @@ impl Import {
     }
 }
 
-fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
+pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
     if report.dry_run {
         for file in report.files.iter().take(FILES_SHOWN) {
             writeln!(out, "{}: {}, {} read", one_line(&file.name), file.format, file.records)?;

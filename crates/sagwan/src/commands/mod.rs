@@ -5,11 +5,13 @@ mod browse;
 mod completions;
 mod consolidate;
 mod dates;
+mod doctor;
 mod download;
 mod fact;
 mod facts;
 mod filter;
 mod forget;
+pub mod hook;
 mod import;
 mod keys;
 mod mcp;
@@ -17,6 +19,7 @@ mod notes;
 mod recall;
 mod review;
 mod serve;
+mod setup;
 mod stats;
 
 use anyhow::Result;
@@ -38,6 +41,9 @@ pub enum Command {
     Mcp(mcp::Mcp),
     Keys(keys::Keys),
     Notes(notes::Notes),
+    Setup(setup::Setup),
+    Doctor(doctor::Doctor),
+    Hook(hook::Hook),
     Download(download::Download),
     List(browse::List),
     Show(browse::Show),
@@ -63,6 +69,9 @@ impl Command {
             Self::Mcp(command) => command.run(context),
             Self::Keys(command) => command.run(context),
             Self::Notes(command) => command.run(context),
+            Self::Setup(command) => command.run(context),
+            Self::Doctor(command) => command.run(context),
+            Self::Hook(command) => command.run(context),
             Self::Download(command) => command.run(context),
             Self::List(command) => command.run(context),
             Self::Show(command) => command.run(context),

@@ -1,5 +1,6 @@
 //! Tests of the binary: its wiring, and whatever needs real processes.
 
+mod conversation;
 mod scratch;
 mod servers;
 
@@ -7,7 +8,10 @@ mod add;
 mod browse;
 mod consolidate;
 mod dates;
+mod doctor;
 mod download;
 mod durability;
 mod facts;
+mod hook;
 mod import;
+mod setup;

@@ -1,0 +1,197 @@
+//! `setup`.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use clap::Args;
+use sagwan_core::{ImportReport, Memory};
+use serde::Serialize;
+
+use crate::agents::{Agent, Launch, Wanted};
+use crate::context::{Context, variable};
+use crate::exclusions::Exclusions;
+use crate::hook;
+use crate::output::{Out, one_line, tell};
+use crate::settings::Change;
+
+/// Plug Sagwan into an agent, or take it out again
+#[derive(Args)]
+#[command(after_help = "\
+It shows what it will change, and asks first. The agent uses the --store and --space that are given here.
+
+Examples:
+  sagwan setup claude-code
+  sagwan setup claude-code --yes --download --import --exclude ~/clients
+  sagwan setup codex --space mina --dry-run
+  sagwan setup hermes --undo")]
+pub struct Setup {
+    /// The agent
+    agent: Agent,
+    /// Change the settings without asking; nothing is downloaded or imported unless that is asked for too
+    #[arg(long, short)]
+    yes: bool,
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Take out what setup put in; the store stays
+    #[arg(long, conflicts_with_all = ["import", "download", "exclude"])]
+    undo: bool,
+    /// Import the agent's past conversations
+    #[arg(long)]
+    import: bool,
+    /// Download the embedding model
+    #[arg(long)]
+    download: bool,
+    /// Never store the conversations held in this folder or repository. May be repeated
+    #[arg(long, value_name = "DIR|REPOSITORY")]
+    exclude: Vec<String>,
+    #[command(flatten)]
+    hook: hook::Options,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    agent: Agent,
+    dry_run: bool,
+    changes: Vec<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    imported: Option<ImportReport>,
+}
+
+impl Setup {
+    pub fn run(mut self, context: &Context) -> Result<()> {
+        let wanted = if self.undo { None } else { Some(self.wanted(context)?) };
+        let changes = self.changes(wanted.as_ref())?;
+        let mut outcome = Outcome { agent: self.agent, dry_run: self.dry_run, changes, imported: None };
+        if self.dry_run {
+            return context.print(&outcome, |out| writeln!(out, "{}", plan(&outcome.changes)));
+        }
+        tell(plan(&outcome.changes));
+        if !outcome.changes.is_empty() && !self.yes {
+            match ask("Make these changes?")? {
+                Some(true) => {}
+                Some(false) => bail!("nothing was changed"),
+                None => bail!("nothing was changed, as nobody answered: add --yes"),
+            }
+            // A running agent may have written to its settings while the question was open.
+            outcome.changes = self.changes(wanted.as_ref())?;
+        }
+        outcome.changes.iter().try_for_each(Change::apply)?;
+        if self.undo {
+            self.agent.clean_up()?;
+        } else {
+            self.offer_model(context)?;
+            outcome.imported =
+                self.offer_history(context).context("the settings are in place, but not the history")?;
+        }
+        context.print(&outcome, |out| self.describe(&outcome, out))
+    }
+
+    fn wanted(&mut self, context: &Context) -> Result<Wanted> {
+        let name = self.agent.name();
+        if let Some(option) = self.hook.arguments().first().filter(|_| self.agent != Agent::ClaudeCode) {
+            bail!("{option} is an option of Claude Code's hook, and {name} has none: leave it out");
+        }
+        ensure!(
+            self.agent != Agent::Hermes || !self.import && self.exclude.is_empty(),
+            "--import and --exclude are for transcripts, and those of hermes are not read: leave them out"
+        );
+        if self.hook.consolidate {
+            let llm = self.hook.llm.take().or(variable("SAGWAN_LLM")?);
+            self.hook.llm =
+                Some(llm.context("--consolidate needs a language model: give --llm or set SAGWAN_LLM")?);
+        }
+        // A store that cannot be used is better refused now than by a hook that nobody hears.
+        context.space()?.stats()?;
+        Ok(Wanted { launch: Launch::chosen(context)?, hook: self.hook.clone() })
+    }
+
+    fn changes(&self, wanted: Option<&Wanted>) -> Result<Vec<Change>> {
+        let mut changes = self.agent.changes(wanted)?;
+        if self.exclude.is_empty() {
+            return Ok(changes);
+        }
+        let lines = self.exclude.iter().map(|name| Exclusions::line_for(name)).collect::<Result<Vec<_>>>()?;
+        let exclusions = Change::plan(Exclusions::file()?, &|text| {
+            let mut added = Vec::new();
+            for line in &lines {
+                if !text.lines().any(|known| known.trim() == line) {
+                    let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+                    *text += &format!("{separator}{line}\n");
+                    added.push(format!("never store the conversations in {line}"));
+                }
+            }
+            Ok(added)
+        })?;
+        // First, so that no hook runs without it.
+        changes.splice(..0, (!exclusions.is_empty()).then_some(exclusions));
+        Ok(changes)
+    }
+
+    /// A model that cannot be had is no reason to stop: recall works by keywords.
+    fn offer_model(&mut self, context: &Context) -> Result<()> {
+        if offline(context)?.load_models(false).is_ok() {
+            return Ok(());
+        }
+        self.download = self.download || !self.yes && offer("Download the embedding model?")?;
+        let outcome = match self.download {
+            true => context.memory()?.load_models(false).err().map(|error| format!("warning: {error}.")),
+            false => Some("The embedding model is not here.".to_owned()),
+        };
+        if let Some(cause) = outcome {
+            tell(format_args!("{cause} Until you run `sagwan download`, a hook recalls by keywords alone."));
+        }
+        Ok(())
+    }
+
+    fn offer_history(&self, context: &Context) -> Result<Option<ImportReport>> {
+        let Some((folders, format)) = self.agent.history()? else { return Ok(None) };
+        let place = folders[0].display();
+        if !self.import && (self.yes || !offer(&format!("Import the past conversations in {place}?"))?) {
+            tell(format_args!("To import the past conversations in {place}, run this again with --import."));
+            return Ok(None);
+        }
+        let mut options = Exclusions::load()?.import_options();
+        (options.format, options.skip_bad, options.skip_tools) = (Some(format), true, self.hook.skip_tools);
+        let memory = if self.download { context.memory()?.clone() } else { offline(context)? };
+        Ok(Some(context.space_in(&memory)?.import(&folders, &options)?))
+    }
+
+    fn describe(&self, outcome: &Outcome, out: &mut Out) -> Result<()> {
+        if let Some(report) = &outcome.imported {
+            super::import::describe(report, out)?;
+        }
+        let name = self.agent.name();
+        if self.undo {
+            writeln!(out, "Sagwan is not in the settings of {name}. The store keeps what it holds.")
+        } else {
+            writeln!(out, "Sagwan is set up for the next conversation in {name}. `sagwan doctor` checks it.")
+        }
+    }
+}
+
+fn offline(context: &Context) -> Result<Memory> {
+    Ok(Memory::open(context.config()?.download_models(false))?)
+}
+
+fn plan(changes: &[Change]) -> String {
+    let mut lines = Vec::new();
+    for change in changes {
+        lines.push(change.file.display().to_string());
+        lines.extend(change.what.iter().map(|what| format!("  {}", one_line(what))));
+    }
+    if lines.is_empty() { "No setting needs to change.".to_owned() } else { lines.join("\n") }
+}
+
+/// Whether the answer on stdin is yes, or `None` if there is none.
+fn ask(question: &str) -> Result<Option<bool>> {
+    tell(format_args!("{question} [y/N]"));
+    let mut answer = String::new();
+    let length = io::stdin().read_line(&mut answer).context("cannot read the answer")?;
+    Ok((length > 0).then(|| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
+}
+
+/// Whether the user wants something that can be done without. Only a terminal is asked.
+pub(super) fn offer(question: &str) -> Result<bool> {
+    Ok(io::stdin().is_terminal() && io::stderr().is_terminal() && ask(question)? == Some(true))
+}

@@ -1,0 +1,129 @@
+//! The folders and repositories whose conversations are never stored, by a hook or by an import.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use sagwan_core::{FolderScope, ImportOptions};
+
+use crate::{folders, scope, settings};
+
+#[derive(Clone, Default)]
+pub struct Exclusions {
+    folders: Vec<PathBuf>,
+    /// In lower case. Each also stands for the names below it, as an owner does for its repositories.
+    repositories: Vec<String>,
+}
+
+impl Exclusions {
+    /// The list: one folder or repository on each line.
+    pub fn file() -> Result<PathBuf> {
+        Ok(folders::config()?.join("exclude"))
+    }
+
+    /// A list that cannot be read is an error, so that nothing is stored against the user's wish.
+    pub fn load() -> Result<Self> {
+        let Ok(file) = Self::file() else { return Ok(Self::default()) };
+        Self::parse(&settings::read(&file)?.unwrap_or_default())
+    }
+
+    fn parse(list: &str) -> Result<Self> {
+        let mut exclusions = Self::default();
+        let lines = list.lines().map(|line| line.trim().trim_matches(['"', '\'']));
+        for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let line = line.trim_end_matches('*');
+            let folder = folders::expanded(Path::new(line))?;
+            if folder.is_absolute() {
+                exclusions.folders.extend(folder.canonicalize());
+                exclusions.folders.push(folder);
+            } else {
+                let name = scope::normalised(line).unwrap_or_else(|| line.to_owned()).to_lowercase();
+                ensure!(
+                    !name.starts_with('.'),
+                    "{} names the relative path {line}: write it in full",
+                    Self::file()?.display()
+                );
+                exclusions.repositories.push(name.trim_end_matches('/').trim_end_matches(".git").to_owned());
+            }
+        }
+        Ok(exclusions)
+    }
+
+    /// The line of the list for what the user named on the command line.
+    pub fn line_for(name: &str) -> Result<String> {
+        ensure!(
+            !name.trim().is_empty() && !name.contains(char::is_control),
+            "--exclude needs one line of text"
+        );
+        let path = folders::expanded(Path::new(name))?;
+        if path.is_absolute() || path.exists() {
+            return Ok(path.canonicalize().unwrap_or(path).display().to_string());
+        }
+        let repository = scope::normalised(name).unwrap_or_else(|| name.to_owned());
+        ensure!(
+            repository.contains('/') && !repository.starts_with('.'),
+            "there is no folder {name}: give a full path, or a repository such as github.com/owner/name"
+        );
+        Ok(repository)
+    }
+
+    pub fn count(&self) -> usize {
+        self.folders.iter().collect::<std::collections::HashSet<_>>().len() + self.repositories.len()
+    }
+
+    pub fn scope_of(&self, folder: &Path) -> FolderScope {
+        let name = scope::of_folder(folder);
+        // A worktree may lie anywhere, but its git folder lies in the repository that it came from.
+        let places = [Some(folder.to_owned()), folder.canonicalize().ok(), scope::repository_of(folder)];
+        let is_inside = |excluded: &PathBuf| places.iter().flatten().any(|place| place.starts_with(excluded));
+        let parts = format!("/{}/", name.to_lowercase());
+        let is_named = |excluded: &String| parts.contains(&format!("/{excluded}/"));
+        if self.folders.iter().any(is_inside) || self.repositories.iter().any(is_named) {
+            return FolderScope::Excluded;
+        }
+        FolderScope::Named(name)
+    }
+
+    /// The options of an import that scopes each turn by its folder, and leaves out the excluded ones.
+    pub fn import_options(self) -> ImportOptions {
+        let mut options = ImportOptions::default();
+        options.scope_folders(move |folder| self.scope_of(folder));
+        options
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_repository_is_excluded_by_any_of_its_names_and_by_no_other() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (main, linked) = (scratch.path().join("kiln"), scratch.path().join("linked"));
+        fs::create_dir_all(main.join(".git/worktrees/linked")).unwrap();
+        fs::create_dir_all(&linked).unwrap();
+        fs::write(main.join(".git/config"), "[remote \"origin\"]\nurl = git@example.com:Bora/kiln.git\n")
+            .unwrap();
+        fs::write(main.join(".git/worktrees/linked/commondir"), "../..\n").unwrap();
+        fs::write(linked.join(".git"), "gitdir: ../kiln/.git/worktrees/linked\n").unwrap();
+        let excludes = |list: &str| {
+            let list = Exclusions::parse(list).unwrap();
+            [main.join("src"), linked.clone()].map(|folder| list.scope_of(&folder) == FolderScope::Excluded)
+        };
+        let path = main.display();
+        for list in [
+            "example.com/bora/kiln",
+            "# work\n\n example.com/bora/* ",
+            "https://example.com/bora/kiln.git",
+            "bora/kiln",
+            &format!("{path}/"),
+            &format!("\"{path}\""),
+        ] {
+            assert_eq!(excludes(list), [true; 2], "{list}");
+        }
+        for list in ["", "example.com/bora/ki", "# example.com/bora", &format!("{path}-old")] {
+            assert_eq!(excludes(list), [false; 2], "{list}");
+        }
+    }
+}

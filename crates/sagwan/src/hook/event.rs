@@ -1,0 +1,86 @@
+//! What Claude Code sends to a hook.
+
+use std::fmt;
+use std::io::Read;
+
+use anyhow::{Context as _, Result, ensure};
+use serde::Deserialize;
+use serde::de::{Deserializer, Visitor};
+
+const MOST_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Kind {
+    SessionStart,
+    UserPromptSubmit,
+    Stop,
+    PreCompact,
+    SessionEnd,
+    #[serde(other)]
+    Other,
+}
+
+impl Kind {
+    /// The events that the hook is installed for.
+    pub const ALL: [Self; 5] =
+        [Self::SessionStart, Self::UserPromptSubmit, Self::Stop, Self::PreCompact, Self::SessionEnd];
+
+    pub fn name(self) -> String {
+        format!("{self:?}")
+    }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Event {
+    #[serde(rename = "hook_event_name")]
+    pub kind: Kind,
+    pub session_id: Option<String>,
+    pub transcript_path: Option<String>,
+    pub cwd: Option<String>,
+    /// Why a conversation starts, or who wrote a prompt.
+    pub source: Option<String>,
+    pub prompt: Option<Prompt>,
+}
+
+impl Event {
+    pub fn read(input: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        input.take(MOST_BYTES + 1).read_to_end(&mut bytes).context("cannot read stdin")?;
+        ensure!(bytes.len() as u64 <= MOST_BYTES, "the event is larger than the limit of 64 MiB");
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        ensure!(!text.trim().is_empty(), "stdin is empty, where an event of Claude Code was expected");
+        // serde's own message may quote the input, which must not reach the journal.
+        serde_json::from_str(&text).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            anyhow::anyhow!("stdin is not the JSON of a hook event (line {line}, column {column})")
+        })
+    }
+
+    /// The prompt, unless a timer or the program itself wrote it.
+    pub fn request(&self) -> Option<&str> {
+        let is_asked = matches!(self.source.as_deref(), None | Some("user" | "sdk"));
+        self.prompt.as_ref().map(|prompt| prompt.0.trim()).filter(|text| is_asked && !text.is_empty())
+    }
+}
+
+/// Text that may hold half of a surrogate pair, as JavaScript writes one where it cut a string.
+#[derive(Clone)]
+pub struct Prompt(String);
+
+impl<'de> Deserialize<'de> for Prompt {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Lossy;
+        impl Visitor<'_> for Lossy {
+            type Value = Prompt;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Prompt, E> {
+                Ok(Prompt(String::from_utf8_lossy(bytes).into_owned()))
+            }
+        }
+        deserializer.deserialize_bytes(Lossy)
+    }
+}

@@ -1,0 +1,208 @@
+//! The hook for Claude Code, which the plugin for Hermes calls too. Whatever goes wrong, it ends on time and
+//! with success, since any other end would hold up or reject the user's prompt.
+
+mod capture;
+mod deadline;
+pub mod event;
+mod inject;
+pub mod journal;
+
+use std::fs::File;
+use std::panic::{self, AssertUnwindSafe};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use clap::Args;
+use sagwan_core::{Channel, Config, Memory, Source, Space};
+
+use crate::context::{Context, variable};
+use crate::folders;
+use crate::output::{Out, tell};
+use capture::{Bookmarks, Capture};
+use deadline::{Deadline, Late};
+use event::{Event, Kind};
+
+const DEADLINE_SECONDS: f32 = 4.0;
+const MAX_CHARS: u16 = 4000;
+const MIN_RELEVANCE: f32 = 0.5;
+/// Bounds what one conversation's end can cost, however much history waits to be consolidated.
+const CONSOLIDATION_CALLS: &str = "20";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Hook")]
+pub struct Options {
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = DEADLINE_SECONDS, value_parser = between(0.01, 50.0))]
+    pub deadline: f32,
+    /// The most characters to inject
+    #[arg(long, value_name = "N", default_value_t = MAX_CHARS, value_parser = clap::value_parser!(u16).range(..10_000))]
+    max_chars: u16,
+    /// Inject nothing on a prompt whose relevance is lower than this
+    #[arg(long, value_name = "0..1", default_value_t = MIN_RELEVANCE, value_parser = between(0.0, 1.0))]
+    min_relevance: f32,
+    /// Do not store what tools returned
+    #[arg(long)]
+    pub skip_tools: bool,
+    /// When a conversation ends, run consolidate in the background, which sends new entries to a language model
+    #[arg(long)]
+    pub consolidate: bool,
+    /// That model [default: SAGWAN_LLM]
+    #[arg(long, value_name = "PROVIDER:MODEL", requires = "consolidate")]
+    pub llm: Option<String>,
+}
+
+impl Options {
+    /// The arguments that give these options.
+    pub fn arguments(&self) -> Vec<String> {
+        let arguments = [
+            (self.deadline != DEADLINE_SECONDS).then(|| format!("--deadline={}", self.deadline)),
+            (self.max_chars != MAX_CHARS).then(|| format!("--max-chars={}", self.max_chars)),
+            (self.min_relevance != MIN_RELEVANCE).then(|| format!("--min-relevance={}", self.min_relevance)),
+            self.skip_tools.then(|| "--skip-tools".to_owned()),
+            self.consolidate.then(|| "--consolidate".to_owned()),
+            self.llm.as_ref().map(|llm| format!("--llm={llm}")),
+        ];
+        arguments.into_iter().flatten().collect()
+    }
+}
+
+fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
+    move |text| {
+        let number = text.parse().unwrap_or(f32::NAN);
+        ensure!((least..=most).contains(&number), "give a number from {least} to {most}");
+        Ok(number)
+    }
+}
+
+/// Handles the event on stdin, and notes how that went.
+pub fn run(context: &Context, options: Options) {
+    let deadline = Deadline::after(Duration::from_secs_f32(options.deadline));
+    let event = match deadline.run("reading the event", || Event::read(std::io::stdin().lock())) {
+        Ok(event) => event,
+        Err(error) => return conclude(None, Err(error)),
+    };
+    if is_switched_off() || event.kind == Kind::Other {
+        return;
+    }
+    let job = Job { context: context.clone(), options, event };
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| job.handle(deadline)));
+    conclude(Some(job.event.kind), outcome.unwrap_or_else(|_| Err(anyhow!("the hook panicked"))));
+}
+
+/// Notes a run's outcome where `doctor` finds it.
+pub fn conclude(event: Option<Kind>, outcome: Result<()>) {
+    let failure = outcome.err().map(|error| format!("{error:#}"));
+    if let Some(failure) = &failure {
+        tell(format_args!("sagwan: {failure}"));
+    }
+    if let Err(error) = journal::record(event.map(Kind::name), failure.as_deref()) {
+        tell(format_args!("sagwan: cannot note this run: {error:#}"));
+    }
+}
+
+/// When Sagwan itself runs an agent as its language model, the prompt is made of stored entries.
+fn is_switched_off() -> bool {
+    let value = |name| variable(name).ok().flatten().map(|value| value.to_ascii_lowercase());
+    value("SAGWAN_LLM_CALL").is_some()
+        || value("SAGWAN_HOOKS").is_some_and(|value| ["off", "0", "false", "no"].contains(&value.as_str()))
+}
+
+#[derive(Clone)]
+struct Job {
+    context: Context,
+    options: Options,
+    event: Event,
+}
+
+impl Job {
+    /// Every step is tried whatever became of the one before, so a store that is locked against writing
+    /// still answers.
+    fn handle(&self, deadline: Deadline) -> Result<()> {
+        match self.event.kind {
+            Kind::SessionStart => {
+                let captured = self.capture(deadline.halfway());
+                self.inject(deadline).and(captured.map(drop))
+            }
+            Kind::UserPromptSubmit => {
+                let injected = self.inject(deadline);
+                injected.and(self.capture(deadline.halfway()).map(drop))
+            }
+            Kind::Stop | Kind::PreCompact => match self.capture(deadline)? {
+                true => self.index(deadline),
+                false => Ok(()),
+            },
+            Kind::SessionEnd => {
+                self.capture(deadline)?;
+                if self.options.consolidate { self.start_consolidation() } else { Ok(()) }
+            }
+            Kind::Other => Ok(()),
+        }
+    }
+
+    fn capture(&self, deadline: Deadline) -> Result<bool> {
+        let job = self.clone();
+        deadline.run("storing the conversation", move || {
+            let capture = Capture::new(&job.context, job.space(|config| config)?, job.options.skip_tools)?;
+            let added = capture.conversation(&job.event);
+            if job.event.kind == Kind::SessionStart {
+                capture.stragglers()?;
+            }
+            added
+        })
+    }
+
+    fn inject(&self, deadline: Deadline) -> Result<()> {
+        let attempt = |deadline: Deadline, task, adjust: fn(Config) -> Config| {
+            let job = self.clone();
+            let reply = deadline.run(task, move || {
+                let compacted = Bookmarks::of(&job.context)?.is_compacted(&job.event);
+                inject::reply(&job.space(adjust)?, &job.event, &job.options, compacted)
+            })?;
+            let mut out = Out::new();
+            reply.map_or(Ok(()), |line| out.json_line(&line))?;
+            out.flush()
+        };
+        if self.event.kind == Kind::SessionStart {
+            return attempt(deadline, "recalling", |config| config);
+        }
+        match attempt(deadline.halfway(), "recalling with the model", |config| config) {
+            Err(late) if late.is::<Late>() => {
+                attempt(deadline, "recalling", |config| config.model("none").reranker("none"))?;
+                Err(anyhow!("{late}, so keywords alone were used"))
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Embeds the new turns while the user reads the answer, so that the next prompt need not wait for it.
+    fn index(&self, deadline: Deadline) -> Result<()> {
+        let job = self.clone();
+        match deadline.halfway().run("indexing", move || Ok(job.space(|config| config)?.index_some()?)) {
+            Err(late) if late.is::<Late>() => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn space(&self, adjust: fn(Config) -> Config) -> Result<Space> {
+        let memory = Memory::open(adjust(self.context.config()?.download_models(false)))?;
+        Ok(self.context.space_in(&memory)?.through(Channel::new("hook"), Source::User))
+    }
+
+    /// The one process that outlives a hook. It ends by itself, and a lease keeps two from doing the same work.
+    fn start_consolidation(&self) -> Result<()> {
+        folders::create(&folders::state()?)?;
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(["consolidate", "--source=user,agent", "--max-calls", CONSOLIDATION_CALLS]);
+        command.args(self.options.llm.iter().map(|llm| format!("--llm={llm}")));
+        command.env("SAGWAN_STORE", self.context.store()?).env("SAGWAN_SPACE", self.context.space_name()?);
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(journal::consolidation_log()?)?);
+        // In a group of its own, it is not ended together with the agent.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.spawn().map(drop).context("cannot start consolidate")
+    }
+}
