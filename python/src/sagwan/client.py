@@ -1,0 +1,203 @@
+"""The blocking and the asynchronous client of `sagwan serve`."""
+
+import asyncio
+import copy
+import json
+import os
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import nullcontext
+from typing import Any, BinaryIO, Concatenate, ParamSpec, Self, TypeVar, Unpack
+
+import httpx2
+
+from sagwan import _calls, _wire, types
+from sagwan._calls import Call
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_PAGE = 1000
+_PIECE_BYTES = 1 << 18
+
+
+def _blocking(describe: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], T]:
+    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._send(describe(*args, **kwargs))
+
+    method.__name__, method.__doc__ = describe.__name__, describe.__doc__
+    return method
+
+
+def _awaitable(
+    describe: Callable[P, Call[T]],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._send(describe(*args, **kwargs))
+
+    method.__name__, method.__doc__ = describe.__name__, describe.__doc__
+    return method
+
+
+class _InSpace:
+    def __init__(self, space: str | None) -> None:
+        self.space = (os.environ.get("SAGWAN_SPACE") or "default") if space is None else space
+
+    def in_space(self, space: str) -> Self:
+        """A client of another space, on the same connections."""
+        other = copy.copy(self)
+        other.space = space
+        return other
+
+
+class Client(_InSpace):
+    """One space of a server. Threads may share it, and no call is retried.
+
+    The defaults come from `SAGWAN_URL`, `SAGWAN_KEY` and `SAGWAN_SPACE`. `timeout` is in seconds.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        space: str | None = None,
+        timeout: float | None = 60,
+    ) -> None:
+        super().__init__(space)
+        self._http = httpx2.Client(**_wire.connection(url, key, timeout))
+
+    add = _blocking(_calls.add)
+    recall = _blocking(_calls.recall)
+    rules = _blocking(_calls.rules)
+    search = _blocking(_calls.search)
+    page = _blocking(_calls.page)
+    show = _blocking(_calls.show)
+    correct = _blocking(_calls.correct)
+    forget = _blocking(_calls.forget)
+    forget_all = _blocking(_calls.forget_all)
+    claim = _blocking(_calls.claim)
+    facts = _blocking(_calls.facts)
+    review = _blocking(_calls.review)
+    accept = _blocking(_calls.accept)
+    reject = _blocking(_calls.reject)
+    retract = _blocking(_calls.retract)
+    import_file = _blocking(_calls.import_file)
+    undo_import = _blocking(_calls.undo_import)
+    stats = _blocking(_calls.stats)
+
+    def entries(self, **filter: Unpack[types.Filter]) -> Iterator[types.Entry]:
+        """Every entry that the filter selects, by the time said."""
+        page = self.page(limit=_PAGE, **filter)
+        yield from page["entries"]
+        while page["next"]:
+            page = self.page(limit=_PAGE, cursor=page["next"], **filter)
+            yield from page["entries"]
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Every record of the space."""
+        request, rest = _wire.request(Call("GET", "export"), self.space), b""
+        with _wire.reaching(self._http.base_url), self._http.stream(**request) as response:
+            if not response.is_success:
+                response.read()
+                raise _wire.failure(response)
+            # `iter_lines` would also split at the Unicode line breaks inside a record.
+            for piece in response.iter_bytes():
+                *lines, rest = (rest + piece).split(b"\n")
+                yield from map(json.loads, lines)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def _send(self, call: Call[T]) -> T:
+        request = _wire.request(call, self.space)
+        with (
+            call.upload.open("rb") if call.upload else nullcontext() as file,
+            _wire.reaching(self._http.base_url),
+        ):
+            return _wire.result(call, self._http.request(**request | _wire.content(file)))
+
+
+class AsyncClient(_InSpace):
+    """`Client`, for asyncio."""
+
+    def __init__(
+        self,
+        url: str | None = None,
+        key: str | None = None,
+        *,
+        space: str | None = None,
+        timeout: float | None = 60,
+    ) -> None:
+        super().__init__(space)
+        self._http = httpx2.AsyncClient(**_wire.connection(url, key, timeout))
+
+    add = _awaitable(_calls.add)
+    recall = _awaitable(_calls.recall)
+    rules = _awaitable(_calls.rules)
+    search = _awaitable(_calls.search)
+    page = _awaitable(_calls.page)
+    show = _awaitable(_calls.show)
+    correct = _awaitable(_calls.correct)
+    forget = _awaitable(_calls.forget)
+    forget_all = _awaitable(_calls.forget_all)
+    claim = _awaitable(_calls.claim)
+    facts = _awaitable(_calls.facts)
+    review = _awaitable(_calls.review)
+    accept = _awaitable(_calls.accept)
+    reject = _awaitable(_calls.reject)
+    retract = _awaitable(_calls.retract)
+    import_file = _awaitable(_calls.import_file)
+    undo_import = _awaitable(_calls.undo_import)
+    stats = _awaitable(_calls.stats)
+
+    async def entries(self, **filter: Unpack[types.Filter]) -> AsyncIterator[types.Entry]:
+        """Every entry that the filter selects, by the time said."""
+        cursor = None
+        while True:
+            page = await self.page(limit=_PAGE, cursor=cursor, **filter)
+            for entry in page["entries"]:
+                yield entry
+            if not (cursor := page["next"]):
+                return
+
+    async def export(self) -> AsyncIterator[dict[str, Any]]:
+        """Every record of the space."""
+        rest = b""
+        with _wire.reaching(self._http.base_url):
+            async with self._http.stream(**_wire.request(Call("GET", "export"), self.space)) as response:
+                if not response.is_success:
+                    await response.aread()
+                    raise _wire.failure(response)
+                async for piece in response.aiter_bytes():
+                    *lines, rest = (rest + piece).split(b"\n")
+                    for line in lines:
+                        yield json.loads(line)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *failure: object) -> None:
+        await self.close()
+
+    async def _send(self, call: Call[T]) -> T:
+        request = _wire.request(call, self.space)
+        with (
+            call.upload.open("rb") if call.upload else nullcontext() as file,
+            _wire.reaching(self._http.base_url),
+        ):
+            upload = _wire.content(file and _pieces(file))
+            return _wire.result(call, await self._http.request(**request | upload))
+
+
+async def _pieces(file: BinaryIO) -> AsyncIterator[bytes]:
+    while piece := await asyncio.to_thread(file.read, _PIECE_BYTES):
+        yield piece

@@ -1,0 +1,23 @@
+"""The package's one error."""
+
+
+class SagwanError(Exception):
+    """A call was refused, or failed. The message names the cause and the way out.
+
+    `code` is the server's, such as "invalid", "forbidden" or "conflict"; it is "unavailable" if no answer
+    came, and then `status` is None. `field` names the argument at fault, and `retry_after` the seconds to wait.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        code: str = "unavailable",
+        status: int | None = None,
+        field: str | None = None,
+        retry_after: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.status = status
+        self.field = field
+        self.retry_after = retry_after

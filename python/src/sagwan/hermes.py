@@ -1,0 +1,1 @@
+../../../crates/sagwan/src/agents/hermes/provider.py
