@@ -34,7 +34,12 @@ class Server:
 def sagwan(tmp_path):
     binary = shutil.which(os.environ.get("SAGWAN_BIN", "target/debug/sagwan"))
     assert binary, "build the binary, and name it in SAGWAN_BIN"
-    env = {"HOME": str(tmp_path), "TZ": "UTC", "SAGWAN_STORE": str(tmp_path / "store"), "SAGWAN_MODEL": "none"}
+    env = {
+        "HOME": str(tmp_path),
+        "TZ": "UTC",
+        "SAGWAN_STORE": str(tmp_path / "store"),
+        "SAGWAN_MODEL": "none",
+    }
     return Sagwan(os.path.abspath(binary), env)
 
 

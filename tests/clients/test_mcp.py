@@ -24,13 +24,17 @@ def connect(request, sagwan):
     @asynccontextmanager
     async def connected(mode):
         if server is None:
-            process = StdioServerParameters(command=sagwan.binary, args=["mcp", "--space", "mina"], env=sagwan.env)
+            process = StdioServerParameters(
+                command=sagwan.binary, args=["mcp", "--space", "mina"], env=sagwan.env
+            )
             async with Client(process, mode=mode) as client:
                 yield client
             return
         async with (
             httpx2.AsyncClient(headers={"Authorization": f"Bearer {server.key}"}) as http,
-            Client(streamable_http_client(f"{server.url}/mcp?space=mina", http_client=http), mode=mode) as client,
+            Client(
+                streamable_http_client(f"{server.url}/mcp?space=mina", http_client=http), mode=mode
+            ) as client,
         ):
             yield client
 
@@ -62,8 +66,14 @@ async def test_an_agent_remembers_recalls_and_records(connect, sagwan, mode, ver
         assert "user: The locker is heron-52" in recalled
 
         fact = {"subject": "Mina", "attribute": "home"}
-        assert json.loads(await call("record_fact", **fact, value="Mapo", since="2025-01"))["status"] == "accepted"
-        assert json.loads(await call("record_fact", **fact, value="Suyeong", source="external"))["status"] == "pending"
+        assert (
+            json.loads(await call("record_fact", **fact, value="Mapo", since="2025-01"))["status"]
+            == "accepted"
+        )
+        assert (
+            json.loads(await call("record_fact", **fact, value="Suyeong", source="external"))["status"]
+            == "pending"
+        )
 
         refused = await client.call_tool("recall", {"request": 5})
         assert refused.is_error

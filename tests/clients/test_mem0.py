@@ -19,7 +19,10 @@ def texts(reply):
 
 
 def test_a_memory_is_added_found_updated_and_deleted(client, sagwan):
-    turns = [{"role": "user", "content": "I am allergic to walnuts"}, {"role": "assistant", "content": "Noted."}]
+    turns = [
+        {"role": "user", "content": "I am allergic to walnuts"},
+        {"role": "assistant", "content": "Noted."},
+    ]
     added = client.add(turns, user_id="mina", metadata={"topic": "health"}, timestamp=1_750_000_000)
     memory_id = added["results"][0]["id"]
     assert client.client.get(f"/v1/event/{added['event_id']}/").json()["status"] == "SUCCEEDED"
@@ -27,7 +30,7 @@ def test_a_memory_is_added_found_updated_and_deleted(client, sagwan):
     best = client.search("What am I allergic to?", filters=MINA, top_k=1)["results"][0]
     assert 0 < best.pop("score") <= 1
     assert best == client.get(memory_id)
-    assert (best["metadata"], best["created_at"]) == ({"topic": "health"}, "2025-06-15T15:06:40+00:00")
+    assert (best["metadata"], best["created_at"]) == ({"topic": "health"}, "2025-06-15T15:06:40.000000+00:00")
 
     client.update(memory_id, text="I am allergic to pecans")
     updated = client.update(memory_id, metadata={"severe": True})

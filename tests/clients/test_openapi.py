@@ -25,7 +25,9 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
 def test_replies_about_a_full_space_fit_their_schemas(server):
     """Generated requests seldom meet a record, so these do."""
     schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
-    http = httpx2.Client(base_url=f"{server.url}/api/spaces/mina", headers={"Authorization": f"Bearer {server.key}"})
+    http = httpx2.Client(
+        base_url=f"{server.url}/api/spaces/mina", headers={"Authorization": f"Bearer {server.key}"}
+    )
 
     def call(method, route, record="", query=None, **body):
         operation = schema["/api/spaces/{space}" + route][method]

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use jiff::tz::TimeZone;
+
 use super::ImportFormat;
 use crate::dates::DayOrder;
 use crate::ledger::Source;
@@ -40,6 +42,8 @@ pub struct ImportOptions {
     pub session: Option<String>,
     /// How to read a date such as 03/04/2026, if no other date in its file settles it.
     pub day_order: Option<DayOrder>,
+    /// The zone of times that have no offset, in place of the memory's.
+    pub zone: Option<TimeZone>,
     /// The column or JSON key that holds the text, if it has none of the usual names.
     pub text_field: Option<String>,
     /// Leaves out what tools returned, which is most of the bulk of an agent's transcript.

@@ -151,7 +151,9 @@ impl Run<'_> {
             Found::Entry(mut entry, origin) => {
                 entry.source = entry.source.map(|source| source.min(ceiling));
                 let (id, undated) = (entry_id(&entry, origin), entry.at.is_none());
-                let record = space.entry_record(entry, id, Some(self.batch.clone()))?;
+                let zoned = entry.at.zip(self.options.zone.as_ref()).map(|(at, zone)| at.in_zone(zone));
+                let mut record = space.entry_record(entry, id, Some(self.batch.clone()))?;
+                record.at = zoned.transpose()?.unwrap_or(record.at);
                 report.undated += u64::from(undated);
                 record
             }

@@ -9,6 +9,8 @@ use axum::body::Body;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use futures_util::{StreamExt, stream};
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::TimeZone;
 use sagwan_core::{Export, ImportOptions, ImportReport, Source};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -43,6 +45,8 @@ struct ImportQuery {
     session: Option<String>,
     /// How to read 03/04/2026 if no other date settles it: dmy or mdy.
     date_order: Option<String>,
+    /// The zone of times that have no offset, such as Asia/Seoul or +09:00. The default is the server's.
+    zone: Option<String>,
     /// The column or JSON key that holds the text, if its name is unusual.
     text_field: Option<String>,
 }
@@ -62,6 +66,7 @@ pub(super) async fn import(InSpace(mut call, space): InSpace) -> Reply<ImportRep
     let mut options = ImportOptions::default();
     options.me = call.query.take_all("me");
     options.format = parsed("format", query.format)?;
+    options.zone = query.zone.as_deref().map(zone).transpose()?;
     options.day_order = parsed("date_order", query.date_order)?;
     [options.dry_run, options.skip_bad, options.skip_tools] =
         [query.dry_run, query.skip_bad, query.skip_tools].map(Option::unwrap_or_default);
@@ -84,6 +89,15 @@ pub(super) async fn import(InSpace(mut call, space): InSpace) -> Reply<ImportRep
 
 fn parsed<T: FromStr<Err = sagwan_core::Error>>(field: &str, text: Option<String>) -> Result<Option<T>> {
     text.map(|text| text.parse().map_err(|cause| Failure::in_field(field, cause))).transpose()
+}
+
+fn zone(name: &str) -> Result<TimeZone> {
+    DateTimeParser::new().parse_time_zone(name).map_err(|_| {
+        Failure::in_field(
+            "zone",
+            "no such zone: use a name such as Asia/Seoul, or an offset such as %2B09:00",
+        )
+    })
 }
 
 /// The whole upload, in a file that has no name and so outlives no crash.

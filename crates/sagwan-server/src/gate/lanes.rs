@@ -127,7 +127,7 @@ mod tests {
             tickets_per_space: 3,
             patience,
         });
-        let door = Arc::new(tokio::sync::RwLock::new(()));
+        let door = Arc::new(tokio::sync::RwLock::new(0));
         let shut = door.write().await;
         let hanging = [(); 3].map(|()| {
             let (ticket, door) = (lanes.join("huge").unwrap(), Arc::clone(&door));

@@ -1,6 +1,6 @@
 //! An entry as one of Mem0's memories, and where such a memory's fields are kept in an entry.
 
-use sagwan_core::{Day, Entry, Id, Space};
+use sagwan_core::{Day, Entry, Id, SaidAt, Space};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -81,11 +81,16 @@ impl Item {
             "session_id": latest.session,
             "metadata": (!metadata.is_empty()).then_some(metadata),
             "categories": marks.categories,
-            "created_at": self.first.at,
-            "updated_at": marks.updated_at.unwrap_or_else(|| latest.at.to_string()),
+            "created_at": time(self.first.at),
+            "updated_at": marks.updated_at.unwrap_or_else(|| time(latest.at)),
             "expiration_date": marks.expiration_date,
             "replaced_by": null,
             "source": latest.source,
         })
     }
+}
+
+/// To the microsecond, as Mem0 writes it. Before 3.11, Python reads no finer time.
+pub(super) fn time(at: SaidAt) -> String {
+    format!("{at:.6}")
 }

@@ -5,7 +5,7 @@ use sagwan_core::{Day, Id, NewEntry, Source, Space, WrittenTime, without_recall}
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
-use super::item::{Item, Marks};
+use super::item::{Item, Marks, time};
 use super::owner::{Entity, locate};
 use super::read::query_fields;
 use super::selection::Selection;
@@ -160,7 +160,7 @@ impl Update {
         let (mut marks, mut merged) = Marks::of(&latest);
         merged.extend(metadata.unwrap_or_default());
         marks.expiration_date = expiration_date.unwrap_or(marks.expiration_date);
-        marks.updated_at = Some(space.memory().time(None)?.to_string());
+        marks.updated_at = Some(time(space.memory().time(None)?));
 
         // New words are said now. The old ones keep the time against which their dates are read.
         let (is_reworded, text) = (text.is_some(), text.unwrap_or_else(|| latest.text.clone()));

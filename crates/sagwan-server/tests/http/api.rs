@@ -107,6 +107,22 @@ fn an_upload_is_previewed_imported_paged_exported_and_undone() {
 }
 
 #[test]
+fn an_upload_is_read_in_the_zone_that_it_names() {
+    let server = Running::start();
+    let client = server.owner();
+    let file = r#"{"text": "어제 이사했다", "at": "2026-03-01 00:30"}"#;
+    for (zone, at) in [("%2B09:00", "2026-03-01T00:30:00+09:00"), ("UTC", "2026-03-01T00:30:00+00:00")] {
+        let report =
+            client.send_with(&format!("POST /api/spaces/a/import?dry_run=true&zone={zone}"), &[], file);
+        assert_eq!(each(&report.json["preview"], "at"), [at]);
+    }
+    assert_eq!(
+        client.send_with("POST /api/spaces/a/import?zone=Mars", &[], file).json["error"]["field"],
+        "zone"
+    );
+}
+
+#[test]
 fn a_forged_claim_waits_until_it_is_reviewed() {
     let server = Running::start();
     let client = server.owner();

@@ -4,6 +4,7 @@ mod api;
 mod arena;
 mod capacity;
 mod guards;
+mod indexing;
 mod mcp;
 mod mem0;
 mod running;

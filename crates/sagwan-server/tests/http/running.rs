@@ -26,8 +26,12 @@ impl Running {
     }
 
     pub fn with(change: impl FnOnce(&mut Options)) -> Self {
+        Self::with_model("none", change)
+    }
+
+    pub fn with_model(model: &str, change: impl FnOnce(&mut Options)) -> Self {
         let folder = TempDir::new().expect("a scratch folder");
-        let config = Config::new(folder.path().to_string_lossy()).model("none");
+        let config = Config::new(folder.path().to_string_lossy()).model(model);
         let (memory, mut options) = (Memory::open(config).expect("a store"), Options::default());
         change(&mut options);
         let server = Server::bind("127.0.0.1:0", memory.space("default"), options).expect("a port");

@@ -67,6 +67,17 @@ fn mcp_goes_on_after_bad_lines_and_answers_all_that_came_before_the_end() {
 }
 
 #[test]
+fn mcp_runs_calls_in_the_order_that_they_were_sent() {
+    let scratch = Scratch::new();
+    let texts: Vec<_> = (1..=300).map(|number| format!("note {number}")).collect();
+    let calls: String =
+        (1..).zip(&texts).map(|(id, text)| call(id, "remember", json!({ "text": text }))).collect();
+    assert_eq!(succeeded(scratch.pipe(&["mcp"], opening() + &calls)).lines().count(), 301);
+    let stored = |line| serde_json::from_str::<Value>(line).unwrap()["text"].take();
+    assert_eq!(scratch.ok(&["export"]).lines().map(stored).collect::<Vec<_>>(), texts);
+}
+
+#[test]
 fn a_running_mcp_server_sees_what_another_process_adds_and_forgets() {
     let scratch = Scratch::new();
     let (mut process, mut reply) = start(&scratch, &["mcp"]);
