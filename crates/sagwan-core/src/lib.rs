@@ -45,6 +45,7 @@ pub use notes::{BrokenLink, NotesDiagnosis, NotesRepair, NotesWritten, diagnose_
 pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};
 pub use memory::{BatchSummary, EntryPage, Page, Shown, SpacePage, SpaceSummary, Stats};
 pub use memory::{Config, Memory, Space};
+pub use memory::{Copied, ErasuresApplied, Expiry, LoggedErasure, Redacted, Verified};
 pub use memory::{Key, Keys, NewKey, without_recall, wrap_recall};
 
 pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed};

@@ -16,8 +16,8 @@ use crate::output::Out;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
 pub struct Globals {
-    /// The store's folder [default: SAGWAN_STORE, else the platform's data folder]
-    #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    /// The store: a folder or a postgres:// URL [default: SAGWAN_STORE, else the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR|URL", value_hint = clap::ValueHint::DirPath)]
     store: Option<String>,
     /// Whose memory to use; any text [default: SAGWAN_SPACE, else "default"]
     #[arg(long, global = true, value_name = "NAME", allow_hyphen_values = true)]
@@ -53,7 +53,7 @@ impl Context {
     /// The configuration that the options and the environment ask for.
     pub fn config(&self) -> Result<Config> {
         let config = Config::new(self.store()?).zone(self.zone()).on_event(events::listener());
-        crate::models::configure(config)
+        crate::models::configure(crate::store::configure(config)?)
     }
 
     /// The memory, opened at the first call.

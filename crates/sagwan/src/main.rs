@@ -14,6 +14,7 @@ mod models;
 mod output;
 mod scope;
 mod settings;
+mod store;
 
 use std::process::ExitCode;
 

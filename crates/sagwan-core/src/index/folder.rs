@@ -5,14 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::VERSION;
-use crate::ledger::{Id, SpaceName};
+use crate::ledger::SpaceName;
 use crate::store::Seq;
 
-const LOCK: &str = "lock";
+pub(super) const LOCK: &str = "lock";
 pub(super) const WORDS: &str = "words";
 
 /// One space's cache folder. It need not exist.
-pub(crate) struct Folder(PathBuf);
+pub(crate) struct Folder(pub(super) PathBuf);
 
 /// The numbers that a file covers: those above `after`, up to `through`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Span {
 
 impl Folder {
     pub fn new(cache_dir: &Path, space: &SpaceName) -> Self {
-        Self(cache_dir.join(Id::derive("space", &[space.as_str().as_bytes()]).to_string()))
+        Self(cache_dir.join(space.digest().to_string()))
     }
 
     /// The file for `span`, of the kind [`WORDS`] or of a model's vectors.

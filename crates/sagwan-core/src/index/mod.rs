@@ -6,6 +6,7 @@
 
 mod block;
 mod chain;
+mod eviction;
 mod folder;
 mod meanings;
 mod postings;
@@ -16,6 +17,7 @@ mod text;
 mod vectors;
 
 pub(crate) use chain::{Effort, Indexer};
+pub(crate) use eviction::DiskBound;
 pub(crate) use folder::Folder;
 pub(crate) use meanings::{Meanings, Probe};
 pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Id;
+
 /// The name of one person's or customer's memory. Any text will do: it is compared byte for byte, and is
 /// never used as a path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -14,6 +16,11 @@ impl SpaceName {
     /// The name as given.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// A hash that stands for the name in keys, paths and logs.
+    pub(crate) fn digest(&self) -> Id {
+        Id::derive("space", &[self.0.as_bytes()])
     }
 }
 

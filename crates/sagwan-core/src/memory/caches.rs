@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use lru::LruCache;
 
 use super::Space;
+use super::open::Home;
 use crate::index::{Effort, Folder, Indexer, Meanings, Snapshot};
 use crate::ledger::SpaceName;
 use crate::models::{Embedder, Language};
@@ -98,8 +99,19 @@ impl Space {
         self.with_indexer(Effort::Full, |indexer| indexer.purge())
     }
 
+    fn cache_folder(&self) -> Option<Folder> {
+        self.memory.cache_dir().map(|dir| Folder::new(&dir, &self.name))
+    }
+
+    /// Notes that the space is in use, and that its files may have grown by this much.
+    fn note_use(&self, grown: usize) {
+        if let Some(folder) = self.cache_folder() {
+            self.memory.0.disk.note_use(&folder, grown as u64);
+        }
+    }
+
     fn with_indexer<T>(&self, effort: Effort, work: impl FnOnce(&Indexer<'_>) -> T) -> T {
-        let folder = self.memory.0.cache_dir.as_deref().map(|dir| Folder::new(dir, &self.name));
+        let folder = self.cache_folder();
         let progress = |task: &str, done, total| self.memory.report(Event::Progress { task, done, total });
         work(&Indexer { store: self.store(), space: &self.name, folder, effort, progress: &progress })
     }
@@ -110,10 +122,17 @@ impl Space {
         let mut slot = lock(&open.snapshot);
         let head = self.store().head(&self.name)?.unwrap_or(Head { epoch: 0, seq: 0, removals: 0 });
         if let Some(current) = slot.as_ref().filter(|known| known.head() == head) {
+            self.note_use(0);
             return Ok(Arc::clone(current));
+        }
+        if slot.is_none() && self.memory.0.home == Home::Database {
+            // Another machine may have erased something since this one's files were written. Recall is safe
+            // even if they cannot be deleted.
+            let _ = self.with_indexer(effort, |indexer| indexer.purge());
         }
         let snapshot =
             Arc::new(self.with_indexer(effort, |indexer| indexer.snapshot(head, slot.as_deref()))?);
+        self.note_use(snapshot.size().saturating_sub(slot.as_ref().map_or(0, |known| known.size())));
         *slot = Some(Arc::clone(&snapshot));
         self.memory.0.caches.account(&self.name, &snapshot, &open);
         Ok(snapshot)
@@ -139,6 +158,7 @@ impl Space {
         if earlier.is_none() {
             self.tell_of_model(&*embedder, &meanings, language == language_of(snapshot))?;
         }
+        self.note_use(meanings.size().saturating_sub(earlier.as_ref().map_or(0, |known| known.size())));
         lock(&open.meanings)[language as usize] = Some(Arc::clone(&meanings));
         self.memory.0.caches.account(&self.name, snapshot, &open);
         Ok(Some((meanings, embedder)))

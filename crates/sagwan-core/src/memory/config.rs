@@ -13,8 +13,11 @@ use crate::models;
 #[derive(Clone)]
 pub struct Config {
     pub(super) store: String,
+    pub(super) store_defaults: Vec<(String, String)>,
     pub(super) zone: TimeZone,
     pub(super) cache_bytes: usize,
+    pub(super) cache_dir: Option<PathBuf>,
+    pub(super) cache_disk_bytes: u64,
     pub(super) masking: Option<String>,
     pub(super) models: models::Settings,
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
@@ -22,17 +25,26 @@ pub struct Config {
 }
 
 impl Config {
-    /// A store in this folder, read in UTC, on the system clock.
+    /// A store in this folder or at this `postgres://` URL, read in UTC, on the system clock.
     pub fn new(store: impl Into<String>) -> Self {
         Self {
             store: store.into(),
+            store_defaults: Vec::new(),
             zone: TimeZone::UTC,
             cache_bytes: 1 << 30,
+            cache_dir: None,
+            cache_disk_bytes: 16 << 30,
             masking: None,
             models: models::Settings::default(),
             clock: Arc::new(Timestamp::now),
             on_event: Arc::new(|_| ()),
         }
+    }
+
+    /// The value of a parameter that a `postgres://` URL leaves out, such as `password` or `sslmode`.
+    pub fn store_default(mut self, parameter: impl Into<String>, value: impl Into<String>) -> Self {
+        self.store_defaults.push((parameter.into(), value.into()));
+        self
     }
 
     /// The zone of times that are written without an offset.
@@ -41,7 +53,7 @@ impl Config {
         self
     }
 
-    /// Changes to the masking rules, in place of the file `masking.rules` in the store's folder.
+    /// Changes to the masking rules, in place of the store's own.
     pub fn masking(mut self, rules: impl Into<String>) -> Self {
         self.masking = Some(rules.into());
         self
@@ -90,6 +102,19 @@ impl Config {
     /// The most bytes of search indexes to keep open, beyond the one in use. The default is 1 GiB.
     pub fn cache_bytes(mut self, bytes: usize) -> Self {
         self.cache_bytes = bytes;
+        self
+    }
+
+    /// Where this machine keeps the search indexes of PostgreSQL stores. Without it they are kept in memory
+    /// alone. A store in a folder keeps its own.
+    pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache_dir = Some(folder.into());
+        self
+    }
+
+    /// The most bytes of a store's search indexes to keep on disk, beyond the one in use. The default is 16 GiB.
+    pub fn cache_disk_bytes(mut self, bytes: u64) -> Self {
+        self.cache_disk_bytes = bytes;
         self
     }
 

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::open::Home;
 use super::{Filter, Space};
-use crate::ledger::{Body, Entry, Erasure, Id, Kind, Source};
+use crate::dates::SaidAt;
+use crate::ledger::{Body, Entry, Erasure, Id, Kind, Record, Source};
 use crate::store::{Scan, Stored};
 use crate::{Error, ErrorKind, Result};
 
@@ -17,6 +19,10 @@ const OUT_OF_REACH: [&str; 4] = [
     "the files that it was imported from",
     "other stores, until they import an export of this one",
     "file system snapshots and freed disk blocks",
+];
+const BEYOND_A_DATABASE: [&str; 2] = [
+    "the database server's logs, write-ahead log, replicas and backups, and its files until VACUUM FULL",
+    "other machines' caches, until their next use of this space",
 ];
 
 /// What to forget.
@@ -69,9 +75,22 @@ impl Space {
     /// that were written from the space are written again, and those that cannot be are named.
     pub fn forget(&self, selection: &Selection, dry_run: bool) -> Result<Forgotten> {
         self.require_user("forgetting")?;
+        self.erasing(dry_run, || self.erase(selection, dry_run))
+    }
+
+    /// Runs `erase`, then writes the notes again, and names where copies may remain.
+    pub(super) fn erasing(
+        &self,
+        dry_run: bool,
+        erase: impl FnOnce() -> Result<Forgotten>,
+    ) -> Result<Forgotten> {
         // Read first, because the list goes with the space.
         let places = if dry_run { Vec::new() } else { self.notes_places()? };
-        let mut result = self.erase(selection, dry_run)?;
+        let mut result = erase()?;
+        result.out_of_reach = OUT_OF_REACH.map(str::to_owned).into();
+        if self.memory.0.home == Home::Database {
+            result.out_of_reach.extend(BEYOND_A_DATABASE.map(str::to_owned));
+        }
         let (rewritten, missed) = self.refresh_notes(&places);
         result.notes = rewritten;
         result.out_of_reach.extend(missed);
@@ -85,6 +104,11 @@ impl Space {
             Selection::All => return self.forget_all(dry_run),
         };
         self.add_versions(&mut ids)?;
+        self.erase_ids(ids, erased, dry_run)
+    }
+
+    /// Erases the stored records `ids`, and completes the erasure of those that were `erased` before.
+    pub(super) fn erase_ids(&self, mut ids: Vec<Id>, erased: Vec<Id>, dry_run: bool) -> Result<Forgotten> {
         let mut result = report(ids.len() as u64, dry_run);
         result.claims = self.claims_citing(&ids)?;
         if dry_run {
@@ -95,9 +119,7 @@ impl Space {
         ids.reverse();
         ids.extend(erased);
         let at = self.memory.time(None)?;
-        let erasure = |&target: &Id| {
-            self.record(Erasure::id_for(target), Source::User, at, Body::Erasure(Erasure { target }), None)
-        };
+        let erasure = |&target: &Id| self.erasure(target, at);
         self.take_out(&ids, |ids| {
             self.store().append(&self.name, &ids.iter().map(erasure).collect::<Vec<_>>()).map(drop)
         })?;
@@ -121,6 +143,10 @@ impl Space {
         Ok(Undone { removed: ids.len() as u64, claims, dry_run })
     }
 
+    pub(super) fn erasure(&self, target: Id, at: SaidAt) -> Record {
+        self.record(Erasure::id_for(target), Source::User, at, Body::Erasure(Erasure { target }), None)
+    }
+
     fn forget_all(&self, dry_run: bool) -> Result<Forgotten> {
         let tallies = self.store().tally(&self.name)?;
         let mut result =
@@ -129,13 +155,14 @@ impl Space {
             let first = Scan { kinds: vec![Kind::Entry], limit: Some(PREVIEW_ENTRIES), ..Scan::default() };
             result.preview = entries(self.store().read(&self.name, &first)?);
         } else {
+            self.log_clearing()?;
             self.store().clear(&self.name).and(self.purge_caches())?;
         }
         Ok(result)
     }
 
     /// Runs `remove` on chunks of `ids`, and purges the caches whether or not all of them went.
-    fn take_out(&self, ids: &[Id], remove: impl Fn(&[Id]) -> Result<()>) -> Result<()> {
+    pub(super) fn take_out(&self, ids: &[Id], remove: impl Fn(&[Id]) -> Result<()>) -> Result<()> {
         let removed = match self.store().head(&self.name)? {
             // A run that was cut short may have taken the records out, and left their text in the journal.
             Some(_) if ids.is_empty() => self.store().remove(&self.name, &[]),
@@ -191,7 +218,7 @@ impl Space {
     }
 
     /// How many claims, other than `ids` themselves, cite one of `ids`.
-    fn claims_citing(&self, ids: &[Id]) -> Result<u64> {
+    pub(super) fn claims_citing(&self, ids: &[Id]) -> Result<u64> {
         let mut claims = HashSet::new();
         for chunk in ids.chunks(CHUNK) {
             let linked = self.store().linked_to(&self.name, chunk)?;
@@ -202,12 +229,7 @@ impl Space {
 }
 
 fn report(forgotten: u64, dry_run: bool) -> Forgotten {
-    Forgotten {
-        forgotten,
-        dry_run,
-        out_of_reach: OUT_OF_REACH.map(str::to_owned).into(),
-        ..Forgotten::default()
-    }
+    Forgotten { forgotten, dry_run, ..Forgotten::default() }
 }
 
 fn entries(records: Vec<Stored>) -> Vec<Entry> {

@@ -5,7 +5,10 @@ mod caches;
 mod claims;
 mod config;
 mod consolidate;
+mod copy;
 mod envelope;
+mod erasures;
+mod expire;
 mod export;
 mod facts;
 mod filter;
@@ -14,17 +17,19 @@ mod import;
 mod intake;
 mod keys;
 mod list;
+mod masking;
 mod note_edits;
 mod notes;
 mod open;
 mod recall;
+mod redact;
 mod review;
 mod scratch;
 mod show;
 mod stats;
 mod timelines;
+mod verify;
 
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -33,7 +38,10 @@ use jiff::Timestamp;
 pub use add::Added;
 pub use claims::{Claimed, NewAlias};
 pub use config::Config;
+pub use copy::Copied;
 pub use envelope::{without_recall, wrap_recall};
+pub use erasures::{ErasuresApplied, LoggedErasure};
+pub use expire::Expiry;
 pub use export::Export;
 pub use facts::{Excerpt, Explained, Facts, FactsQuery};
 pub use filter::Filter;
@@ -41,11 +49,14 @@ pub use forget::{Forgotten, Selection, Undone};
 pub use keys::{Key, Keys, NewKey};
 pub use list::{EntryPage, Page, SpacePage, SpaceSummary};
 pub use note_edits::NotesTaken;
+pub use redact::Redacted;
 pub use review::{Pending, Review};
 pub use show::Shown;
 pub use stats::{BatchSummary, Stats};
+pub use verify::Verified;
 
 use crate::dates::{SaidAt, WrittenTime};
+use crate::index::DiskBound;
 use crate::ledger::{Channel, Masker, Source, SpaceName};
 use crate::models::Models;
 use crate::store::Store;
@@ -58,8 +69,8 @@ pub struct Memory(Arc<Shared>);
 struct Shared {
     config: Config,
     store: Arc<dyn Store>,
-    /// Where the caches go; `None` keeps them in memory.
-    cache_dir: Option<PathBuf>,
+    home: open::Home,
+    disk: DiskBound,
     caches: caches::Caches,
     /// Whether it has been said that embedding failed.
     warned_of_vectors: AtomicBool,
@@ -126,6 +137,16 @@ impl Space {
     /// The store that it is in.
     pub fn memory(&self) -> &Memory {
         &self.memory
+    }
+
+    /// The store, for work on all of it such as a backup, which needs the ceiling `user`.
+    pub fn whole_store(&self) -> Result<&Memory> {
+        self.require_user("work on the whole store").map(|()| &self.memory)
+    }
+
+    /// Calls `visit` on every space of the store, each with this one's channel and ceiling.
+    pub fn for_every_space(&self, mut visit: impl FnMut(Space) -> Result<()>) -> Result<()> {
+        self.store().each_space(|row| visit(Self { name: row.name, ..self.clone() }))
     }
 
     fn store(&self) -> &(dyn Store + 'static) {

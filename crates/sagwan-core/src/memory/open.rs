@@ -4,16 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Config, Memory, Shared};
-use crate::ledger::Masker;
+use crate::index::DiskBound;
 use crate::models::Models;
-use crate::store::{Sqlite, Store};
+use crate::store::{Postgres, Sqlite, Store};
 use crate::{Error, ErrorKind, Result};
 
-/// The file in a store's folder that changes the masking rules.
-const RULES_FILE: &str = "masking.rules";
+/// Where a store is.
+#[derive(PartialEq)]
+pub(super) enum Home {
+    Folder(PathBuf),
+    Database,
+    Nowhere,
+}
 
 impl Memory {
     /// Opens the store that `config` names. If there is none, it reads as empty and the first write creates it.
+    /// A database is not connected to before it is needed.
     ///
     /// ```
     /// use sagwan_core::{Config, Memory, NewEntry};
@@ -25,13 +31,17 @@ impl Memory {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn open(config: Config) -> Result<Self> {
+        if Postgres::is_named_by(&config.store) {
+            let store = Postgres::at(&config.store, &config.store_defaults)?;
+            return Ok(Self::on(Arc::new(store), Home::Database, config));
+        }
         let folder = folder(&config.store)?;
-        Ok(Self::on(Arc::new(Sqlite::in_folder(&folder)), Some(folder.join("cache")), config))
+        Ok(Self::on(Arc::new(Sqlite::in_folder(&folder)), Home::Folder(folder), config))
     }
 
     /// A memory that writes no file and ends with its last clone. The store in `config` is not opened.
     pub fn ephemeral(config: Config) -> Result<Self> {
-        Ok(Self::on(Arc::new(Sqlite::in_memory()), None, config))
+        Ok(Self::on(Arc::new(Sqlite::in_memory()), Home::Nowhere, config))
     }
 
     /// Loads the models now instead of at their first use, downloading those that are missing, and returns
@@ -40,41 +50,41 @@ impl Memory {
         self.0.models.load(multilingual)
     }
 
-    fn on(store: Arc<dyn Store>, cache_dir: Option<PathBuf>, config: Config) -> Self {
+    fn on(store: Arc<dyn Store>, home: Home, config: Config) -> Self {
         let models = Models::new(config.models.clone(), config.on_event.clone());
         Self(Arc::new(Shared {
             caches: super::caches::Caches::new(config.cache_bytes),
             warned_of_vectors: Default::default(),
+            disk: DiskBound::new(config.cache_disk_bytes),
             config,
             store,
-            cache_dir,
+            home,
             masker: OnceLock::new(),
             timelines: Default::default(),
             models,
         }))
     }
 
-    /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.
-    pub(super) fn masker(&self) -> Result<&Masker> {
-        if let Some(masker) = self.0.masker.get() {
-            return Ok(masker);
+    /// The folder of this store's caches, or `None` to keep them in memory.
+    pub(super) fn cache_dir(&self) -> Option<PathBuf> {
+        match &self.0.home {
+            Home::Folder(folder) => Some(folder.join("cache")),
+            // The name is known once any call has reached the database, and no cache is used before that.
+            Home::Database => Some(self.0.config.cache_dir.as_ref()?.join(self.0.store.shared_name().ok()??)),
+            Home::Nowhere => None,
         }
-        let masker = match &self.0.config.masking {
-            Some(rules) => Masker::new(rules).map_err(|error| error.at("the masking rules"))?,
-            None if self.0.config.store.is_empty() => Masker::new("")?,
-            None => {
-                let file = Path::new(&self.0.config.store).join(RULES_FILE);
-                Masker::new(&read_rules(&file)?).map_err(|error| error.at(file.display()))?
-            }
-        };
-        Ok(self.0.masker.get_or_init(|| masker))
     }
 }
 
 fn folder(store: &str) -> Result<PathBuf> {
+    const EXPECTED: &str = "give a folder or a postgres:// URL";
     if let Some((scheme, _)) = store.split_once("://") {
         // The rest of the address may hold a password.
-        return Err(Error::invalid(format!("a store at {scheme:.20}:// is not supported: give a folder")));
+        return Err(Error::invalid(format!("a store at {scheme:.20}:// is not supported: {EXPECTED}")));
+    }
+    if ["host=", "dbname=", "password="].iter().any(|key| store.split(' ').any(|word| word.starts_with(key)))
+    {
+        return Err(Error::invalid(format!("a store cannot be named by keywords and values: {EXPECTED}")));
     }
     if store.is_empty() {
         return Err(Error::invalid("the store's name is empty: give a folder"));
@@ -84,16 +94,4 @@ fn folder(store: &str) -> Result<PathBuf> {
         return Err(Error::new(ErrorKind::Storage, format!("the store {store} is a file: give a folder")));
     }
     Ok(folder)
-}
-
-fn read_rules(file: &Path) -> Result<String> {
-    if !file.exists() {
-        return Ok(String::new());
-    }
-    let bytes = std::fs::read(file).map_err(|cause| Error::io("read", file, &cause))?;
-    // A byte order mark overrides the encoding named here.
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (rules, _, false) => Ok(rules.into_owned()),
-        _ => Err(Error::invalid(format!("{} is not Unicode text: save it as UTF-8", file.display()))),
-    }
 }

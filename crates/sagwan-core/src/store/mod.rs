@@ -1,5 +1,7 @@
 //! Where records are kept: one narrow trait, and its implementations.
 
+mod postgres;
+mod row;
 mod scan;
 mod sqlite;
 #[cfg(test)]
@@ -7,12 +9,16 @@ mod suite;
 
 use jiff::Timestamp;
 
+pub(crate) use postgres::Postgres;
 pub(crate) use scan::{Order, Place, Scan};
 pub(crate) use sqlite::Sqlite;
 
 use crate::Result;
 use crate::dates::Day;
 use crate::ledger::{Id, Kind, Record, Source, SpaceName};
+
+/// A page of records ends once it holds this much.
+const PAGE_BYTES: usize = 16 << 20;
 
 /// A record's place in its space: 1, 2, 3 and so on, in commit order. A number is never used twice.
 pub(crate) type Seq = u64;
@@ -80,6 +86,10 @@ pub(crate) trait Store: Send + Sync {
     /// that cite it, and keeps them out from then on.
     fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>>;
 
+    /// Stores another store's records as they are, under their own numbers, which rise and lie above this
+    /// space's. Its last number becomes `through`.
+    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()>;
+
     /// Takes records out as an erasure would, but does not keep them out. Erasures themselves stay.
     fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()>;
 
@@ -100,6 +110,9 @@ pub(crate) trait Store: Send + Sync {
 
     /// The records that cite or replace any of `ids`, by rising number.
     fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>>;
+
+    /// One space, if anything was written to it.
+    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>>;
 
     /// The spaces whose names sort after `after`, in the order of their bytes.
     fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>>;
@@ -124,6 +137,9 @@ pub(crate) trait Store: Send + Sync {
     fn vectors(&self, space: &SpaceName, model: &str, after: Seq, through: Seq)
     -> Result<Vec<StoredVectors>>;
 
+    /// The models of which the space has vectors.
+    fn models(&self, space: &SpaceName) -> Result<Vec<String>>;
+
     /// Reads from the small table of keys, leases and cursors. `None` is the store's own part of it; a
     /// space's part goes when the space starts anew.
     fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>>;
@@ -139,9 +155,31 @@ pub(crate) trait Store: Send + Sync {
         old: Option<&str>,
         new: Option<&str>,
     ) -> Result<bool>;
+
+    /// What the engine itself finds wrong with its files or its settings.
+    fn faults(&self) -> Result<Vec<String>>;
+
+    /// For a store that several machines share: a random name, the same by whichever address it is reached.
+    fn shared_name(&self) -> Result<Option<String>>;
 }
 
 impl dyn Store {
+    /// Sets or deletes a setting, whatever it was.
+    pub fn set(&self, space: Option<&SpaceName>, name: &str, value: Option<&str>) -> Result<()> {
+        while !self.swap_setting(space, name, self.setting(space, name)?.as_deref(), value)? {}
+        Ok(())
+    }
+
+    /// Calls `visit` on every space, by name.
+    pub fn each_space(&self, mut visit: impl FnMut(SpaceRow) -> Result<()>) -> Result<()> {
+        let mut page = self.spaces(None, 1024)?;
+        while let Some(last) = page.last().map(|row| row.name.clone()) {
+            page.into_iter().try_for_each(&mut visit)?;
+            page = self.spaces(Some(&last), 1024)?;
+        }
+        Ok(())
+    }
+
     /// Calls `visit` on every record that `scan` selects, a page at a time.
     pub fn each(
         &self,

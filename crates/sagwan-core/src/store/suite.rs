@@ -1,4 +1,4 @@
-//! What every store must do. Each case takes an empty store; `suite!` runs them all on one kind.
+//! What every store must do. Each case takes an empty store; PostgreSQL's tests run them too.
 
 use serde_json::{Value, json};
 
@@ -6,26 +6,40 @@ use super::Appended::{Added, Differs, Erased, Known};
 use super::{Order, Scan, Seq, Store, Stored};
 use crate::ledger::{Erasure, Id, Kind, Record, Source, SpaceName};
 
+type Case = fn(&dyn Store);
+
 macro_rules! suite {
-    ($kind:ident, $open:expr) => {
-        suite!($kind, $open; records_come_back_as_given, a_known_id_is_told_from_a_differing_one,
-            an_erasure_wins_in_either_order, a_record_cannot_block_an_erasure_by_taking_its_id,
-            removal_does_not_keep_a_record_out, clearing_starts_one_space_anew, scans_filter_and_page,
-            vectors_go_with_their_record, settings_swap_only_from_the_old_value, threads_get_gapless_numbers);
-    };
-    ($kind:ident, $open:expr; $($case:ident),*) => {
-        mod $kind {
+    ($($case:ident,)*) => {
+        /// For a store that is too slow to set up for each case.
+        pub(super) const CASES: &[(&str, Case)] = &[$((stringify!($case), $case)),*];
+
+        mod sqlite {
             $(#[test]
             fn $case() {
-                let folder = tempfile::tempdir().unwrap();
-                super::$case(&$open(folder.path()));
+                super::$case(&crate::store::Sqlite::in_folder(tempfile::tempdir().unwrap().path()));
+                super::$case(&crate::store::Sqlite::in_memory());
             })*
         }
     };
 }
 
-suite!(sqlite_file, crate::store::Sqlite::in_folder);
-suite!(sqlite_memory, |_| crate::store::Sqlite::in_memory());
+suite! {
+    records_come_back_as_given,
+    a_known_id_is_told_from_a_differing_one,
+    an_erasure_wins_in_either_order,
+    a_record_cannot_block_an_erasure_by_taking_its_id,
+    removal_does_not_keep_a_record_out,
+    clearing_starts_one_space_anew,
+    scans_filter_and_page,
+    vectors_go_with_their_record,
+    settings_swap_only_from_the_old_value,
+    threads_get_gapless_numbers,
+    any_text_names_a_space_or_a_setting,
+    tallies_go_by_the_speakers_day,
+    loaded_records_keep_their_numbers,
+    a_page_of_large_entries_ends_early,
+    random_writes_end_as_they_do_one_by_one,
+}
 
 fn id(name: &str) -> Id {
     Id::derive("test", &[name.as_bytes()])
@@ -153,6 +167,7 @@ fn vectors_go_with_their_record(store: &dyn Store) {
     store.put_vectors(&space(), epoch, "m", &[(1, vec![1]), (2, vec![2]), (3, vec![3])]).unwrap();
     store.append(&space(), &[erasure("a")]).unwrap();
     assert_eq!(store.vectors(&space(), "m", 0, Seq::MAX).unwrap(), [(2, vec![2])]);
+    assert_eq!(store.models(&space()).unwrap(), ["m"]);
     assert_eq!(store.vectors(&space(), "other", 0, Seq::MAX).unwrap(), []);
 }
 
@@ -179,4 +194,85 @@ fn threads_get_gapless_numbers(store: &dyn Store) {
         }
     });
     assert_eq!(seqs(store.read(&space(), &Scan::default()).unwrap()), Vec::from_iter(1..=100));
+}
+
+fn any_text_names_a_space_or_a_setting(store: &dyn Store) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let long: String = (0..9000).map(|_| random.alphanumeric()).collect();
+    let mut names = ["", "a\0b", "a", "A", "a ", "é", "e\u{301}", "'; --", "\\x00", "한", &long]
+        .map(str::to_owned)
+        .to_vec();
+    names.extend([format!("{long}b"), format!("{long}a")]);
+    for name in &names {
+        let (space, labels) =
+            (name.as_str().into(), json!({"text": name, "channel": name, "batch": name, "scope": name}));
+        store.append(&space, &[record(id("a"), labels.clone())]).unwrap();
+        let scan = Scan { batch: Some(name.clone()), scope: Some(name.clone()), ..Scan::default() };
+        assert_eq!(store.read(&space, &scan).unwrap()[0].record, record(id("a"), labels));
+        assert!(store.swap_setting(Some(&space), name, None, Some(name)).unwrap());
+        assert_eq!(store.settings(Some(&space), name).unwrap(), [(name.clone(), name.clone())]);
+    }
+    let mut listed: Vec<SpaceName> = Vec::new();
+    while let Some(row) = store.spaces(listed.last(), 1).unwrap().pop() {
+        assert_eq!(store.space(&row.name).unwrap().as_ref(), Some(&row));
+        listed.push(row.name);
+    }
+    names.sort();
+    assert!(listed.iter().map(SpaceName::as_str).eq(&names));
+}
+
+fn tallies_go_by_the_speakers_day(store: &dyn Store) {
+    let times = [
+        "1969-12-31T00:00:00Z",
+        "1969-12-31T23:59:59.5Z",
+        "1970-01-01T00:30:00+09:00",
+        "1970-01-01T23:00:00-08:00",
+    ];
+    store.append(&space(), &times.map(|at| record(id(at), json!({"text": "한", "at": at})))).unwrap();
+    let tallies = store.tally(&space()).unwrap();
+    let mut days: Vec<_> =
+        tallies.iter().map(|t| format!("{} {} {}", t.day, t.records, t.text_bytes)).collect();
+    days.sort();
+    assert_eq!(days, ["1969-12-31 2 6", "1970-01-01 2 6"]);
+}
+
+fn loaded_records_keep_their_numbers(store: &dyn Store) {
+    let loaded = [Stored { seq: 2, record: entry("a") }, Stored { seq: 5, record: erasure("b") }];
+    store.load(&space(), &loaded, 7).unwrap();
+    assert_eq!(store.append(&space(), &[entry("b"), entry("c")]).unwrap(), [Erased, Added]);
+    assert_eq!(seqs(store.read(&space(), &Scan::default()).unwrap()), [2, 5, 8]);
+    assert_eq!(store.space(&space()).unwrap().unwrap().entries, 2);
+}
+
+fn a_page_of_large_entries_ends_early(store: &dyn Store) {
+    let text = "word ".repeat(1_200_000);
+    store
+        .append(&space(), &["a", "b", "c", "d"].map(|name| record(id(name), json!({"text": text}))))
+        .unwrap();
+    assert_eq!(seqs(store.read(&space(), &Scan::default()).unwrap()), [1, 2, 3]);
+}
+
+/// A store may work in bulk, if the outcome is that of one record at a time.
+fn random_writes_end_as_they_do_one_by_one(store: &dyn Store) {
+    let (model, mut random) = (super::Sqlite::in_memory(), fastrand::Rng::with_seed(5));
+    for _ in 0..20 {
+        let any = |_| {
+            let (name, other) = (random.u8(..60).to_string(), random.u8(..60).to_string());
+            match random.u8(..10) {
+                0..2 => erasure(&name),
+                2..4 => Record { id: id(&format!("claim {other}")), ..claim(&name) },
+                4 => record(id(&name), json!({"text": other, "replaces": id(&other)})),
+                _ => entry(&name),
+            }
+        };
+        let records: Vec<Record> = (0..12).map(any).collect();
+        let singly = records.chunks(1).flat_map(|one| model.append(&space(), one).unwrap());
+        assert_eq!(store.append(&space(), &records).unwrap(), singly.collect::<Vec<_>>());
+    }
+    let state = |store: &dyn Store| {
+        let mut removed = store.removed_since(&space(), 0).unwrap();
+        removed.sort_unstable();
+        (store.read(&space(), &Scan::default()).unwrap(), store.space(&space()).unwrap(), removed)
+    };
+    assert_eq!(state(store), state(&model));
 }

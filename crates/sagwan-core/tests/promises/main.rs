@@ -1,13 +1,22 @@
 //! Tests of the library through its public face, with a module for each promise.
 
+#[cfg(unix)]
+mod database;
 mod scratch;
 
+mod backup;
 mod browsing;
+mod cache_folder;
+mod compatibility;
 mod consolidation;
 mod erasure;
 mod facts;
+mod fuzzing;
 mod identity;
 mod import;
 mod masking;
 mod notes;
+#[cfg(unix)]
+mod postgres;
 mod providers;
+mod retention;

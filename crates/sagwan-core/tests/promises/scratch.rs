@@ -43,19 +43,39 @@ impl Scratch {
 
     /// The bytes of every file of the store, as text.
     pub fn on_disk(&self) -> String {
-        fn read(path: &Path) -> String {
-            match std::fs::read_dir(path) {
-                Ok(children) => children.map(|child| read(&child.expect("a file").path())).collect(),
-                Err(_) => String::from_utf8_lossy(&std::fs::read(path).expect("a file")).into_owned(),
-            }
-        }
-        read(&self.store())
+        let read = |file| String::from_utf8_lossy(&std::fs::read(file).expect("a file")).into_owned();
+        files_under(&self.store()).into_iter().map(read).collect()
     }
 }
 
-/// A message said at the time `at`.
-pub fn said(text: &str, at: &str) -> NewEntry {
-    let mut entry = NewEntry::new(text);
-    entry.at = Some(at.parse().expect("a time"));
+/// Every file at or under `path`, in order.
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    let Ok(children) = std::fs::read_dir(path) else { return vec![path.to_owned()] };
+    let mut files: Vec<_> = children.flat_map(|child| files_under(&child.expect("a file").path())).collect();
+    files.sort();
+    files
+}
+
+/// The index files under `path`, without the empty ones that serve as locks and marks.
+pub fn index_files(path: &Path) -> Vec<PathBuf> {
+    files_under(path).into_iter().filter(|file| file.metadata().is_ok_and(|about| about.len() > 0)).collect()
+}
+
+/// The lines of a space's export.
+pub fn exported(space: &Space) -> Vec<String> {
+    space.export().collect::<Result<_, _>>().expect("an export")
+}
+
+/// A message with a key, which is also its text.
+pub fn keyed(key: &str) -> NewEntry {
+    let mut entry = NewEntry::new(key);
+    entry.key = Some(key.to_owned());
     entry
+}
+
+/// Imports enough notes, each with `word` in it, for the space to get cache files.
+pub fn fill(space: &Space, word: &str, count: usize) {
+    let line = |n| format!("{{\"text\": \"{word} note {n}\", \"at\": \"2025-01-01T00:00:00Z\"}}\n");
+    let lines: String = (0..count).map(line).collect();
+    space.import_from("notes.jsonl", lines.as_bytes(), &Default::default()).expect("an import");
 }

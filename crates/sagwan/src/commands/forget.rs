@@ -2,10 +2,11 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use sagwan_core::{Filter, Selection};
+use sagwan_core::{Filter, Forgotten, Selection};
 
 use super::filter::{FilterArgs, print_entries};
 use crate::context::Context;
+use crate::output::Out;
 
 /// Erase entries for good, with their other versions and the claims that cite them
 #[derive(Args)]
@@ -49,22 +50,24 @@ impl Forget {
             _ => bail!("ids, filters and --all do not combine: give one of them"),
         };
         let result = space.forget(&selection, self.dry_run)?;
-        context.print(&result, |out| {
-            print_entries(out, &result.preview)?;
-            let verb = if result.dry_run { "Would forget" } else { "Forgot" };
-            let plural = |count| if count == 1 { "" } else { "s" };
-            write!(out, "{verb} {} record{}", result.forgotten, plural(result.forgotten))?;
-            if result.claims > 0 {
-                write!(out, ", and {} citing claim{}", result.claims, plural(result.claims))?;
-            }
-            writeln!(out, ".")?;
-            for note in &result.notes {
-                writeln!(out, "Brought up to date: {note}")?;
-            }
-            if result.forgotten > 0 {
-                writeln!(out, "Copies may remain in:\n- {}", result.out_of_reach.join("\n- "))?;
-            }
-            Ok(())
-        })
+        context.print(&result, |out| print_forgotten(out, &result))
     }
+}
+
+pub fn print_forgotten(out: &mut Out, result: &Forgotten) -> Result<()> {
+    print_entries(out, &result.preview)?;
+    let verb = if result.dry_run { "Would forget" } else { "Forgot" };
+    let plural = |count| if count == 1 { "" } else { "s" };
+    write!(out, "{verb} {} record{}", result.forgotten, plural(result.forgotten))?;
+    if result.claims > 0 {
+        write!(out, ", and {} citing claim{}", result.claims, plural(result.claims))?;
+    }
+    writeln!(out, ".")?;
+    for note in &result.notes {
+        writeln!(out, "Brought up to date: {note}")?;
+    }
+    if result.forgotten > 0 {
+        writeln!(out, "Copies may remain in:\n- {}", result.out_of_reach.join("\n- "))?;
+    }
+    Ok(())
 }

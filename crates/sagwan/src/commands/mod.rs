@@ -1,12 +1,14 @@
 //! The commands. Each has its arguments, its help and its printing in a file here.
 
 mod add;
+mod backup;
 mod browse;
 mod completions;
 mod consolidate;
 mod dates;
 mod doctor;
 mod download;
+mod erasures;
 mod fact;
 mod facts;
 mod filter;
@@ -14,9 +16,12 @@ mod forget;
 pub mod hook;
 mod import;
 mod keys;
+mod masking;
 mod mcp;
 mod notes;
 mod recall;
+mod reindex;
+mod retention;
 mod review;
 mod serve;
 mod setup;
@@ -51,6 +56,14 @@ pub enum Command {
     Export(browse::Export),
     Spaces(browse::Spaces),
     Stats(stats::Stats),
+    Redact(retention::Redact),
+    Expire(retention::Expire),
+    Erasures(erasures::Erasures),
+    Backup(backup::Backup),
+    Restore(backup::Restore),
+    Verify(backup::Verify),
+    Reindex(reindex::Reindex),
+    Masking(masking::Masking),
     Completions(completions::Completions),
 }
 
@@ -79,6 +92,14 @@ impl Command {
             Self::Export(command) => command.run(context),
             Self::Spaces(command) => command.run(context),
             Self::Stats(command) => command.run(context),
+            Self::Redact(command) => command.run(context),
+            Self::Expire(command) => command.run(context),
+            Self::Erasures(command) => command.run(context),
+            Self::Backup(command) => command.run(context),
+            Self::Restore(command) => command.run(context),
+            Self::Verify(command) => command.run(context),
+            Self::Reindex(command) => command.run(context),
+            Self::Masking(command) => command.run(context),
             Self::Completions(command) => command.run(),
         }
     }

@@ -29,7 +29,7 @@ fn a_kill_at_any_moment_loses_no_confirmed_write_and_a_retry_completes_it() {
     let started = Instant::now();
     Scratch::new().ok(&["add", "how long one takes"]);
     let whole = started.elapsed();
-    let keys: Vec<String> = (0..40).map(|n| format!("m{n}")).collect();
+    let keys: Vec<String> = (0..200).map(|n| format!("m{n}")).collect();
     let mut confirmed = Vec::new();
     for key in &keys {
         let mut child = scratch.command(&["add", key, "--key", key]).stdout(Stdio::piped()).spawn().unwrap();

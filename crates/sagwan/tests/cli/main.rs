@@ -15,3 +15,6 @@ mod facts;
 mod hook;
 mod import;
 mod setup;
+mod operations;
+#[cfg(unix)]
+mod two_servers;

@@ -14,8 +14,9 @@ use std::path::Path;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use self::pool::Pool;
-use self::row::{signed, unsigned};
+use self::row::unsigned;
 use self::write::Writer;
+use super::row::signed;
 use super::{Appended, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
 use crate::Result;
 use crate::ledger::{Id, Kind, Record, SpaceName};
@@ -77,6 +78,15 @@ impl Store for Sqlite {
         Ok(outcomes)
     }
 
+    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()> {
+        self.0.write(|db| {
+            let mut writer = Writer::start(db, space)?;
+            records.iter().try_for_each(|stored| writer.insert(stored.seq, &stored.record))?;
+            writer.seq = through;
+            writer.finish()
+        })
+    }
+
     fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()> {
         self.0.write(|db| {
             let mut writer = Writer::start(db, space)?;
@@ -118,6 +128,10 @@ impl Store for Sqlite {
             }
             read::by_column(db, key, "seq", seqs.into_iter().map(signed))
         })
+    }
+
+    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>> {
+        self.0.read(|db| read::space(db, space))
     }
 
     fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>> {
@@ -178,6 +192,14 @@ impl Store for Sqlite {
         })
     }
 
+    fn models(&self, space: &SpaceName) -> Result<Vec<String>> {
+        self.read_in(space, |db, key| {
+            db.prepare_cached("SELECT DISTINCT model FROM vectors WHERE space = ?")?
+                .query_map([key], |row| row.get(0))?
+                .collect()
+        })
+    }
+
     fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>> {
         self.read_in(space, |db, key| setting(db, key, name))
     }
@@ -212,6 +234,18 @@ impl Store for Sqlite {
             }?;
             Ok(true)
         })
+    }
+
+    fn faults(&self) -> Result<Vec<String>> {
+        let mut found: Vec<String> = self.0.read(|db| {
+            db.prepare("PRAGMA integrity_check(20)")?.query_map([], |row| row.get(0))?.collect()
+        })?;
+        found.retain(|line| line != "ok");
+        Ok(found.iter().map(|line| format!("the database is damaged: {}", line.replace('\n', " "))).collect())
+    }
+
+    fn shared_name(&self) -> Result<Option<String>> {
+        Ok(None)
     }
 }
 

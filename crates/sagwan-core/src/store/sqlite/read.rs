@@ -1,14 +1,14 @@
 //! The queries.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
-use super::row::{self, COLUMNS, Coded, signed, tag, unsigned};
+use super::row::{self, COLUMNS, coded, unsigned};
 use crate::ledger::{Id, Kind, Source, SpaceName};
-use crate::store::{Order, Scan, Seq, SpaceRow, Stored, Tally};
-
-/// A page ends once it holds this much.
-const PAGE_BYTES: usize = 16 << 20;
+use crate::store::row::{Coded, day_of, signed, tag};
+use crate::store::{Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};
 
 /// The conditions of a scan, on the table `f`.
 const FILTER: &str = "f.space = ?1 AND f.seq > ?2 AND f.seq <= ?3 AND (1 << f.kind) & ?4 AND (1 << f.source) & ?5 \
@@ -114,29 +114,42 @@ pub(super) fn spaces(db: &Connection, after: Option<&SpaceName>, limit: usize) -
         "SELECT name, entries, written_at FROM spaces \
          WHERE name >= coalesce(?1, '') AND name IS NOT ?1 AND seq > 0 ORDER BY name LIMIT ?2",
     )?
-    .query_map(params![after.map(SpaceName::as_str), signed(limit as u64)], |row| {
-        let name = row.get::<_, String>(0)?.into();
-        Ok(SpaceRow { name, entries: unsigned(row, 1)?, written_at: row::timestamp(row, 2)? })
-    })?
+    .query_map(params![after.map(SpaceName::as_str), signed(limit as u64)], space_row)?
     .collect()
 }
 
+pub(super) fn space(db: &Connection, name: &SpaceName) -> Result<Option<SpaceRow>> {
+    db.prepare_cached("SELECT name, entries, written_at FROM spaces WHERE name = ? AND seq > 0")?
+        .query_row([name.as_str()], space_row)
+        .optional()
+}
+
+fn space_row(row: &rusqlite::Row<'_>) -> Result<SpaceRow> {
+    let name = row.get::<_, String>(0)?.into();
+    Ok(SpaceRow { name, entries: unsigned(row, 1)?, written_at: row::timestamp(row, 2)? })
+}
+
+/// Grouped here, since SQLite would sort every row to do it.
 pub(super) fn tally(db: &Connection, space: i64) -> Result<Vec<Tally>> {
-    db.prepare_cached(
-        "SELECT kind, source, batch, min(said + said_offset * 1000000), min(stored), count(*), sum(text_bytes) \
-         FROM records WHERE space = ? \
-         GROUP BY (said / 1000000 + said_offset + 86400 * 5000000) / 86400, kind, source, batch",
-    )?
-    .query_map([space], |row| {
-        Ok(Tally {
-            kind: Kind::at(row, 0)?,
-            source: Source::at(row, 1)?,
-            batch: row.get(2)?,
-            day: jiff::tz::Offset::UTC.to_datetime(row::timestamp(row, 3)?).date(),
-            first_stored: row::timestamp(row, 4)?,
-            records: unsigned(row, 5)?,
-            text_bytes: unsigned(row, 6)?,
-        })
-    })?
-    .collect()
+    let mut query = db.prepare_cached(
+        "SELECT kind, source, batch, (said + said_offset * 1000000), stored, text_bytes FROM records WHERE space = ?",
+    )?;
+    let (mut rows, mut groups) = (query.query([space])?, HashMap::new());
+    while let Some(row) = rows.next()? {
+        let (kind, source, batch): (_, _, Option<String>) = (coded(row, 0)?, coded(row, 1)?, row.get(2)?);
+        let (day, first_stored) = (day_of(row.get(3)?).map_err(row::malformed)?, row::timestamp(row, 4)?);
+        let tally = groups.entry((kind, source, batch, day)).or_insert_with_key(|(_, _, batch, _)| Tally {
+            kind,
+            source,
+            batch: batch.clone(),
+            day,
+            first_stored,
+            records: 0,
+            text_bytes: 0,
+        });
+        tally.first_stored = tally.first_stored.min(first_stored);
+        tally.records += 1;
+        tally.text_bytes += unsigned(row, 5)?;
+    }
+    Ok(groups.into_values().collect())
 }

@@ -3,15 +3,16 @@
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use super::read;
-use super::row::{self, Coded, signed, unsigned};
+use super::row::{self, coded, unsigned};
 use crate::ledger::{Body, Erasure, Id, Kind, Record, SpaceName};
+use crate::store::row::signed;
 use crate::store::{Appended, Seq};
 
 /// A space's row, as it changes. Nothing counts until [`Writer::finish`] has written it back.
 pub(super) struct Writer<'a> {
     db: &'a Connection,
     pub space: i64,
-    seq: Seq,
+    pub seq: Seq,
     removals: i64,
     entries: i64,
     erasures: i64,
@@ -58,7 +59,6 @@ impl<'a> Writer<'a> {
             // A file may give any record any id. One that sits on this erasure's id must not block it.
             self.remove(record.id)?;
             self.remove(erasure.target)?;
-            self.erasures += 1;
         } else {
             for id in [record.id].iter().chain(record.cites()) {
                 if self.is_erased(*id)? {
@@ -71,11 +71,15 @@ impl<'a> Writer<'a> {
                 return Ok(if same { Appended::Known } else { Appended::Differs });
             }
         }
-        self.seq += 1;
+        self.insert(self.seq + 1, record).map(|()| Appended::Added)
+    }
+
+    pub fn insert(&mut self, seq: Seq, record: &Record) -> Result<()> {
+        self.seq = seq;
+        self.erasures += i64::from(record.kind() == Kind::Erasure);
         self.entries += i64::from(record.kind() == Kind::Entry);
         self.written_at = self.written_at.max(record.stored_at.as_microsecond());
-        row::insert(self.db, self.space, self.seq, record)?;
-        Ok(Appended::Added)
+        row::insert(self.db, self.space, self.seq, record)
     }
 
     /// Takes out a record, unless it is an erasure, and the claims that cite it.
@@ -113,7 +117,7 @@ impl<'a> Writer<'a> {
     fn find(&self, id: Id) -> Result<Option<(Seq, Kind)>> {
         self.db
             .prepare_cached("SELECT seq, kind FROM records WHERE space = ? AND id = ?")?
-            .query_row(params![self.space, id.as_bytes()], |row| Ok((unsigned(row, 0)?, Kind::at(row, 1)?)))
+            .query_row(params![self.space, id.as_bytes()], |row| Ok((unsigned(row, 0)?, coded(row, 1)?)))
             .optional()
     }
 

@@ -1,4 +1,4 @@
--- Times are microseconds since 1970. Kinds, sources and bases are the codes in row.rs.
+-- Times are microseconds since 1970. Kinds, sources and bases are the codes in store/row.rs.
 
 CREATE TABLE spaces (
     space      INTEGER PRIMARY KEY,

@@ -1,0 +1,217 @@
+//! The store for many machines: a PostgreSQL database.
+//!
+//! A write holds an advisory lock on its space until it has committed, and takes its numbers from the space's
+//! row. So numbers follow commit order, and spaces never wait for each other.
+
+mod address;
+mod connection;
+mod fault;
+mod pool;
+mod read;
+mod schema;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+mod tls;
+mod write;
+
+use self::address::Address;
+use self::connection::Connection;
+use self::fault::Outcome;
+use self::pool::Pool;
+use self::write::Writer;
+use super::row::signed;
+use super::{Appended, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
+use crate::Result;
+use crate::ledger::{Id, Record, SpaceName};
+
+/// What the tables know a space by. It is empty for the store's own settings.
+type Key = Vec<u8>;
+
+pub(crate) struct Postgres(Pool);
+
+impl Postgres {
+    /// Whether `store` is meant as such a URL.
+    pub fn is_named_by(store: &str) -> bool {
+        let scheme = store.trim_start().split_once(':').map_or("", |(scheme, _)| scheme);
+        ["postgres", "postgresql"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
+    }
+
+    /// The store at `url`, with `defaults` for the parameters that it leaves out. The first call connects,
+    /// and creates the tables if need be.
+    pub fn at(url: &str, defaults: &[(String, String)]) -> Result<Self> {
+        Pool::new(Address::parse(url, defaults)?).map(Self)
+    }
+
+    fn write<T>(&self, space: &SpaceName, change: impl Fn(&mut Writer<'_>) -> Outcome<T>) -> Result<T> {
+        self.0.write(lock(&key(space)), |db| {
+            let mut writer = Writer::start(db, space)?;
+            let answer = change(&mut writer)?;
+            writer.finish().map(|()| answer)
+        })
+    }
+}
+
+fn key(space: &SpaceName) -> Key {
+    space.digest().as_bytes().to_vec()
+}
+
+fn lock(space: &Key) -> i64 {
+    i64::from_be_bytes(*space.first_chunk().unwrap_or(b"sagwan/s"))
+}
+
+fn name_start(name: &str) -> &[u8] {
+    &name.as_bytes()[..name.len().min(512)]
+}
+
+fn slot(setting: &str) -> Vec<u8> {
+    Id::derive("setting", &[setting.as_bytes()]).as_bytes().to_vec()
+}
+
+fn setting(db: &Connection, space: &Key, name: &str) -> Outcome<Option<String>> {
+    let sql = "SELECT value FROM sagwan_settings WHERE space = $1 AND slot = $2";
+    db.query(sql, &[space, &slot(name)])?.first().map(|row| read::text(row, 0)).transpose()
+}
+
+impl Store for Postgres {
+    fn head(&self, space: &SpaceName) -> Result<Option<Head>> {
+        self.0.read(|db| read::head(db, &key(space)))
+    }
+
+    fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>> {
+        if records.is_empty() { Ok(Vec::new()) } else { self.write(space, |writer| writer.append(records)) }
+    }
+
+    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()> {
+        let numbered: Vec<_> = records.iter().map(|stored| (stored.seq, &stored.record)).collect();
+        self.write(space, |writer| writer.insert(&numbered).map(|()| writer.seq = through))
+    }
+
+    fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()> {
+        self.write(space, |writer| writer.remove(ids))
+    }
+
+    fn clear(&self, space: &SpaceName) -> Result<()> {
+        let space = key(space);
+        self.0.write(lock(&space), |db| write::clear(db, &space))
+    }
+
+    fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>> {
+        self.0.read(|db| read::scan(db, &key(space), scan))
+    }
+
+    fn by_id(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
+        self.0.read(|db| read::by_id(db, &key(space), ids))
+    }
+
+    fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>> {
+        self.0.read(|db| read::by_seq(db, &key(space), seqs))
+    }
+
+    fn ids_between(&self, space: &SpaceName, first: Id, last: Id, limit: usize) -> Result<Vec<Id>> {
+        self.0.read(|db| read::ids_between(db, &key(space), [first, last], limit))
+    }
+
+    fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
+        self.0.read(|db| read::linked_to(db, &key(space), ids))
+    }
+
+    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>> {
+        let sql = "SELECT name, entries, written_at FROM sagwan_spaces WHERE space = $1 AND seq > 0";
+        self.0.read(|db| db.query(sql, &[&key(space)])?.first().map(read::space_row).transpose())
+    }
+
+    fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>> {
+        self.0.read(|db| read::spaces(db, after, limit))
+    }
+
+    fn tally(&self, space: &SpaceName) -> Result<Vec<Tally>> {
+        self.0.read(|db| read::tally(db, &key(space)))
+    }
+
+    fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>> {
+        let sql = "SELECT seq FROM sagwan_removals WHERE space = $1 AND number > $2 ORDER BY number";
+        self.0.read(|db| read::numbers(&db.query(sql, &[&key(space), &signed(removals)])?))
+    }
+
+    fn put_vectors(
+        &self,
+        space: &SpaceName,
+        epoch: u64,
+        model: &str,
+        vectors: &[StoredVectors],
+    ) -> Result<()> {
+        let space = key(space);
+        self.0.write(lock(&space), |db| match read::head(db, &space)? {
+            Some(head) if head.epoch == epoch => write::put_vectors(db, &space, model.as_bytes(), vectors),
+            _ => Ok(()),
+        })
+    }
+
+    fn vectors(
+        &self,
+        space: &SpaceName,
+        model: &str,
+        after: Seq,
+        through: Seq,
+    ) -> Result<Vec<StoredVectors>> {
+        let sql = "SELECT seq, bytes FROM sagwan_vectors WHERE space = $1 AND seq > $2 AND seq <= $3 AND model = $4 \
+            ORDER BY seq";
+        self.0.read(|db| {
+            let rows = db.query(sql, &[&key(space), &signed(after), &signed(through), &model.as_bytes()])?;
+            rows.iter().map(|row| Ok((read::unsigned(row, 0)?, row.try_get(1)?))).collect()
+        })
+    }
+
+    fn models(&self, space: &SpaceName) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT model FROM sagwan_vectors WHERE space = $1";
+        self.0.read(|db| db.query(sql, &[&key(space)])?.iter().map(|row| read::text(row, 0)).collect())
+    }
+
+    fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>> {
+        self.0.read(|db| setting(db, &space.map(key).unwrap_or_default(), name))
+    }
+
+    fn settings(&self, space: Option<&SpaceName>, prefix: &str) -> Result<Vec<(String, String)>> {
+        let sql = "SELECT name, value FROM sagwan_settings WHERE space = $1 AND substr(name, 1, length($2)) = $2 \
+            ORDER BY name";
+        self.0.read(|db| {
+            let rows = db.query(sql, &[&space.map(key).unwrap_or_default(), &prefix.as_bytes()])?;
+            rows.iter().map(|row| Ok((read::text(row, 0)?, read::text(row, 1)?))).collect()
+        })
+    }
+
+    fn swap_setting(
+        &self,
+        space: Option<&SpaceName>,
+        name: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+    ) -> Result<bool> {
+        let (space, slot) = (space.map(key).unwrap_or_default(), slot(name));
+        self.0.write(lock(&space), |db| {
+            if setting(db, &space, name)?.as_deref() != old {
+                return Ok(false);
+            }
+            db.query("DELETE FROM sagwan_settings WHERE space = $1 AND slot = $2", &[&space, &slot])?;
+            if let Some(value) = new {
+                let sql = "INSERT INTO sagwan_settings VALUES ($1, $2, $3, $4)";
+                db.query(sql, &[&space, &slot, &name.as_bytes(), &value.as_bytes()])?;
+            }
+            Ok(true)
+        })
+    }
+
+    fn faults(&self) -> Result<Vec<String>> {
+        let sql = "SELECT 1 WHERE current_setting('fsync') = 'off'";
+        let unsynced = self.0.read(|db| db.query(sql, &[]))?;
+        Ok(unsynced
+            .iter()
+            .map(|_| "the server runs with fsync off, so a power cut can lose writes".into())
+            .collect())
+    }
+
+    fn shared_name(&self) -> Result<Option<String>> {
+        self.0.store_name().map(Some)
+    }
+}

@@ -1,0 +1,100 @@
+//! `erasures`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use clap::{Args, Subcommand};
+use sagwan_core::{ErasuresApplied, LoggedErasure};
+use serde_json::json;
+
+use crate::context::Context;
+use crate::input::read_text;
+use crate::output::Out;
+
+/// Show, export or apply the log of erasures, which holds none of their text
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan erasures --space customer-812
+  sagwan erasures export > erasures.jsonl
+  sagwan erasures apply erasures.jsonl")]
+pub struct Erasures {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// List what was erased from the space, and when (the default)
+    List,
+    /// Print the log of the whole store as JSON Lines
+    Export,
+    /// Erase again all that a log names, as after a restore
+    #[command(visible_alias = "import")]
+    Apply {
+        /// What `erasures export` printed, or - for stdin
+        file: PathBuf,
+        /// Count what would go, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+}
+
+impl Erasures {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (space, mut log) = (context.space()?, Vec::new());
+        let keep = |line| {
+            log.push(line);
+            Ok(())
+        };
+        match self.action.unwrap_or(Action::List) {
+            Action::List => {
+                space.erasures(keep)?;
+                context.print(&json!({"erasures": log}), |out| print_log(out, &log, context))
+            }
+            Action::Export => {
+                space.whole_store()?.erasures(keep)?;
+                let mut out = Out::new();
+                log.iter().try_for_each(|line| out.json(line))?;
+                out.flush()
+            }
+            Action::Apply { file, dry_run } => {
+                let applied = space.whole_store()?.apply_erasures(read_log(&file)?, dry_run)?;
+                context.print(&applied, |out| print_applied(out, &applied))
+            }
+        }
+    }
+}
+
+fn print_log(out: &mut Out, log: &[LoggedErasure], context: &Context) -> Result<()> {
+    let zone = context.zone();
+    for line in log {
+        let (at, what) = match line {
+            LoggedErasure::Erasure { at, target, .. } => (at, target.to_string()),
+            LoggedErasure::Clearing { at, .. } => (at, "the whole space".to_owned()),
+            _ => continue,
+        };
+        writeln!(out, "{}  {what}", zone.to_datetime(*at).strftime("%Y-%m-%d %H:%M:%S"))?;
+    }
+    if log.is_empty() { writeln!(out, "Nothing was erased from this space.") } else { Ok(()) }
+}
+
+pub fn print_applied(out: &mut Out, report: &ErasuresApplied) -> Result<()> {
+    let ErasuresApplied { applied, known, forgotten, dry_run, .. } = report;
+    let outcome = if *dry_run { "that would be erased" } else { "erased" };
+    writeln!(out, "Erasures: new {applied}, known {known}. Records {outcome}: {forgotten}.")
+}
+
+/// All of a log or none of it, so that no erasure is skipped.
+pub fn read_log(file: &Path) -> Result<Vec<LoggedErasure>> {
+    let read = |(number, line): (usize, &str)| {
+        serde_json::from_str(line).map_err(|_| {
+            anyhow!(
+                "{}: line {number} is not one that `sagwan erasures export` prints. Nothing was changed",
+                file.display()
+            )
+        })
+    };
+    let text = read_text(file, 512 << 20, "1 GiB")?;
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(read).collect()
+}

@@ -1,0 +1,117 @@
+//! `expire` and `redact`.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::{ArgGroup, Args};
+use jiff::Span;
+use sagwan_core::{Expiry, Forgotten, NewEntry, Source, Space, WrittenTime};
+
+use super::forget::print_forgotten;
+use crate::context::Context;
+use crate::input::read_text;
+
+/// Erase the entries past an age, with the claims that cite them
+#[derive(Args)]
+#[command(group = ArgGroup::new("age").required(true), after_help = "\
+Examples:
+  sagwan expire --older-than 90d --source tool,external --dry-run
+  sagwan expire --older-than 3y --all-spaces")]
+pub struct Expire {
+    /// An age such as 90d, 8w, 6mo or 2y
+    #[arg(long, group = "age", value_name = "AGE", value_parser = parse_age)]
+    older_than: Option<Span>,
+    /// Entries from before this day or time
+    #[arg(long, group = "age", value_name = "TIME")]
+    before: Option<WrittenTime>,
+    /// Only entries of these sources: user, agent, tool or external
+    #[arg(long, value_delimiter = ',')]
+    source: Vec<Source>,
+    /// Go by when an entry was stored, not by when it was said
+    #[arg(long)]
+    by_stored: bool,
+    /// In every space of the store
+    #[arg(long)]
+    all_spaces: bool,
+    /// Show what would go, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Expire {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let space = context.space()?;
+        let time = space.memory().time(self.before)?.instant().to_zoned_datetime(context.zone());
+        let before = time.checked_sub(self.older_than.unwrap_or_default()).context("the age is too great")?;
+        let mut expiry = Expiry::before(before.timestamp());
+        (expiry.sources, expiry.by_stored) = (self.source, self.by_stored);
+        let result = match self.all_spaces {
+            true => expire_everywhere(&space, &expiry, self.dry_run)?,
+            false => space.expire(&expiry, self.dry_run)?,
+        };
+        context.print(&result, |out| print_forgotten(out, &result))
+    }
+}
+
+fn expire_everywhere(space: &Space, expiry: &Expiry, dry_run: bool) -> Result<Forgotten> {
+    let mut total = Forgotten::default();
+    total.dry_run = dry_run;
+    space.for_every_space(|space| {
+        let one = space.expire(expiry, dry_run)?;
+        total.forgotten += one.forgotten;
+        total.claims += one.claims;
+        total.notes.extend(one.notes);
+        let places = one.out_of_reach.into_iter().filter(|place| !total.out_of_reach.contains(place));
+        total.out_of_reach.extend(places.collect::<Vec<_>>());
+        Ok(())
+    })?;
+    Ok(total)
+}
+
+/// Units under a day are refused: whoever writes `6m` means months, and minutes would erase nearly everything.
+fn parse_age(text: &str) -> Result<Span> {
+    const HOW: &str = "write it in days, weeks, months or years, such as 90d, 8w, 6mo or 2y";
+    let age: Span = text.trim().parse().ok().context(HOW)?;
+    let days = Span::new()
+        .years(age.get_years())
+        .months(age.get_months())
+        .weeks(age.get_weeks())
+        .days(age.get_days());
+    ensure!(age.is_positive() && age.fieldwise() == days.fieldwise(), HOW);
+    Ok(age)
+}
+
+/// Erase some words of an entry for good, and keep the rest under a new id
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan redact 3f9a1c \"010-5550-1234\" --dry-run
+  sagwan redact 3f9a1c - < words.txt")]
+pub struct Redact {
+    /// The entry's id, or at least its first four digits
+    id: String,
+    /// The words, in any letter case; - reads them from stdin, which keeps them out of the shell's history
+    #[arg(allow_hyphen_values = true)]
+    words: String,
+    /// Show the result, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Redact {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let words = match self.words.as_str() {
+            "-" => read_text(Path::new("-"), NewEntry::MAX_BYTES, "8 MiB")?
+                .trim_end_matches(['\r', '\n'])
+                .to_owned(),
+            _ => self.words,
+        };
+        let space = context.space()?;
+        let result = space.redact(space.resolve(&self.id)?, &words, self.dry_run)?;
+        context.print(&result, |out| {
+            writeln!(out, "In its place:")?;
+            super::filter::print_entries(out, std::slice::from_ref(&result.entry))?;
+            print_forgotten(out, &result.erased)
+        })
+    }
+}

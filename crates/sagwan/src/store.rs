@@ -1,0 +1,44 @@
+//! The environment variables that say how to reach a store, and where its caches go.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use sagwan_core::Config;
+
+use crate::context::variable;
+
+/// libpq's variables, with the parameter of a URL that each stands in for.
+const LIBPQ: [(&str, &str); 13] = [
+    ("PGHOST", "host"),
+    ("PGPORT", "port"),
+    ("PGUSER", "user"),
+    ("PGPASSWORD", "password"),
+    ("PGDATABASE", "dbname"),
+    ("PGOPTIONS", "options"),
+    ("PGSSLMODE", "sslmode"),
+    ("PGSSLROOTCERT", "sslrootcert"),
+    ("PGSSLCERT", "sslcert"),
+    ("PGSSLKEY", "sslkey"),
+    ("PGCHANNELBINDING", "channel_binding"),
+    ("PGCONNECT_TIMEOUT", "connect_timeout"),
+    ("PGTARGETSESSIONATTRS", "target_session_attrs"),
+];
+
+pub fn configure(mut config: Config) -> Result<Config> {
+    for (name, parameter) in LIBPQ {
+        // Another program's variable must not stop a store that has no use for it.
+        if let Ok(Some(value)) = variable(name) {
+            config = config.store_default(parameter, value);
+        }
+    }
+    let platform = || Some(directories::ProjectDirs::from("", "", "sagwan")?.cache_dir().join("stores"));
+    if let Some(folder) = variable("SAGWAN_CACHE_DIR")?.map(PathBuf::from).or_else(platform) {
+        config = config.cache_dir(folder);
+    }
+    if let Some(size) = variable("SAGWAN_CACHE_DISK_MB")? {
+        let size: u64 =
+            size.trim().parse().ok().context("SAGWAN_CACHE_DISK_MB is not a whole number of MiB")?;
+        config = config.cache_disk_bytes(size.saturating_mul(1 << 20));
+    }
+    Ok(config)
+}

@@ -1,0 +1,90 @@
+//! Two servers on one PostgreSQL database are one memory.
+
+#[path = "../../../sagwan-core/tests/promises/database.rs"]
+mod database;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use self::database::{Database, PASSWORD};
+use crate::scratch::Scratch;
+
+/// A `serve` with a home, and so a cache, of its own.
+struct Server {
+    process: Child,
+    url: String,
+    key: String,
+    client: ureq::Agent,
+    _home: Scratch,
+}
+
+impl Server {
+    fn start(database: &Database, key: &str) -> Self {
+        let (home, url) = (Scratch::new(), database.url().replace(PASSWORD, ""));
+        let mut command = home.command(&["serve", "--json", "--listen", "127.0.0.1:0", "--store", &url]);
+        let mut process =
+            command.env("PGPASSWORD", PASSWORD).stdout(Stdio::piped()).spawn().expect("the binary runs");
+        let line =
+            BufReader::new(process.stdout.take().expect("a pipe")).lines().map_while(Result::ok).next();
+        let started: Value = serde_json::from_str(&line.unwrap_or_default()).unwrap_or_default();
+        let url = started["url"].as_str().unwrap_or_default().to_owned();
+        let client =
+            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
+        Self { process, url, key: key.to_owned(), client, _home: home }
+    }
+
+    fn post(&self, path: &str, body: Value) -> Value {
+        let request = self.client.post(format!("{}/api/spaces/{path}", self.url));
+        let request =
+            request.header("authorization", format!("Bearer {}", self.key)).content_type("application/json");
+        let mut response = request.send(body.to_string()).expect("an answer");
+        let text = response.body_mut().read_to_string().expect("a body");
+        assert!(response.status().is_success(), "{path}: {text}");
+        serde_json::from_str(&text).expect("JSON")
+    }
+
+    fn recalls(&self, space: &str, word: &str) -> bool {
+        self.post(&format!("{space}/recall"), json!({"request": word, "max_chars": 600}))["entries"]
+            .to_string()
+            .contains(word)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).ok();
+    }
+}
+
+#[test]
+fn a_write_shows_through_the_other_server_at_once_and_erased_text_through_neither() {
+    const CLIENTS: usize = 64;
+    let Some(database) = Database::start() else { return };
+    let made = Scratch::new().json(&["--store", &database.url(), "keys", "create"]);
+    let servers = [(); 2].map(|()| Server::start(&database, made["key"].as_str().unwrap()));
+    std::thread::scope(|threads| {
+        for client in 0..CLIENTS {
+            let (one, other) = (&servers[client % 2], &servers[1 - client % 2]);
+            threads.spawn(move || {
+                let space = format!("team{}", client % 3);
+                for turn in 0..3 {
+                    let word = format!("zq{client}x{turn}qz");
+                    let added =
+                        one.post(&format!("{space}/entries"), json!({"text": format!("The word is {word}")}));
+                    assert!(other.recalls(&space, &word), "{word} is not seen");
+                    if turn == 1 {
+                        one.post(&format!("{space}/forget"), json!({"ids": [added["id"]]}));
+                        assert!(
+                            !other.recalls(&space, &word) && !one.recalls(&space, &word),
+                            "{word} came back"
+                        );
+                    }
+                }
+            });
+        }
+    });
+    assert_eq!(database.sql("SELECT count(*) FROM sagwan_records WHERE kind = 0"), (CLIENTS * 2).to_string());
+    Scratch::new().ok(&["--store", &database.url(), "verify"]);
+}
