@@ -145,7 +145,10 @@ fn fuzz_imports(path: &str, times: u64) {
                 check_stored(&space, &copy);
             }
             Err(error) => {
-                assert!(matches!(error.kind(), ErrorKind::Invalid | ErrorKind::TooLarge), "{error}");
+                assert!(
+                    matches!(error.kind(), ErrorKind::Invalid | ErrorKind::TooLarge | ErrorKind::Conflict),
+                    "{error}"
+                );
                 assert_eq!(exported(&space), [""; 0]);
             }
         }
@@ -172,6 +175,15 @@ fn histories_of_every_format() {
 #[test]
 fn exported_records_of_every_type() {
     fuzz_imports("stores/1/export.jsonl", 300);
+}
+
+/// A server takes [`ErrorKind::Storage`] for its own fault, and logs the message, which here quotes the file.
+#[test]
+fn an_unknown_record_type_is_the_files_fault_and_not_the_stores() {
+    let space = Memory::ephemeral(Config::new("")).unwrap().space("default");
+    let file = include_str!("../stores/1/export.jsonl").replace("retraction", "later");
+    let error = space.import_from("export.jsonl", file.as_bytes(), &ImportOptions::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Conflict);
 }
 
 #[test]

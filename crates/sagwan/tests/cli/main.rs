@@ -14,7 +14,7 @@ mod durability;
 mod facts;
 mod hook;
 mod import;
-mod setup;
 mod operations;
+mod setup;
 #[cfg(unix)]
 mod two_servers;

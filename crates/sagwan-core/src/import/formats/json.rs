@@ -43,7 +43,7 @@ fn exported(object: Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {
         || object.get("v").and_then(Value::as_u64).is_some_and(|version| version > Record::VERSION);
     // What a newer version wrote may be an erasure, so it is no bad line that could be skipped.
     let refuse =
-        |error: Error| if is_newer { Error::new(ErrorKind::Storage, error.to_string()) } else { error };
+        |error: Error| if is_newer { Error::new(ErrorKind::Conflict, error.to_string()) } else { error };
     let record = Record::from_json(object).map_err(refuse)?;
     record.check_limits()?;
     sink.found(Found::Record(record))
@@ -88,7 +88,7 @@ fn read_type(object: &mut Map<String, Value>) -> Result<()> {
             "the record type \"{kind:.40}\" is unknown, or the record is not as an export writes it. Nothing \
              was stored; upgrade Sagwan if a newer version wrote the file, else give the field another name"
         );
-        return Err(Error::new(ErrorKind::Storage, message));
+        return Err(Error::new(ErrorKind::Conflict, message));
     }
     Ok(())
 }
