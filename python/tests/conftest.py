@@ -27,7 +27,9 @@ def environment(home):
 
 
 def sagwan(*arguments, env=None):
-    done = subprocess.run([BINARY, *arguments], env=env, stdin=subprocess.DEVNULL, capture_output=True)
+    done = subprocess.run(
+        [BINARY, *arguments], env=env, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
     assert done.returncode == 0, done.stderr.decode()
     return done.stdout.decode()
 

@@ -16,7 +16,7 @@ print(sagwan.__file__, sagwan.hermes.SagwanProvider().is_available(), context)
 
 def python(*arguments, **variables):
     return subprocess.run(
-        [sys.executable, *arguments], env=os.environ | variables, capture_output=True, text=True
+        [sys.executable, *arguments], env=os.environ | variables, capture_output=True, check=False, text=True
     )
 
 

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import nullcontext
-from typing import Any, BinaryIO, Concatenate, ParamSpec, Self, TypeVar, Unpack
+from typing import Any, BinaryIO, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
 
 import httpx2
 
@@ -15,6 +15,7 @@ from sagwan._calls import Call
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Http = TypeVar("Http")
 
 _PAGE = 1000
 _PIECE_BYTES = 1 << 18
@@ -38,22 +39,8 @@ def _awaitable(
     return method
 
 
-class _InSpace:
-    def __init__(self, space: str | None) -> None:
-        self.space = (os.environ.get("SAGWAN_SPACE") or "default") if space is None else space
-
-    def in_space(self, space: str) -> Self:
-        """A client of another space, on the same connections."""
-        other = copy.copy(self)
-        other.space = space
-        return other
-
-
-class Client(_InSpace):
-    """One space of a server. Threads may share it, and no call is retried.
-
-    The defaults come from `SAGWAN_URL`, `SAGWAN_KEY` and `SAGWAN_SPACE`. `timeout` is in seconds.
-    """
+class _InSpace(Generic[Http]):
+    _connect: Callable[..., Http]
 
     def __init__(
         self,
@@ -63,8 +50,23 @@ class Client(_InSpace):
         space: str | None = None,
         timeout: float | None = 60,
     ) -> None:
-        super().__init__(space)
-        self._http = httpx2.Client(**_wire.connection(url, key, timeout))
+        self._http = self._connect(**_wire.connection(url, key, timeout))
+        self.space = (os.environ.get("SAGWAN_SPACE") or "default") if space is None else space
+
+    def in_space(self, space: str) -> Self:
+        """A client of another space, on the same connections."""
+        other = copy.copy(self)
+        other.space = space
+        return other
+
+
+class Client(_InSpace[httpx2.Client]):
+    """One space of a server. Threads may share it, and no call is retried.
+
+    The defaults come from `SAGWAN_URL`, `SAGWAN_KEY` and `SAGWAN_SPACE`. `timeout` is in seconds.
+    """
+
+    _connect = httpx2.Client
 
     add = _blocking(_calls.add)
     recall = _blocking(_calls.recall)
@@ -123,19 +125,10 @@ class Client(_InSpace):
             return _wire.result(call, self._http.request(**request | _wire.content(file)))
 
 
-class AsyncClient(_InSpace):
+class AsyncClient(_InSpace[httpx2.AsyncClient]):
     """`Client`, for asyncio."""
 
-    def __init__(
-        self,
-        url: str | None = None,
-        key: str | None = None,
-        *,
-        space: str | None = None,
-        timeout: float | None = 60,
-    ) -> None:
-        super().__init__(space)
-        self._http = httpx2.AsyncClient(**_wire.connection(url, key, timeout))
+    _connect = httpx2.AsyncClient
 
     add = _awaitable(_calls.add)
     recall = _awaitable(_calls.recall)

@@ -6,7 +6,7 @@ mod codex;
 mod hermes;
 mod launch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -72,7 +72,7 @@ impl Agent {
             }
             Self::Hermes => return Ok(None),
         };
-        folders.retain(|folder| folder.read_dir().is_ok_and(|mut files| files.next().is_some()));
+        folders.retain(|folder| holds_transcript(folder));
         Ok((!folders.is_empty()).then_some((folders, format)))
     }
 
@@ -107,6 +107,14 @@ impl Agent {
         (!setting.is_null())
             .then(|| server_in(setting).map_or_else(own, |ours| self.check_launch(&check, &ours)))
     }
+}
+
+/// Claude Code deletes old transcripts, and leaves their folders.
+fn holds_transcript(folder: &Path) -> bool {
+    folder.read_dir().into_iter().flatten().flatten().any(|file| match file.file_type() {
+        Ok(kind) if kind.is_dir() => holds_transcript(&file.path()),
+        _ => file.file_name().to_string_lossy().trim_end_matches(".zst").ends_with(".jsonl"),
+    })
 }
 
 /// What an MCP server's setting starts, if that is Sagwan on stdio.

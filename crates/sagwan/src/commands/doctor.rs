@@ -94,11 +94,7 @@ fn store(context: &Context) -> Finding {
         let mut rehearsal = ImportOptions::default();
         rehearsal.dry_run = true;
         space.import_from("probe.jsonl", &br#"{"text": "probe"}"#[..], &rehearsal)?;
-        Ok(format!(
-            "{}: {records} records in the space {}",
-            without_password(&context.store()?),
-            space.name()
-        ))
+        Ok(format!("{}, space {}, records: {records}", without_password(&context.store()?), space.name()))
     };
     let mend = "remove that cause, or choose another store with --store or SAGWAN_STORE";
     check().map_or_else(

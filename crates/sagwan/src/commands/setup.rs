@@ -145,7 +145,12 @@ impl Setup {
     }
 
     fn offer_history(&self, context: &Context) -> Result<Option<ImportReport>> {
-        let Some((folders, format)) = self.agent.history()? else { return Ok(None) };
+        let Some((folders, format)) = self.agent.history()? else {
+            if self.import {
+                tell("There is no past conversation to import.");
+            }
+            return Ok(None);
+        };
         let place = folders[0].display();
         if !self.import && (self.yes || !offer(&format!("Import the past conversations in {place}?"))?) {
             tell(format_args!("To import the past conversations in {place}, run this again with --import."));

@@ -27,7 +27,7 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 
 fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         bytes => bytes.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }
 }

@@ -16,7 +16,7 @@ const OWN_HOOKS: &str = "{\n    \"model\" : \"opus\", \"n\": 1.50,\n    \"hooks\
     [{\"hooks\": [{\"type\": \"command\", \"command\": \"say 'sagwan hook done'\"}]}]\n    }\n}";
 
 fn put(scratch: &Scratch, name: &str, text: &str) {
-    fs::create_dir_all(scratch.path(name).parent().unwrap()).unwrap();
+    fs::create_dir_all(scratch.path(name).parent().expect("a parent")).expect("a folder");
     scratch.file(name, text);
 }
 
@@ -25,7 +25,7 @@ fn text(scratch: &Scratch, name: &str) -> Option<String> {
 }
 
 fn parsed(scratch: &Scratch, name: &str) -> Value {
-    serde_json::from_str(&text(scratch, name).unwrap()).unwrap()
+    serde_json::from_str(&text(scratch, name).expect("a file")).expect("JSON")
 }
 
 #[test]
@@ -138,8 +138,9 @@ fn each_agents_own_variable_moves_its_settings() {
 #[test]
 fn history_is_imported_only_when_asked_for() {
     let scratch = Scratch::new();
-    Conversation::new(&scratch, "old", "kiln").write("user", "Said last year.");
     put(&scratch, ".claude/projects/kiln/notes.md", "Written by a model.");
+    assert!(scratch.json(&["setup", "claude-code", "--yes", "--import"])["imported"].is_null());
+    Conversation::new(&scratch, "old", "kiln").write("user", "Said last year.");
     assert!(scratch.json(&["setup", "claude-code", "--yes"])["imported"].is_null());
     assert_eq!(scratch.json(&["setup", "claude-code", "--yes", "--import"])["imported"]["added"], 1);
     scratch.ok(&["setup", "claude-code", "--yes", "--undo"]);
