@@ -61,6 +61,13 @@ pub fn index_files(path: &Path) -> Vec<PathBuf> {
     files_under(path).into_iter().filter(|file| file.metadata().is_ok_and(|about| about.len() > 0)).collect()
 }
 
+/// A message said at the time `at`.
+pub fn said(text: &str, at: &str) -> NewEntry {
+    let mut entry = NewEntry::new(text);
+    entry.at = Some(at.parse().expect("a time"));
+    entry
+}
+
 /// The lines of a space's export.
 pub fn exported(space: &Space) -> Vec<String> {
     space.export().collect::<Result<_, _>>().expect("an export")
