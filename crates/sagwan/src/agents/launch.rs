@@ -87,6 +87,10 @@ impl Launch {
 /// A URL with `***` for all that may be secret in it. Any other word comes back unchanged.
 pub fn without_password(word: &str) -> String {
     let Some((scheme, rest)) = word.split_once("://") else { return word.to_owned() };
+    if rest.split_once('?').is_some_and(|(_, query)| query.contains('@')) {
+        // Either side of the @ may be the password.
+        return format!("{scheme}://***");
+    }
     let (login, place) = rest.rsplit_once('@').map_or(("", rest), |(_, place)| ("***@", place));
     let place = place.split_once('?').map_or(place.to_owned(), |(place, _)| format!("{place}?***"));
     format!("{scheme}://{login}{place}")
