@@ -1,22 +1,16 @@
 //! A store of each format version opens whole. The stores under `tests/stores` are never made again.
 
-use std::fs;
-use std::path::Path;
-
 use sagwan_core::{ErrorKind, FactsQuery, Request};
 
 use crate::scratch::{Scratch, exported, keyed};
 
 #[test]
 fn a_store_of_format_1_opens_whole() {
-    let (fixture, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stores/1"), Scratch::new());
-    let read = |name| fs::read_to_string(fixture.join(name)).unwrap();
-    fs::create_dir(scratch.store()).unwrap();
-    fs::copy(fixture.join("ledger.db"), scratch.path("store/ledger.db")).unwrap();
+    let scratch = Scratch::of_format(1);
     let space = scratch.memory.space("mina");
 
     assert_eq!(scratch.memory.verify().unwrap().problems, [""; 0]);
-    assert_eq!(exported(&space), read("export.jsonl").lines().collect::<Vec<_>>());
+    assert_eq!(exported(&space), include_str!("../stores/1/export.jsonl").lines().collect::<Vec<_>>());
     let types: Vec<_> = space.stats().unwrap().records.into_keys().collect();
     assert_eq!(types, ["alias", "claim", "decision", "entry", "erasure", "retraction"]);
     let values: Vec<_> =

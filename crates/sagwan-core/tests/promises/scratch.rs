@@ -23,6 +23,15 @@ impl Scratch {
         Self { memory: Memory::open(config).expect("the store opens"), folder }
     }
 
+    /// A copy of the store that was made when this format was the newest.
+    pub fn of_format(version: u32) -> Self {
+        let (scratch, root) = (Self::new(), env!("CARGO_MANIFEST_DIR"));
+        std::fs::create_dir(scratch.store()).expect("a scratch folder");
+        let file = format!("{root}/tests/stores/{version}/ledger.db");
+        std::fs::copy(file, scratch.path("store/ledger.db")).expect("a store of that format");
+        scratch
+    }
+
     /// A path in the scratch folder, beside the store.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)

@@ -51,6 +51,15 @@ fn expiry_reaches_every_space_and_refuses_an_age_that_may_be_a_slip() {
 }
 
 #[test]
+fn masking_rules_are_checked_before_they_replace_the_old_ones() {
+    let scratch = Scratch::new();
+    succeeded(scratch.pipe(&["masking", "--set", "-"], "[badge]\r\nhints = B-\r\npattern = B-[0-9]+\r\n"));
+    assert!(failed(scratch.pipe(&["masking", "--set", "-"], "[badge]\npattern = (")).contains("badge"));
+    assert!(scratch.ok(&["masking"]).contains("B-[0-9]+"));
+    assert_eq!(scratch.json(&["add", "mine is B-81"])["masked"], json!(["badge"]));
+}
+
+#[test]
 fn only_the_user_works_on_the_whole_store() {
     let scratch = Scratch::new();
     let id = scratch.ok(&["add", "hello"]);

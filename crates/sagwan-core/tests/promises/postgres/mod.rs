@@ -61,6 +61,15 @@ fn both_stores_give_the_same_recall_and_a_move_there_and_back_changes_nothing() 
 }
 
 #[test]
+fn vectors_survive_a_move_there_and_back() {
+    let Some(database) = Database::start() else { return };
+    let (start, end) = (Scratch::of_format(1), Scratch::new());
+    let there = start.memory.copy_to(&database.url()).unwrap();
+    assert_eq!((there.vectors, end.memory.restore_from(&database.url()).unwrap()), (1, there));
+    assert_eq!(exported(&end.memory.space("mina")), exported(&start.memory.space("mina")));
+}
+
+#[test]
 fn what_one_machine_erases_leaves_the_cache_of_another_at_its_next_use() {
     let Some(database) = Database::start() else { return };
     let (cache, eraser) = (tempfile::tempdir().unwrap(), open(&database.url()));
