@@ -48,8 +48,10 @@ impl Space {
             ids.push(stored.record.id);
             Ok(())
         })?;
-        // Most spaces have nothing to expire on most days, and must cost no write.
         if ids.is_empty() {
+            if !dry_run {
+                self.complete_erasure()?;
+            }
             return Ok(Forgotten { dry_run, ..Forgotten::default() });
         }
         self.erasing(dry_run, || self.erase_ids(ids, Vec::new(), dry_run))

@@ -171,6 +171,16 @@ impl Space {
         removed.and(self.purge_caches())
     }
 
+    /// Completes an erasure that was cut short after its records went. Only a folder's journal can still hold
+    /// their text, so a database is spared the write.
+    pub(super) fn complete_erasure(&self) -> Result<()> {
+        if self.memory.0.home == Home::Database {
+            self.purge_caches()
+        } else {
+            self.take_out(&[], |_| Ok(()))
+        }
+    }
+
     /// Those of `ids` that are stored, and those that were erased before.
     fn named(&self, ids: &[Id]) -> Result<(Vec<Id>, Vec<Id>)> {
         if ids.is_empty() {

@@ -32,6 +32,9 @@ impl Space {
     pub fn redact(&self, id: Id, words: &str, dry_run: bool) -> Result<Redacted> {
         self.require_user("redacting")?;
         let mut blot = Blot::new(words)?;
+        if !dry_run && self.was_erased(id)? {
+            self.complete_erasure()?;
+        }
         // This tells a forgotten id from an unknown one.
         self.show(id)?;
         let mut old = self.store().by_id(&self.name, &[id])?;

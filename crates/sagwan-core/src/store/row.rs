@@ -107,6 +107,36 @@ impl<'a> Columns<'a> {
     }
 }
 
+/// What a space's own row counts.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub seq: Seq,
+    pub removals: i64,
+    pub entries: i64,
+    pub erasures: i64,
+    pub written_at: i64,
+}
+
+impl Counts {
+    /// From the columns of the same names, in order.
+    pub fn read<E>(column: impl Fn(usize) -> Result<i64, E>) -> Result<Self, E> {
+        let (seq, removals) = (column(0)?.cast_unsigned(), column(1)?);
+        Ok(Self { seq, removals, entries: column(2)?, erasures: column(3)?, written_at: column(4)? })
+    }
+
+    pub fn add(&mut self, seq: Seq, record: &Record) {
+        self.seq = seq;
+        self.entries += i64::from(record.kind() == Kind::Entry);
+        self.erasures += i64::from(record.kind() == Kind::Erasure);
+        self.written_at = self.written_at.max(record.stored_at.as_microsecond());
+    }
+
+    pub fn take(&mut self, kind: Kind) {
+        self.removals += 1;
+        self.entries -= i64::from(kind == Kind::Entry);
+    }
+}
+
 /// A count as a database's signed integer. Any count that does not fit stands for "no bound".
 pub(super) fn signed(number: u64) -> i64 {
     i64::try_from(number).unwrap_or(i64::MAX)

@@ -42,6 +42,19 @@ fn expiry_goes_by_age_and_source_and_takes_the_citing_claims() {
 }
 
 #[test]
+fn an_expiry_that_was_cut_short_is_completed_by_the_next() {
+    let scratch = Scratch::new();
+    scratch.space().add(said("quartz", "2020-01-01")).unwrap();
+    // As a killed process leaves it: taken out, but still in the journal.
+    let db = rusqlite::Connection::open(scratch.path("store/ledger.db")).unwrap();
+    db.execute_batch("PRAGMA secure_delete = ON; DELETE FROM records; UPDATE contents SET bytes = NULL")
+        .unwrap();
+    assert!(scratch.on_disk().contains("quartz"));
+    scratch.space().expire(&Expiry::before(scratch.memory.now()), false).unwrap();
+    assert!(!scratch.on_disk().contains("quartz"));
+}
+
+#[test]
 fn redacted_words_leave_every_field_and_version_and_do_not_come_back() {
     let scratch = Scratch::new();
     let space = scratch.space();

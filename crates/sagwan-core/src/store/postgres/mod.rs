@@ -84,7 +84,7 @@ impl Store for Postgres {
 
     fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()> {
         let numbered: Vec<_> = records.iter().map(|stored| (stored.seq, &stored.record)).collect();
-        self.write(space, |writer| writer.insert(&numbered).map(|()| writer.seq = through))
+        self.write(space, |writer| writer.insert(&numbered).map(|()| writer.counts.seq = through))
     }
 
     fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()> {

@@ -9,18 +9,14 @@ use super::connection::{Connection, Value};
 use super::fault::Outcome;
 use super::{Key, key, name_start, read};
 use crate::ledger::{Body, Erasure, Id, Kind, Record, SpaceName};
-use crate::store::row::{Coded, Columns, links, signed, tags, text_bytes};
+use crate::store::row::{Coded, Columns, Counts, links, signed, tags, text_bytes};
 use crate::store::{Appended, Seq, StoredVectors};
 
 /// A space's row, as it changes. Nothing counts until [`Writer::finish`] has written it back.
 pub(super) struct Writer<'a> {
     db: &'a Connection,
     space: Key,
-    pub seq: Seq,
-    removals: i64,
-    entries: i64,
-    erasures: i64,
-    written_at: i64,
+    pub counts: Counts,
 }
 
 impl<'a> Writer<'a> {
@@ -33,23 +29,15 @@ impl<'a> Writer<'a> {
                 "INSERT INTO sagwan_spaces VALUES ($1, $2, $3, (random() * 9e18)::bigint, 0, 0, 0, 0, 0)",
                 &[&space, &name.as_str().as_bytes(), &name_start(name.as_str())],
             )?;
-            return Ok(Self { db, space, seq: 0, removals: 0, entries: 0, erasures: 0, written_at: 0 });
+            return Ok(Self { db, space, counts: Counts::default() });
         };
-        Ok(Self {
-            db,
-            space,
-            seq: read::unsigned(&row, 0)?,
-            removals: row.try_get(1)?,
-            entries: row.try_get(2)?,
-            erasures: row.try_get(3)?,
-            written_at: row.try_get(4)?,
-        })
+        Ok(Self { db, space, counts: Counts::read(|column| row.try_get(column))? })
     }
 
     /// Writes even if nothing changed. The commit of a retry then waits for the standby, which may not yet have
     /// the record that the retry found.
     pub fn finish(self) -> Outcome<()> {
-        let Self { db, space, seq, removals, entries, erasures, written_at } = self;
+        let Self { db, space, counts: Counts { seq, removals, entries, erasures, written_at } } = self;
         let sql = "UPDATE sagwan_spaces SET seq = $2, removals = $3, entries = $4, erasures = $5, written_at = $6 \
             WHERE space = $1";
         db.query(sql, &[&space, &signed(seq), &removals, &entries, &erasures, &written_at]).map(drop)
@@ -61,7 +49,7 @@ impl<'a> Writer<'a> {
         for run in records.chunk_by(|a, b| target(a).is_some() == target(b).is_some()) {
             let judged = self.judge(run)?;
             let added = run.iter().zip(&judged).filter(|(_, outcome)| **outcome == Appended::Added);
-            let added: Vec<_> = (self.seq + 1..).zip(added.map(|(record, _)| record)).collect();
+            let added: Vec<_> = (self.counts.seq + 1..).zip(added.map(|(record, _)| record)).collect();
             // A file may give any record any id. One that sits on an erasure's id must not block it.
             let doomed = added.iter().filter_map(|(_, record)| Some([target(record)?, record.id]));
             self.remove(&doomed.flatten().collect::<Vec<_>>())?;
@@ -73,11 +61,11 @@ impl<'a> Writer<'a> {
 
     fn judge(&self, run: &[Record]) -> Outcome<Vec<Appended>> {
         let erasures_of = |record: &Record| -> Vec<Id> {
-            let ids = [&record.id].into_iter().chain(record.cites()).filter(|_| self.erasures > 0);
+            let ids = [&record.id].into_iter().chain(record.cites()).filter(|_| self.counts.erasures > 0);
             ids.map(|&id| Erasure::id_for(id)).collect()
         };
         let wanted: HashSet<Id> = run.iter().flat_map(erasures_of).chain(run.iter().map(|r| r.id)).collect();
-        let stored = match self.seq {
+        let stored = match self.counts.seq {
             0 => Vec::new(),
             _ => read::by_id(self.db, &self.space, &Vec::from_iter(wanted))?,
         };
@@ -101,14 +89,15 @@ impl<'a> Writer<'a> {
 
     /// Stores records under these numbers, which rise.
     pub fn insert(&mut self, records: &[(Seq, &Record)]) -> Outcome<()> {
-        let Some((last, _)) = records.last() else { return Ok(()) };
-        self.seq = *last;
+        if records.is_empty() {
+            return Ok(());
+        }
         let rows =
             records.iter().map(|(seq, record)| Columns::of(*seq, record)).collect::<Result<Vec<_>, _>>()?;
         let mut numbers: [Vec<Option<i64>>; 13] = Default::default();
         let mut bytes: [Vec<Option<&[u8]>>; 5] = Default::default();
         let (mut targets, mut linking) = (Vec::new(), Vec::new());
-        for (row, (_, record)) in rows.iter().zip(records) {
+        for (row, (seq, record)) in rows.iter().zip(records) {
             let small = [row.kind, row.source, row.said_nanos, row.said_basis].map(i64::from);
             let given = [row.seq, row.said, row.stored, row.said_offset.into(), text_bytes(record)];
             let values =
@@ -126,9 +115,7 @@ impl<'a> Writer<'a> {
                 targets.push(target.as_bytes().as_slice());
                 linking.push(row.seq);
             }
-            self.entries += i64::from(record.kind() == Kind::Entry);
-            self.erasures += i64::from(record.kind() == Kind::Erasure);
-            self.written_at = self.written_at.max(row.stored);
+            self.counts.add(*seq, record);
         }
         let mut values: Vec<&dyn Value> = vec![&self.space];
         values.extend(numbers.iter().map(|column| column as &dyn Value));
@@ -172,10 +159,9 @@ impl<'a> Writer<'a> {
         }
         self.db.query(
             "INSERT INTO sagwan_removals SELECT $1, $2 + place, seq FROM unnest($3) WITH ORDINALITY gone(seq, place)",
-            &[&self.space, &self.removals, &seqs],
+            &[&self.space, &self.counts.removals, &seqs],
         )?;
-        self.removals += seqs.len() as i64;
-        self.entries -= doomed.values().filter(|kind| **kind == Kind::Entry).count() as i64;
+        doomed.into_values().for_each(|kind| self.counts.take(kind));
         Ok(())
     }
 }

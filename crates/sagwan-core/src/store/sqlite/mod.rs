@@ -82,7 +82,7 @@ impl Store for Sqlite {
         self.0.write(|db| {
             let mut writer = Writer::start(db, space)?;
             records.iter().try_for_each(|stored| writer.insert(stored.seq, &stored.record))?;
-            writer.seq = through;
+            writer.counts.seq = through;
             writer.finish()
         })
     }

@@ -5,18 +5,14 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 use super::read;
 use super::row::{self, coded, unsigned};
 use crate::ledger::{Body, Erasure, Id, Kind, Record, SpaceName};
-use crate::store::row::signed;
+use crate::store::row::{Counts, signed};
 use crate::store::{Appended, Seq};
 
 /// A space's row, as it changes. Nothing counts until [`Writer::finish`] has written it back.
 pub(super) struct Writer<'a> {
     db: &'a Connection,
     pub space: i64,
-    pub seq: Seq,
-    removals: i64,
-    entries: i64,
-    erasures: i64,
-    written_at: i64,
+    pub counts: Counts,
 }
 
 impl<'a> Writer<'a> {
@@ -30,20 +26,12 @@ impl<'a> Writer<'a> {
             "SELECT space, seq, removals, entries, erasures, written_at FROM spaces WHERE name = ?",
         )?
         .query_row([name.as_str()], |row| {
-            Ok(Self {
-                db,
-                space: row.get(0)?,
-                seq: unsigned(row, 1)?,
-                removals: row.get(2)?,
-                entries: row.get(3)?,
-                erasures: row.get(4)?,
-                written_at: row.get(5)?,
-            })
+            Ok(Self { db, space: row.get(0)?, counts: Counts::read(|column| row.get(column + 1))? })
         })
     }
 
     pub fn finish(self) -> Result<()> {
-        let Self { db, space, seq, removals, entries, erasures, written_at } = self;
+        let Self { db, space, counts: Counts { seq, removals, entries, erasures, written_at } } = self;
         db.prepare_cached(
             "UPDATE spaces SET seq = ?, removals = ?, entries = ?, erasures = ?, written_at = ? WHERE space = ?",
         )?
@@ -71,15 +59,12 @@ impl<'a> Writer<'a> {
                 return Ok(if same { Appended::Known } else { Appended::Differs });
             }
         }
-        self.insert(self.seq + 1, record).map(|()| Appended::Added)
+        self.insert(self.counts.seq + 1, record).map(|()| Appended::Added)
     }
 
     pub fn insert(&mut self, seq: Seq, record: &Record) -> Result<()> {
-        self.seq = seq;
-        self.erasures += i64::from(record.kind() == Kind::Erasure);
-        self.entries += i64::from(record.kind() == Kind::Entry);
-        self.written_at = self.written_at.max(record.stored_at.as_microsecond());
-        row::insert(self.db, self.space, self.seq, record)
+        self.counts.add(seq, record);
+        row::insert(self.db, self.space, seq, record)
     }
 
     /// Takes out a record, unless it is an erasure, and the claims that cite it.
@@ -108,10 +93,9 @@ impl<'a> Writer<'a> {
         ] {
             self.db.prepare_cached(sql)?.execute([self.space, signed(seq)])?;
         }
-        self.removals += 1;
-        self.entries -= i64::from(kind == Kind::Entry);
+        self.counts.take(kind);
         let mut log = self.db.prepare_cached("INSERT INTO removals VALUES (?, ?, ?)")?;
-        log.execute([self.space, self.removals, signed(seq)]).map(drop)
+        log.execute([self.space, self.counts.removals, signed(seq)]).map(drop)
     }
 
     fn find(&self, id: Id) -> Result<Option<(Seq, Kind)>> {
@@ -122,7 +106,7 @@ impl<'a> Writer<'a> {
     }
 
     fn is_erased(&self, id: Id) -> Result<bool> {
-        Ok(self.erasures > 0 && matches!(self.find(Erasure::id_for(id))?, Some((_, Kind::Erasure))))
+        Ok(self.counts.erasures > 0 && matches!(self.find(Erasure::id_for(id))?, Some((_, Kind::Erasure))))
     }
 }
 
