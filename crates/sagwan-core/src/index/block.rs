@@ -1,5 +1,6 @@
 //! The index of one run of a space's records.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
@@ -29,6 +30,8 @@ pub(super) struct Header {
     pub text_bytes: usize,
     pub terms: u64,
     pub non_latin: usize,
+    /// The labels of its speakers.
+    pub speakers: BTreeSet<u32>,
     /// The earliest and latest day said.
     pub days: Option<(i32, i32)>,
 }
@@ -135,6 +138,7 @@ impl BlockWriter {
         self.postings.add(&document).map_err(failed)?;
 
         self.header.terms += u64::from(terms);
+        self.header.speakers.extend((speaker != 0).then_some(speaker));
         self.header.non_latin += usize::from(cues.has(Cue::NonLatin));
         self.rows.push(Row {
             seq,
@@ -171,14 +175,14 @@ impl BlockWriter {
     }
 }
 
-/// The lists that a passage is on. Only the user sets a standing need, and outside text changes nothing.
+/// The lists that a passage is on. Only the user sets a standing need, or changes what the user said.
 fn markers(source: Source, cues: Cues) -> Vec<Marker> {
     let mut markers = Vec::new();
     if source == Source::User && cues.is_standing() {
         markers.push(Marker::Standing);
         markers.extend(cues.topics().map(Marker::StandingOn));
     }
-    if source.is_trusted() && cues.has(Cue::Change) {
+    if source == Source::User && cues.has(Cue::Change) {
         markers.push(Marker::Change);
     }
     markers

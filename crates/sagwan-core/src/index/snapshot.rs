@@ -19,7 +19,7 @@ pub(crate) enum Marker {
     Standing,
     /// Those of them on one topic.
     StandingOn(u32),
-    /// Trusted passages that tell of a change.
+    /// Those of the user's passages that tell of a change.
     Change,
 }
 
@@ -97,6 +97,11 @@ impl Snapshot {
     pub fn mean_terms(&self) -> f32 {
         let terms: u64 = self.blocks.iter().map(|block| block.header.terms).sum();
         (terms as f32 / self.rows().max(1) as f32).max(1.0)
+    }
+
+    /// Whether any speaker's name starts with the term of this label.
+    pub fn has_speaker(&self, label: u32) -> bool {
+        self.blocks.iter().any(|block| block.header.speakers.contains(&label))
     }
 
     /// The share of passages that are not in the Latin script.

@@ -32,8 +32,9 @@ impl Space {
             if let Some(whole) = whole.as_ref().filter(|_| !wants_ranking) {
                 return Ok(whole.clone());
             }
-            let mut best =
-                self.with_vectors(request, snapshot, |vectors| recall::best(view, &timeline, vectors))?;
+            let mut best = self.with_vectors(request, snapshot, |vectors| {
+                recall::best(view, &timeline, vectors, self.memory.0.models.reranker().as_deref())
+            })?;
             let Some(whole) = whole else { return Ok(best) };
             best.explanation.iter_mut().flatten().for_each(|weighed| weighed.chosen = true);
             Ok(Recall { relevance: best.relevance, explanation: best.explanation, ..whole })
@@ -81,7 +82,7 @@ impl Space {
         snapshot: &Arc<Snapshot>,
         work: impl FnOnce(Option<Vectors<'_>>) -> Result<T>,
     ) -> Result<T> {
-        let gist = request.gist();
+        let gist = request.gist(snapshot);
         if snapshot.rows() == 0 || !gist.contains(char::is_alphanumeric) {
             return work(None);
         }

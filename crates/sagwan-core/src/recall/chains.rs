@@ -1,225 +1,210 @@
 //! Follows references back to what they rest on: "the same as Zoey", who took "whatever Eric got".
 //!
-//! No phrasing is looked for. A passage's rare words that the request did not supply are taken as names,
-//! and each leads to the passage that is most about that name, on the request's subject, and earlier.
+//! No phrasing is looked for. The rare words of a request or a passage are taken as names, and each leads to
+//! the passage that is most about that name, on the request's subject, and earlier.
 
 use std::collections::HashSet;
 
+use super::names::{Name, names};
 use super::query::rarity;
 use super::ranking::Ranking;
 use super::view::Passage;
 use crate::Result;
-use crate::index::{Role, RowId, Snapshot, each_term};
+use crate::index::RowId;
 
 /// The best passages, whose references are followed.
-const SEEDS: usize = 3;
+const SEEDS: usize = 2;
 /// The most passages that following references brings in, which also ends any cycle.
 const MOST_LINKS: usize = 8;
-/// A link less likely than this is not worth its characters.
-const LEAST_LIKELY: f32 = 0.1;
-/// A passage longer than this is about many things, so a name in it is seldom what it rests on.
-const LONGEST_REFERRER: u16 = 320;
+/// A text longer than this is about many things, so a name in it is seldom what it rests on.
+const LONGEST_REFERRER: usize = 320;
 const NAMES_TRIED: usize = 3;
-const TARGETS_READ: usize = 16;
+const TARGETS_READ: usize = 12;
+const MOST_HOLDERS: usize = 4096;
 
-/// A passage that another refers to.
+// The rest were tuned on generated chains, and on LoCoMo for what following costs where there is no chain.
+/// How likely the request is to rest on the best passage, and how likely a link must be to be followed.
+const SEED_LIKELIHOOD: f32 = 0.6;
+const LEAST_LIKELY: f32 = 0.1;
+/// The words with terms that a mere reference may have. The more a text says beyond that, the less any one
+/// of its words is what it rests on.
+const THIN: f32 = 10.0;
+/// Log-odds for a target: that the name is its subject, that it is earlier, that it is the name's first mention.
+const IS_SUBJECT: f32 = 6.0;
+const IS_EARLIER: f32 = 2.0;
+const IS_FIRST: f32 = 3.0;
+/// Log-odds for each term that the request, the referrer and a target share.
+const SHARES_CONTEXT: f32 = 4.0;
+
+/// A passage that the request or another passage refers to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
     pub to: RowId,
-    pub from: RowId,
-    /// The log-odds that the request needs it, on the scale of the scores.
-    pub score: f32,
+    pub from: Option<RowId>,
+    /// How likely it is that the request rests on it.
+    pub likelihood: f32,
 }
 
-/// A word, or a run of capitalised words, with its terms.
-struct Name {
-    terms: Vec<String>,
-    /// Written with a capital or a digit.
-    marked: bool,
-    /// How many passages hold its rarest term.
-    count: u32,
+/// A text that may refer to a passage.
+struct Referrer {
+    /// `None` for the request.
+    row: Option<RowId>,
+    names: Vec<Name>,
+    /// The names that lead nowhere new: those that led here, and its speaker's own.
+    spent: Vec<Name>,
+    likelihood: f32,
 }
 
-/// The passages that the best candidates lead to.
+/// The passages that the request and the best candidates lead to.
 pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
-    let seeds = ranking.candidates.iter().take(SEEDS);
-    // Each open end has its likelihood, and the terms that led to it and so lead nowhere new.
-    let mut open: Vec<(Link, f32, Vec<String>)> = Vec::new();
+    let (view, index) = (ranking.view, ranking.view.index);
     let Some(best) = ranking.candidates.first().map(|best| best.score) else { return Ok(Vec::new()) };
-    let asked: Vec<String> = ranking.query.terms.iter().map(|term| term.text.clone()).collect();
-    for seed in seeds {
-        let link = Link { to: seed.evidence.id, from: seed.evidence.id, score: seed.score };
-        open.push((link, ((seed.score - best) / 2.0).exp(), asked.clone()));
+    let request = &view.request.text;
+    let asked = names(index, &request[..request.floor_char_boundary(4 * LONGEST_REFERRER)]);
+    // Each open end comes with the names that led to it.
+    let mut open: Vec<(Link, Vec<Name>)> = Vec::new();
+    for seed in ranking.candidates.iter().take(SEEDS) {
+        let likelihood = SEED_LIKELIHOOD * ((seed.score - best) / 2.0).exp();
+        open.push((Link { to: seed.evidence.id, from: None, likelihood }, asked.clone()));
     }
+    if request.chars().count() <= LONGEST_REFERRER {
+        let request = Referrer { row: None, names: asked.clone(), spent: Vec::new(), likelihood: 1.0 };
+        open.extend(links_from(ranking, &request)?.into_iter().map(|(link, _)| (link, asked.clone())));
+    }
+
     let mut links = Vec::new();
     let mut visited = HashSet::new();
     while links.len() < MOST_LINKS
-        && let Some(likeliest) = (0..open.len()).max_by(|&a, &b| open[a].1.total_cmp(&open[b].1))
+        && let Some(likeliest) =
+            (0..open.len()).max_by(|&a, &b| open[a].0.likelihood.total_cmp(&open[b].0.likelihood))
     {
-        let (link, likelihood, spent) = open.swap_remove(likeliest);
-        if likelihood < LEAST_LIKELY || !visited.insert(link.to) {
+        let (link, mut spent) = open.swap_remove(likeliest);
+        if link.likelihood < LEAST_LIKELY || !visited.insert(link.to) {
             continue;
         }
-        if link.to != link.from {
-            links.push(link);
-        }
-        let Some(passage) = ranking.view.passage(link.to)? else { continue };
-        if passage.row.chars > LONGEST_REFERRER || !passage.row.source().is_trusted() {
-            continue;
-        }
-        for (name, plausibility) in references(ranking.view.index, &passage, &spent) {
-            for (to, share) in targets(ranking, link.to, &passage, &name)? {
-                let step = plausibility * share;
-                let spent = spent.iter().chain(&name.terms).cloned().collect();
-                open.push((
-                    Link { to, from: link.to, score: link.score + 2.0 * step.ln() },
-                    likelihood * step,
-                    spent,
-                ));
-            }
+        links.push(link);
+        let Some(passage) = view.passage(link.to)? else { continue };
+        if usize::from(passage.row.chars) <= LONGEST_REFERRER && passage.row.source().is_trusted() {
+            spent.extend(names(index, passage.entry.speaker.as_deref().unwrap_or_default()));
+            let referrer = Referrer {
+                row: Some(link.to),
+                names: names_in(ranking, &passage),
+                spent,
+                likelihood: link.likelihood,
+            };
+            open.extend(links_from(ranking, &referrer)?);
         }
     }
     Ok(links)
 }
 
-/// The words of a passage, its speaker's first, with capitalised neighbours joined.
-fn names(index: &Snapshot, passage: &Passage<'_>) -> Vec<Name> {
-    let mut names: Vec<Name> = Vec::new();
-    for part in [passage.entry.speaker.as_deref().unwrap_or_default(), passage.text()] {
-        let words: Vec<&str> = part.split_whitespace().collect();
-        let mut last: Option<(usize, Role)> = None;
-        each_term(part, |term| {
-            if !matches!(term.role, Role::Word | Role::Name | Role::Compound | Role::Pair) {
-                return;
-            }
-            let runs_on = |word: usize| {
-                word + 1 == term.word && words.get(word).is_some_and(|w| w.ends_with(char::is_alphabetic))
-            };
-            let joins = last.is_some_and(|(word, role)| {
-                word == term.word || (role == Role::Name && term.role == role && runs_on(word))
-            });
-            if !joins {
-                names.push(Name { terms: Vec::new(), marked: false, count: u32::MAX });
-            }
-            last = Some((term.word, term.role));
-            if let Some(name) = names.last_mut() {
-                name.marked |= term.role == Role::Name
-                    || (term.role == Role::Compound && term.text.contains(|c: char| c.is_ascii_digit()));
-                name.count = name.count.min(index.postings(term.text).count());
-                name.terms.push(term.text.to_owned());
-            }
-        });
-    }
-    names
+/// The names of a passage, its speaker's first.
+fn names_in(ranking: &Ranking<'_>, passage: &Passage<'_>) -> Vec<Name> {
+    let parts = [passage.entry.speaker.as_deref().unwrap_or_default(), passage.text()];
+    parts.into_iter().flat_map(|part| names(ranking.view.index, part)).collect()
 }
 
-/// The names in a passage that may refer to another passage, each with how plausible that is.
-fn references(index: &Snapshot, passage: &Passage<'_>, spent: &[String]) -> Vec<(Name, f32)> {
-    let mut own = Vec::new();
-    each_term(passage.entry.speaker.as_deref().unwrap_or_default(), |term| own.push(term.text.to_owned()));
-    let is_new = |name: &Name| name.terms.iter().any(|term| !spent.contains(term) && !own.contains(term));
-    let plausibility = |name: &Name| {
-        let share = name.count as f32 / index.rows() as f32;
-        let rare = if name.count <= 6 { 1.0 } else { (0.02 / share).min(1.0) };
-        if name.marked { rare.powf(0.15) * 0.97 } else { rare.sqrt() * 0.9 }
-    };
-    let mut found: Vec<(Name, f32)> = Vec::new();
-    for name in names(index, passage)
-        .into_iter()
-        .filter(|name| name.count > 1 && name.count * 3 < index.rows() && is_new(name))
-    {
-        if found.iter().all(|(other, _)| other.terms != name.terms) {
-            let plausibility = plausibility(&name);
-            found.push((name, plausibility));
+/// Where the most plausible names of a text lead.
+fn links_from(ranking: &Ranking<'_>, referrer: &Referrer) -> Result<Vec<(Link, Vec<Name>)>> {
+    let rows = ranking.view.index.rows();
+    let mut tried: Vec<(&Name, f32)> = Vec::new();
+    for name in &referrer.names {
+        // A passage holds its own names, so it takes a second to make a reference.
+        let shared = name.count > u32::from(referrer.row.is_some()) && name.count * 3 < rows;
+        let mut seen = referrer.spent.iter().chain(tried.iter().map(|(name, _)| *name));
+        if shared && !seen.any(|other| other.is(name)) {
+            tried.push((name, name.plausibility(rows)));
         }
     }
-    found.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.count.cmp(&b.0.count)));
-    found.truncate(NAMES_TRIED);
-    found
+    tried.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.count.cmp(&b.0.count)));
+    let thinness = (THIN / referrer.names.len() as f32).min(1.0);
+    let mut links = Vec::new();
+    for (name, plausibility) in tried.into_iter().take(NAMES_TRIED) {
+        let plausibility = plausibility * thinness.powi(if name.marked { 1 } else { 3 });
+        for (to, share) in targets(ranking, referrer, name)? {
+            let link =
+                Link { to, from: referrer.row, likelihood: referrer.likelihood * plausibility * share };
+            links.push((link, referrer.spent.iter().chain([name]).cloned().collect()));
+        }
+    }
+    Ok(links)
 }
 
 /// The passages that `name` may mean, each with its share of the likelihood.
-fn targets(
-    ranking: &Ranking<'_>,
-    from: RowId,
-    referrer: &Passage<'_>,
-    name: &Name,
-) -> Result<Vec<(RowId, f32)>> {
-    /// What it is worth, in units of a term's rarity, that a passage is about the name or comes earlier.
-    const IS_SUBJECT: f32 = 4.0;
-    const IS_EARLIER: f32 = 2.0;
-    /// Words that the referrer shares with a target but not with the request are mostly its phrasing.
-    const UNASKED: f32 = 0.1;
-    const MOST_HOLDERS: usize = 4096;
-    let (view, index) = (ranking.view, ranking.view.index);
-    let Some(rarest) =
-        name.terms.iter().map(|term| index.postings(term)).min_by_key(|postings| postings.count())
-    else {
-        return Ok(Vec::new());
-    };
-    let mut rows = rarest.latest(MOST_HOLDERS);
-    rows.retain(|&row| {
-        view.row(row).seq != referrer.row.seq && view.shows(row) && view.row(row).source().is_trusted()
-    });
-
-    let mut scores = vec![0.0; rows.len()];
-    let mut whole_name = vec![0; rows.len()];
-    let mut seen = HashSet::new();
-    each_term(referrer.text(), |term| {
-        if !seen.insert(term.text.to_owned()) {
-            return;
-        }
-        let postings = index.postings(term.text);
-        let asked = ranking.query.terms.iter().find(|asked| asked.text == term.text);
-        if name.terms.iter().any(|own| own == term.text) {
-            postings.among(&rows, |at, _| whole_name[at] += 1);
-        } else if asked.is_none() {
-            postings.among(&rows, |at, _| scores[at] += UNASKED * rarity(index, postings.count()));
-        }
-    });
-    let mut subject_weight = 0.0;
-    let subject =
-        names(index, referrer).into_iter().find(|first| first.marked || first.count <= name.count * 3);
-    for term in ranking.query.terms.iter().filter(|term| {
-        subject.as_ref().is_none_or(|own| !own.terms.contains(&term.text) || own.terms == name.terms)
-    }) {
-        let mut shared = false;
-        term.spellings[0].0.among(&[from], |_, _| shared = true);
-        if shared {
-            subject_weight += term.weight;
-            term.spellings[0].0.among(&rows, |at, _| scores[at] += 1.5 * term.weight.min(3.0));
-        }
+fn targets(ranking: &Ranking<'_>, referrer: &Referrer, name: &Name) -> Result<Vec<(RowId, f32)>> {
+    let view = ranking.view;
+    let mut scored = holders(ranking, referrer, name);
+    let told = |row: RowId| (view.row(row).at, row);
+    let first = scored.iter().map(|&(row, _)| told(row)).min().filter(|_| name.is_unmistakable());
+    for (row, score) in
+        scored.iter_mut().filter(|(row, _)| referrer.row.is_none_or(|from| told(*row) < told(from)))
+    {
+        *score += IS_EARLIER + if first == Some(told(*row)) { IS_FIRST } else { 0.0 };
     }
-    let _ = subject_weight;
-    let most = whole_name.iter().copied().max().unwrap_or(0);
-    let earlier = |row: RowId| (view.row(row).at, row) < (referrer.row.at, from);
-    let mut scored: Vec<(RowId, f32)> = (0..rows.len())
-        .filter(|&at| whole_name[at] == most)
-        .map(|at| (rows[at], scores[at] + if earlier(rows[at]) { IS_EARLIER } else { 0.0 }))
-        .collect();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     scored.truncate(TARGETS_READ);
-
     view.load(scored.iter().map(|&(row, _)| row))?;
+    let could_be_subject =
+        |other: &Name| other.is(name) || (other.is_peer_of(name) && !is_asked(ranking, other));
     for (row, score) in &mut scored {
-        let Some(passage) = view.passage(*row)?.filter(|passage| passage.row.chars <= 2 * LONGEST_REFERRER)
-        else {
-            continue;
-        };
-        let first = names(index, &passage)
-            .into_iter()
-            .find(|first| first.count <= name.count * 3 && (first.marked || !name.marked));
-        if first.is_some_and(|first| name.terms.iter().any(|term| first.terms.contains(term))) {
-            *score += IS_SUBJECT;
-        }
+        let passage =
+            view.passage(*row)?.filter(|passage| usize::from(passage.row.chars) <= LONGEST_REFERRER);
+        let subject =
+            passage.and_then(|passage| names_in(ranking, &passage).into_iter().find(could_be_subject));
+        *score += if subject.is_some_and(|subject| subject.is(name)) { IS_SUBJECT } else { 0.0 };
     }
-    // The name may mean none of them: that reading scores as an earlier passage that merely mentions it.
-    let best = scored.iter().map(|&(_, score)| score).fold(0.0, f32::max);
-    let total: f32 = scored
-        .iter()
-        .map(|(_, score)| score)
-        .chain(&[IS_EARLIER + 1.5])
-        .map(|score| (score - best).exp())
-        .sum();
+
+    // The word may be no reference at all. Were it one, it would be to a passage that shares the referrer's context.
+    let context: f32 = context(ranking, referrer, name).map(|(_, weight)| weight).sum();
+    let no_reference =
+        if name.is_unmistakable() { 1.0 } else { SHARES_CONTEXT + (context / 2.0).min(SHARES_CONTEXT) };
+    let best = scored.iter().map(|&(_, score)| score).fold(no_reference, f32::max);
+    let total: f32 =
+        scored.iter().map(|(_, score)| score).chain([&no_reference]).map(|score| (score - best).exp()).sum();
     Ok(scored.into_iter().map(|(row, score)| (row, (score - best).exp() / total)).collect())
+}
+
+fn is_asked(ranking: &Ranking<'_>, name: &Name) -> bool {
+    name.terms.iter().all(|term| ranking.query.words.contains(term))
+}
+
+/// The referrer's other terms, each with what it is worth that a target holds it too. Those that the request
+/// does not share are mostly phrasing, and a name that cannot be mistaken needs little context.
+fn context<'a>(
+    ranking: &'a Ranking<'_>,
+    referrer: &'a Referrer,
+    name: &'a Name,
+) -> impl Iterator<Item = (&'a str, f32)> {
+    let index = ranking.view.index;
+    let others = referrer.names.iter().filter(move |other| !other.is(name));
+    others.flat_map(move |other| {
+        let weight = match is_asked(ranking, other) {
+            true if name.is_unmistakable() => SHARES_CONTEXT / 4.0,
+            true => SHARES_CONTEXT,
+            false => 0.1 * rarity(index, other.count),
+        };
+        other.terms.iter().map(move |term| (term.as_str(), weight / other.terms.len() as f32))
+    })
+}
+
+/// The trusted passages that hold the most of the name's terms, scored by the context that they share.
+fn holders(ranking: &Ranking<'_>, referrer: &Referrer, name: &Name) -> Vec<(RowId, f32)> {
+    let (view, index) = (ranking.view, ranking.view.index);
+    let lists: Vec<_> = name.terms.iter().map(|term| index.postings(term)).collect();
+    let mut rows = lists
+        .iter()
+        .min_by_key(|list| list.count())
+        .map(|list| list.latest(MOST_HOLDERS))
+        .unwrap_or_default();
+    let own = referrer.row.map(|row| view.row(row).seq);
+    rows.retain(|&row| {
+        Some(view.row(row).seq) != own && view.shows(row) && view.row(row).source().is_trusted()
+    });
+    let (mut held, mut scores) = (vec![0; rows.len()], vec![0.0; rows.len()]);
+    lists.iter().for_each(|list| list.among(&rows, |at, _| held[at] += 1));
+    for (term, weight) in context(ranking, referrer, name) {
+        index.postings(term).among(&rows, |at, _| scores[at] += weight);
+    }
+    let most = held.iter().copied().max();
+    (0..rows.len()).filter(|&at| Some(held[at]) == most).map(|at| (rows[at], scores[at])).collect()
 }

@@ -1,15 +1,18 @@
 //! Gathers, for each candidate passage, the measurements that the signals are made of.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::View;
 use super::candidates::{self, Dated, WordScores};
 use super::query::Query;
 use super::sense::Sense;
-use crate::index::{Cue, Row, RowId, day_number};
+use crate::index::{Cue, Row, RowId};
 
 /// How many turns on each side of a passage are its surroundings.
 const REACH: usize = 3;
+/// How many passages on each side are its stretch of the ledger, in whatever conversation.
+const STRETCH: RowId = 30;
 
 /// How well one passage answers the request by itself.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,26 +31,28 @@ pub(super) struct Evidence<'a> {
     pub id: RowId,
     pub row: &'a Row,
     pub own: Hit,
-    /// Its own BM25 score, as a share of the weight of all the request's terms.
+    /// Its BM25 score with each term counting less the more of its stretch holds it, as a share of the best.
+    pub distinct_words: f32,
+    /// Its BM25 score, as a share of the weight of all the request's terms.
     pub coverage: f32,
+    /// How many of those terms it holds.
     pub matched: f32,
-    pub embedded: bool,
+    /// Its vector's cosine with the request's, if it has one.
+    pub cosine: Option<f32>,
     /// The turns before and after it in its conversation, the nearest first.
     pub before: [Hit; REACH],
     pub after: [Hit; REACH],
-    /// The BM25 score of its words together with those of the next turns, of its surroundings, and of its
-    /// conversation that day; each as a share of the best.
-    pub words_with_next: f32,
-    pub words_around: f32,
+    /// The BM25 scores of its stretch and of its conversation that day, each as one text and as a share of the best.
+    pub words_in_stretch: f32,
     pub words_that_day: f32,
     pub meaning_that_day: f32,
     /// Its nearness to the best passages of the first ranking.
     pub kinship: f32,
+    /// What a cross-encoder makes of it, if one is in use.
+    pub reread: f32,
     pub dated: Dated,
-    /// How many days ago it was said.
-    pub age: f32,
-    /// Whether the request names some speaker, and whether that is this one.
-    pub speaker_named: Option<bool>,
+    /// Whether the request names its speaker.
+    pub speaker_named: bool,
 }
 
 /// The candidates for a request, in the ledger's order.
@@ -57,11 +62,60 @@ pub(super) fn gather<'a>(
     sense: Option<&Sense<'_>>,
     wanted: usize,
 ) -> Vec<Evidence<'a>> {
-    let words = WordScores::new(view, query);
     let dated = candidates::dated(view, query);
+    let pool = pool(view, query, sense, dated.keys().copied(), wanted);
+    let around: Vec<_> = pool.iter().map(|&row| surroundings(view, row)).collect();
+    let mut near: Vec<RowId> = around.iter().flatten().flatten().flatten().chain(&pool).copied().collect();
+    near.sort_unstable();
+    near.dedup();
+    let table = Table::new(view, query, sense, near);
+    let days = table.by_conversation(view);
+
+    let describe = |(&id, [before, after]): (&RowId, &[[Option<RowId>; REACH]; 2])| {
+        let (row, at) = (view.row(id), table.place(id));
+        let hit = |other: Option<RowId>| other.map_or_else(Hit::default, |other| table.hit(view, other, row));
+        let (words_that_day, meaning_that_day) = days[&(row.session, row.day)];
+        let stretch = table.place(id.saturating_sub(STRETCH))..table.place(id + STRETCH);
+        let (distinct_words, words_in_stretch) = table.within(at, stretch);
+        let scores = table.scores(at);
+        Evidence {
+            id,
+            row,
+            own: hit(Some(id)),
+            distinct_words,
+            coverage: table.words[at] / query.weight.max(f32::EPSILON),
+            matched: scores.iter().filter(|&&score| score > 0.0).count() as f32,
+            cosine: sense.zip(table.meanings[at]).map(|(sense, score)| sense.cosine(score)),
+            before: before.map(hit),
+            after: after.map(hit),
+            words_in_stretch,
+            words_that_day,
+            meaning_that_day,
+            kinship: 0.0,
+            reread: 0.0,
+            dated: dated.get(&id).copied().unwrap_or_default(),
+            speaker_named: row.speaker != 0 && query.labels.contains(&row.speaker),
+        }
+    };
+    let mut all: Vec<Evidence> = pool.iter().zip(&around).map(describe).collect();
+    as_share_of_best(&mut all, |evidence| &mut evidence.distinct_words);
+    as_share_of_best(&mut all, |evidence| &mut evidence.words_in_stretch);
+    as_share_of_best(&mut all, |evidence| &mut evidence.words_that_day);
+    all
+}
+
+/// The passages that any way of looking finds, with the surroundings of the best, in order.
+fn pool(
+    view: &View<'_>,
+    query: &Query<'_>,
+    sense: Option<&Sense<'_>>,
+    dated: impl DoubleEndedIterator<Item = RowId>,
+    wanted: usize,
+) -> Vec<RowId> {
+    let words = WordScores::new(view, query);
     let mut lists = vec![words.best(view, query, wanted)];
     lists.extend(sense.map(|sense| candidates::nearest(view, query, sense, wanted)));
-    lists.push(candidates::best_of(view, query, (&words, sense), dated.keys().copied(), wanted));
+    lists.push(candidates::best_of(view, query, (&words, sense), dated, wanted));
     let leaders = lists.iter().flat_map(|list| list.iter().take(wanted / 4));
     let mut pool: Vec<RowId> = leaders.flat_map(|&row| surroundings(view, row)).flatten().flatten().collect();
     pool.extend(lists.into_iter().flatten());
@@ -71,46 +125,7 @@ pub(super) fn gather<'a>(
     pool.extend(candidates::latest(view, wanted / 8));
     pool.sort_unstable();
     pool.dedup();
-
-    let around: Vec<_> = pool.iter().map(|&row| surroundings(view, row)).collect();
-    let mut near: Vec<RowId> = around.iter().flatten().flatten().flatten().chain(&pool).copied().collect();
-    near.sort_unstable();
-    near.dedup();
-    let table = Table::new(view, query, sense, near);
-    let days = table.by_conversation(view);
-    let named = |row: &Row| row.speaker != 0 && query.labels.contains(&row.speaker);
-    let anyone_named = table.rows.iter().any(|&row| named(view.row(row)));
-    let today = day_number(view.today());
-
-    let describe = |(&id, [before, after]): (&RowId, &[[Option<RowId>; REACH]; 2])| {
-        let (row, at) = (view.row(id), table.place(id));
-        let hit = |other: Option<RowId>| other.map_or_else(Hit::default, |other| table.hit(view, other, row));
-        let (words_that_day, meaning_that_day) = days[&(row.session, row.day)];
-        let scores = table.scores(at);
-        Evidence {
-            id,
-            row,
-            own: hit(Some(id)),
-            coverage: table.words[at] / query.weight.max(f32::EPSILON),
-            matched: scores.iter().filter(|&&score| score > 0.0).count() as f32,
-            embedded: table.meanings[at].is_some(),
-            before: before.map(hit),
-            after: after.map(hit),
-            words_with_next: table.words_together([Some(id), before[0], after[0]].into_iter().flatten()),
-            words_around: table.words_together(before.iter().chain(after).flatten().copied().chain([id])),
-            words_that_day,
-            meaning_that_day,
-            kinship: 0.0,
-            dated: dated.get(&id).copied().unwrap_or_default(),
-            age: (today - row.day).max(0) as f32,
-            speaker_named: anyone_named.then(|| named(row)),
-        }
-    };
-    let mut all: Vec<Evidence> = pool.iter().zip(&around).map(describe).collect();
-    as_share_of_best(&mut all, |evidence| &mut evidence.words_with_next);
-    as_share_of_best(&mut all, |evidence| &mut evidence.words_around);
-    as_share_of_best(&mut all, |evidence| &mut evidence.words_that_day);
-    all
+    pool
 }
 
 fn as_share_of_best<'a>(
@@ -175,27 +190,33 @@ impl Table {
         }
     }
 
-    /// The score of several passages as one: each term counts where it is strongest.
-    fn words_together(&self, rows: impl Iterator<Item = RowId>) -> f32 {
-        let mut best = vec![0.0_f32; self.terms];
-        for row in rows {
-            best.iter_mut()
-                .zip(self.scores(self.place(row)))
-                .for_each(|(best, score)| *best = best.max(*score));
+    /// The score of the passage at `own` with each term discounted by how many passages of `stretch` hold it
+    /// too, and the score of that whole stretch as one text.
+    fn within(&self, own: usize, stretch: Range<usize>) -> (f32, f32) {
+        let (mut distinct, mut together) = (0.0, 0.0);
+        for (term, score) in self.scores(own).iter().enumerate() {
+            let held =
+                stretch.clone().map(|at| self.matches[at * self.terms + term]).filter(|&score| score > 0.0);
+            let (holders, best) =
+                held.fold((0.0_f32, 0.0_f32), |(count, best), score| (count + 1.0, best.max(score)));
+            distinct += score / holders.max(1.0).sqrt();
+            together += best;
         }
-        best.iter().sum()
+        (distinct, together)
     }
 
-    /// The words and the best meaning of each conversation on each day.
+    /// For each conversation on each day: its score as one text, and its best meaning.
     fn by_conversation(&self, view: &View<'_>) -> HashMap<(u32, i32), (f32, f32)> {
-        let mut members: HashMap<(u32, i32), Vec<RowId>> = HashMap::new();
-        for &id in &self.rows {
-            members.entry((view.row(id).session, view.row(id).day)).or_default().push(id);
+        let mut best: HashMap<(u32, i32), (Vec<f32>, f32)> = HashMap::new();
+        for (at, &id) in self.rows.iter().enumerate() {
+            let row = view.row(id);
+            let (terms, meaning) =
+                best.entry((row.session, row.day)).or_insert_with(|| (vec![0.0; self.terms], 0.0));
+            terms.iter_mut().zip(self.scores(at)).for_each(|(best, score)| *best = best.max(*score));
+            *meaning = meaning.max(self.meanings[at].unwrap_or(0.0));
         }
-        let measure = |rows: Vec<RowId>| {
-            let meaning = rows.iter().filter_map(|&row| self.meanings[self.place(row)]).fold(0.0, f32::max);
-            (self.words_together(rows.into_iter()), meaning)
-        };
-        members.into_iter().map(|(conversation, rows)| (conversation, measure(rows))).collect()
+        best.into_iter()
+            .map(|(conversation, (terms, meaning))| (conversation, (terms.iter().sum(), meaning)))
+            .collect()
     }
 }

@@ -13,6 +13,7 @@ mod candidates;
 mod chains;
 mod evidence;
 mod facts;
+mod names;
 mod pack;
 mod page;
 mod query;
@@ -38,6 +39,7 @@ use crate::Result;
 use crate::facts::Timeline;
 use crate::index::RowId;
 use crate::ledger::Entry;
+use crate::models::Reranker;
 use pack::Turn;
 use page::Page;
 use query::Query;
@@ -83,12 +85,18 @@ pub(crate) fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<
 }
 
 /// What bears most on the request, for a ledger that does not fit.
-pub(crate) fn best(view: &View<'_>, timeline: &Timeline, vectors: Option<Vectors<'_>>) -> Result<Recall> {
+pub(crate) fn best(
+    view: &View<'_>,
+    timeline: &Timeline,
+    vectors: Option<Vectors<'_>>,
+    reranker: Option<&Reranker>,
+) -> Result<Recall> {
     /// The passages whose words and citations may call up a fact.
     const LEADERS: usize = 3;
     let (request, budget) = (view.request, view.request.budget);
     let query = Query::new(view);
-    let ranking = Ranking::new(view, &query, vectors, (budget.typical_chars() / 40).clamp(96, 4096));
+    let mut ranking = Ranking::new(view, &query, vectors, (budget.typical_chars() / 40).clamp(96, 4096));
+    reranker.map(|reranker| ranking.reread(reranker)).transpose()?;
     let outdated = Outdated::new(timeline, view.today());
     let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
     let mut page = Page::new(budget, &remarks);

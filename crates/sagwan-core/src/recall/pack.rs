@@ -20,8 +20,11 @@ const SAME_ENTRY: f32 = 1.0;
 const DUPLICATE: f32 = 6.0;
 /// When only what bears on the request is wanted, how far below the best a passage may score.
 const BEARING: f32 = 3.0;
-/// The best passages, for which a later change is looked for.
-const CHECKED_FOR_UPDATES: usize = 6;
+/// The best few passages, which an answer is likeliest to be taken from.
+const LEADERS: usize = 2;
+/// A certain link in a chain scores this much above the best passage, and loses as much again each time that
+/// its likelihood falls by a factor of e.
+const LINK: f32 = 3.0;
 
 /// A passage's turn to be packed.
 #[derive(Clone, Copy)]
@@ -54,7 +57,7 @@ pub(super) fn pack(ranking: &Ranking<'_>, page: &mut Page<'_>) -> Result<Vec<Tur
         if packed.contains(&turn.id) {
             continue;
         }
-        if refused >= PATIENCE || (at >= CHECKED_FOR_UPDATES && hopeless(&turn)) {
+        if refused >= PATIENCE || (at >= LEADERS && hopeless(&turn)) {
             turns.push(turn);
             continue;
         }
@@ -63,9 +66,12 @@ pub(super) fn pack(ranking: &Ranking<'_>, page: &mut Page<'_>) -> Result<Vec<Tur
         }
         let Some(passage) = view.passage(turn.id)? else { continue };
 
-        let checked = at < CHECKED_FOR_UPDATES && view.request.uses("updates");
         let mut superseded = false;
-        for id in if checked { updates.of(turn.id, &passage) } else { Vec::new() } {
+        for id in if view.request.uses("updates") {
+            updates.of(turn.id, &passage, at < LEADERS)
+        } else {
+            Vec::new()
+        } {
             let Some(update) = view.passage(id)?.filter(|_| !packed.contains(&id)) else { continue };
             let chosen = page.add(&update);
             superseded |= !chosen && page.has_entries();
@@ -91,12 +97,15 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
         |id, score, referrer| Turn { id, score, priority: score, referrer, updates: None, chosen: false };
     let mut turns: Vec<Turn> =
         ranking.candidates.iter().map(|c| turn(c.evidence.id, c.score, None)).collect();
-    for Link { to, from, score } in if request.uses("chains") { chains::follow(ranking)? } else { Vec::new() }
+    let best = ranking.candidates.first().map_or(0.0, |best| best.score);
+    for Link { to, from, likelihood } in
+        if request.uses("chains") { chains::follow(ranking)? } else { Vec::new() }
     {
+        let score = best + LINK * (1.0 + likelihood.ln());
         match turns.iter_mut().find(|turn| turn.id == to) {
             Some(known) if known.score >= score => {}
-            Some(known) => *known = turn(to, score, Some(from)),
-            None => turns.push(turn(to, score, Some(from))),
+            Some(known) => *known = turn(to, score, from),
+            None => turns.push(turn(to, score, from)),
         }
     }
     turns.sort_by(|a, b| b.score.total_cmp(&a.score));

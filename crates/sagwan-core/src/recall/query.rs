@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::View;
+use super::request::ends;
 use crate::dates::{Period, find_dates};
 use crate::index::{Cues, Postings, Role, RowId, Snapshot, day_number, each_term, label};
 
-/// BM25's constants, as is usual for short passages.
+/// BM25's constants, tuned on LoCoMo and KorQuAD.
 const SATURATION: f32 = 0.9;
-const LENGTH_EFFECT: f32 = 0.4;
+const LENGTH_EFFECT: f32 = 0.5;
 /// Of a long request, only this much of each end is read, and only its rarest terms are searched for.
 const BYTES_FROM_EACH_END: usize = 16 << 10;
 const MOST_TERMS: usize = 96;
@@ -33,6 +34,8 @@ pub(super) struct Query<'a> {
     pub words: Vec<String>,
     /// Their labels, for telling whether it names a speaker.
     pub labels: Vec<u32>,
+    /// Whether it names anyone who has spoken.
+    pub names_speaker: bool,
     pub cues: Cues,
     pub periods: Vec<Period>,
     pub scope: u32,
@@ -49,20 +52,16 @@ pub(super) fn share_of_word(role: Role) -> f32 {
     match role {
         Role::Word | Role::Name | Role::Pair => 1.0,
         Role::Compound => 0.6,
-        Role::Initial => 0.6,
+        Role::Initial => 0.4,
         Role::Syllable => 0.3,
-        Role::Bridge => 0.4,
-        Role::Ending => 0.3,
+        Role::Bridge => 0.6,
+        Role::Ending => 0.4,
     }
 }
 
 impl<'a> Query<'a> {
     pub fn new(view: &View<'a>) -> Self {
-        let (index, text) = (view.index, view.request.text.as_str());
-        let head = text.floor_char_boundary(BYTES_FROM_EACH_END);
-        let tail = text.ceil_char_boundary(text.len().saturating_sub(BYTES_FROM_EACH_END)).max(head);
-        let text = [&text[..head], &text[tail..]].join(if head == tail { "" } else { " " });
-
+        let (index, text) = (view.index, ends(&view.request.text, BYTES_FROM_EACH_END));
         let mut dates = find_dates(&text, view.today());
         dates.truncate(MOST_DATES);
         let mut shares: HashMap<String, f32> = HashMap::new();
@@ -72,8 +71,8 @@ impl<'a> Query<'a> {
                 *share = share.max(share_of_word(term.role) * factor);
             });
         };
-        // The words of a date are matched by the days that they mean, far more than by their spelling.
-        const DATE_WORDS: f32 = 0.4;
+        // The words of a date are matched by the days that they mean, more than by their spelling.
+        const DATE_WORDS: f32 = 0.7;
         let mut rest = 0;
         for date in &dates {
             read(text.get(rest..date.span.start).unwrap_or_default(), 1.0);
@@ -83,7 +82,8 @@ impl<'a> Query<'a> {
         read(&text[rest..], 1.0);
 
         let words: Vec<String> = shares.keys().cloned().collect();
-        let labels = words.iter().map(|term| label(Some(term))).collect();
+        let labels: Vec<u32> = words.iter().map(|term| label(Some(term))).collect();
+        let names_speaker = labels.iter().any(|&label| index.has_speaker(label));
         let mut terms: Vec<QueryTerm> =
             shares.into_iter().map(|(text, share)| QueryTerm::new(index, text, share)).collect();
         terms.sort_by(|a, b| b.weight.total_cmp(&a.weight).then_with(|| a.text.cmp(&b.text)));
@@ -102,6 +102,7 @@ impl<'a> Query<'a> {
             periods: dates.iter().map(|date| date.period).collect(),
             scope: label(view.request.scope.as_deref()),
             mean_terms: index.mean_terms(),
+            names_speaker,
         }
     }
 

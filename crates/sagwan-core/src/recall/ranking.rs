@@ -2,10 +2,13 @@
 
 use super::evidence::{self, Evidence};
 use super::query::Query;
+use super::request::ends;
 use super::sense::Sense;
 use super::signals::Scorer;
 use super::{View, relevance};
-use crate::index::{Meanings, Probe};
+use crate::Result;
+use crate::index::Meanings;
+use crate::models::Reranker;
 
 /// The vectors of a space, and that of the request under the same model.
 #[derive(Clone, Copy)]
@@ -62,6 +65,38 @@ impl<'a> Ranking<'a> {
         self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(lateness(b).cmp(&lateness(a))));
     }
 
+    /// Lets a cross-encoder read the best passages beside the request, and reorders them by both opinions.
+    pub fn reread(&mut self, reranker: &Reranker) -> Result<()> {
+        const READ: usize = 24;
+        let count = self.candidates.len().min(READ);
+        let mut texts = Vec::new();
+        for candidate in &self.candidates[..count] {
+            let passage = self.view.passage(candidate.evidence.id)?;
+            texts.push(
+                passage
+                    .map(|p| {
+                        format!(
+                            "{}: {}",
+                            p.entry.speaker.as_deref().unwrap_or(p.entry.source.as_str()),
+                            p.text()
+                        )
+                    })
+                    .unwrap_or_default(),
+            );
+        }
+        let opinions = reranker.score(
+            &ends(&self.view.request.text, 500),
+            &texts.iter().map(String::as_str).collect::<Vec<_>>(),
+        )?;
+        // Counted from the lowest, so that no passage that was read falls behind those that were not.
+        let lowest = opinions.iter().copied().fold(f32::INFINITY, f32::min);
+        for (candidate, opinion) in self.candidates.iter_mut().zip(opinions) {
+            candidate.evidence.reread = opinion - lowest;
+        }
+        self.score();
+        Ok(())
+    }
+
     /// What the best passages are about often says more than the request does.
     fn measure_kinship(&mut self) -> Option<()> {
         const LEADERS: usize = 5;
@@ -78,11 +113,10 @@ impl<'a> Ranking<'a> {
     /// How likely it is that any passage bears on the request.
     pub fn relevance(&self) -> f32 {
         const LEADERS: usize = 3;
-        let probe = self.vectors.map(|vectors| (vectors.meanings, Probe::new(vectors.request)));
-        let of = |Candidate { evidence, .. }: &Candidate| {
-            let cosine = probe.as_ref().and_then(|(meanings, probe)| meanings.similarity(probe, evidence.id));
-            relevance::of(evidence, self.query, cosine)
-        };
-        self.candidates.iter().take(LEADERS).map(of).fold(0.0, f32::max)
+        self.candidates
+            .iter()
+            .take(LEADERS)
+            .map(|candidate| relevance::of(&candidate.evidence, self.query))
+            .fold(0.0, f32::max)
     }
 }

@@ -1,10 +1,37 @@
 //! Whether a passage bears on a request at all. Scores only order the passages of one request; this is a
 //! probability, made of measures that mean the same for every request.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::evidence::Evidence;
 use super::query::Query;
+use super::signals::is_need;
+use crate::index::{Cue, each_term};
 
-pub(super) fn of(evidence: &Evidence<'_>, query: &Query<'_>, cosine: Option<f32>) -> f32 {
-    let odds = -3.0 + 3.0 * evidence.coverage + 6.0 * cosine.unwrap_or(0.2) + 0.0 * query.weight;
+/// The terms of replies such as "go ahead" and "고마워", which ask for nothing that could be recalled.
+static REPLIES: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    let mut terms = HashSet::new();
+    for line in include_str!("replies.txt").lines().filter(|line| !line.starts_with('#')) {
+        each_term(line, |term| terms.extend([term.text.to_owned()]));
+    }
+    terms
+});
+
+/// The constants are a logistic fit to requests with and without an answer, in ledgers of 8 to 700 entries.
+pub(super) fn of(evidence: &Evidence<'_>, query: &Query<'_>) -> f32 {
+    if query.words.iter().all(|term| REPLIES.contains(term)) {
+        return 0.0;
+    }
+    let (coverage, korean) = (evidence.coverage.min(1.0), f32::from(query.cues.has(Cue::NonLatin)));
+    let likeness = match evidence.cosine {
+        Some(cosine) => -2.9 + 3.8 * coverage + 4.8 * cosine - 0.5 * korean,
+        None => -2.1 + 4.8 * coverage + 0.9 * korean,
+    };
+    let need = is_need(evidence, query) && evidence.row.cues.shares_topic(query.cues);
+    let odds = likeness
+        + 0.25 * evidence.matched.ln_1p()
+        + 2.7 * f32::from(need)
+        + 3.0 * f32::from(evidence.speaker_named);
     1.0 / (1.0 + (-odds).exp())
 }

@@ -1,6 +1,7 @@
 //! What a caller asks of recall.
 
 use crate::dates::WrittenTime;
+use crate::index::{Snapshot, each_term, is_hangul, label};
 use crate::{Error, ErrorKind, Result};
 
 /// The most that a context may hold.
@@ -111,14 +112,26 @@ impl Request {
         self.without.iter().all(|name| name != signal)
     }
 
-    /// The part of the text that is embedded. A long prompt says what it wants at its start or its end.
-    pub(crate) fn gist(&self) -> String {
+    /// What is embedded of the text. A long prompt says what it wants at its start or its end. People speak
+    /// of themselves as "I", so that stands in for a speaker's name, which would only find those who address them.
+    pub(crate) fn gist(&self, index: &Snapshot) -> String {
         const EACH_END: usize = 500;
-        let text = self.text.trim();
-        let (head, tail) = (
-            text.floor_char_boundary(EACH_END),
-            text.ceil_char_boundary(text.len().saturating_sub(EACH_END)),
-        );
-        if head >= tail { text.to_owned() } else { format!("{} {}", &text[..head], &text[tail..]) }
+        let stand_in = |word| {
+            let mut is_speaker = false;
+            each_term(word, |term| is_speaker |= index.has_speaker(label(Some(term.text))));
+            match word {
+                _ if !is_speaker || word.contains(is_hangul) => word,
+                _ if word.contains(['\'', '’']) => "my",
+                _ => "I",
+            }
+        };
+        ends(&self.text, EACH_END).split_whitespace().map(stand_in).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// `text`, or if it is long, that many `bytes` from each end of it.
+pub(super) fn ends(text: &str, bytes: usize) -> String {
+    let (head, tail) =
+        (text.floor_char_boundary(bytes), text.ceil_char_boundary(text.len().saturating_sub(bytes)));
+    if head >= tail { text.to_owned() } else { format!("{} {}", &text[..head], &text[tail..]) }
 }

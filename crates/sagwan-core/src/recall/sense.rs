@@ -11,17 +11,11 @@ pub(super) struct Sense<'a> {
 }
 
 impl<'a> Sense<'a> {
-    /// What all the passages of a space have in common says nothing of which one is meant, so this much of
-    /// their mean is taken from `vector`.
-    const CENTRING: f32 = 0.5;
-
     pub fn new(meanings: &'a Meanings, vector: &[f32]) -> Option<Self> {
         // A handful of passages cannot show their own spread.
         const LEAST_DEVIATION: f32 = 0.04;
         (vector.len() == meanings.mean().len()).then_some(())?;
-        let centred: Vec<f32> =
-            vector.iter().zip(meanings.mean()).map(|(value, mean)| value - Self::CENTRING * mean).collect();
-        let probe = Probe::new(&centred);
+        let probe = Probe::new(vector);
         let (mean, deviation) = meanings.spread(&probe);
         Some(Self { meanings, probe, mean, deviation: deviation.max(LEAST_DEVIATION) })
     }
@@ -35,12 +29,18 @@ impl<'a> Sense<'a> {
             total += weight;
         }
         (total > 0.0).then_some(())?;
-        sum.iter_mut().for_each(|sum| *sum /= total);
+        // What every passage of the space is a little about does not make two of them kin.
+        sum.iter_mut().zip(meanings.mean()).for_each(|(sum, mean)| *sum = *sum / total - 0.5 * mean);
         Self::new(meanings, &sum)
     }
 
     fn standardise(&self, similarity: f32) -> f32 {
         (similarity - self.mean) / self.deviation
+    }
+
+    /// The cosine that a score stands for.
+    pub fn cosine(&self, score: f32) -> f32 {
+        score * self.deviation + self.mean
     }
 
     /// `None` for a passage that has no vector yet.

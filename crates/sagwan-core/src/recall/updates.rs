@@ -1,16 +1,25 @@
 //! Finds the later passage that changed what an earlier one says, where nobody recorded a fact.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use super::candidates::LONGEST_MARKED;
 use super::evidence::surroundings;
 use super::query::{rarity, share_of_word};
 use super::ranking::Ranking;
 use super::view::Passage;
-use crate::index::{Marker, Probe, RowId, each_term};
+use crate::index::{Cue, Marker, Postings, Probe, RowId, each_term};
+use crate::ledger::Source;
 
-/// How strong the tie to a later change must be for the two to travel together.
-const TIED: f32 = 0.55;
+/// How strong the tie to a later passage must be for the two to travel together, for a leading passage and
+/// for any other. Tuned on the benchmark's updates, and on LoCoMo for what false ties cost.
+const TIED_TO_LEADER: f32 = 0.55;
+const TIED: f32 = 0.9;
+const STANDS_OUT: f32 = 0.15;
+/// A term that no more passages than this hold.
+const RARE: u32 = 6;
+/// The characters past which a tie counts for less.
+const SHORT: f32 = 80.0;
 const TERMS_COMPARED: usize = 8;
 const MOST_UPDATES: usize = 2;
 
@@ -25,9 +34,13 @@ impl<'a> Updates<'a> {
         Self { ranking, changes: OnceCell::new() }
     }
 
-    /// The later passages that most likely change this one, the latest first.
-    pub fn of(&self, id: RowId, passage: &Passage<'_>) -> Vec<RowId> {
+    /// The later passages that most likely change this one, the latest first. For a passage that `leads` the
+    /// ranking, a weaker tie is enough.
+    pub fn of(&self, id: RowId, passage: &Passage<'_>, leads: bool) -> Vec<RowId> {
         let (view, old) = (self.ranking.view, passage.row);
+        if old.source() != Source::User {
+            return Vec::new();
+        }
         let changes = self.changes.get_or_init(|| {
             let mut rows = view.index.postings(&Marker::Change.term()).latest(LONGEST_MARKED);
             rows.retain(|&row| view.shows(row));
@@ -35,14 +48,24 @@ impl<'a> Updates<'a> {
         });
         let may_change = |&&row: &&RowId| {
             let new = view.row(row);
-            (new.at, new.seq) > (old.at, old.seq) && new.source >= old.source && new.speaker == old.speaker
+            (new.at, new.seq) > (old.at, old.seq)
+                && new.speaker == old.speaker
+                && new.fingerprint != old.fingerprint
+                && new.source() == Source::User
         };
-        let later: Vec<RowId> = changes.iter().filter(may_change).copied().collect();
-        if later.is_empty() || !old.source().is_trusted() {
+        let lists = self.rarest_terms(passage);
+        // A change need not say that it is one, if it takes up a word that little else has.
+        let rare = lists.iter().filter(|list| list.count() <= RARE);
+        let echoes: Vec<RowId> =
+            rare.flat_map(|list| list.latest(64)).filter(|&row| view.shows(row)).collect();
+        let mut later: Vec<RowId> = changes.iter().chain(&echoes).filter(may_change).copied().collect();
+        later.sort_unstable();
+        later.dedup();
+        if later.is_empty() {
             return Vec::new();
         }
 
-        let shared = self.shared_words(passage, &later);
+        let shared = self.shared_words(&lists, &later);
         let meanings = self.ranking.vectors.map(|vectors| vectors.meanings);
         let probe = meanings.and_then(|meanings| {
             let centred: Vec<f32> =
@@ -51,38 +74,57 @@ impl<'a> Updates<'a> {
         });
         let [_, next] = surroundings(view, id);
         let tie = |(&row, shared): (&RowId, f32)| {
+            let new = view.row(row);
             let alike =
                 meanings.zip(probe.as_ref()).and_then(|(meanings, probe)| meanings.similarity(probe, row));
-            let topic = f32::from(view.row(row).cues.shares_topic(old.cues));
-            let at_once = f32::from(next[..2].contains(&Some(row)) && view.row(row).chars < 100);
-            (row, alike.map_or(1.6 * shared, |alike| 0.8 * shared + alike) + 0.15 * topic + 0.4 * at_once)
+            // "Make that four" corrects whatever was said just before it.
+            let at_once = next[..2].contains(&Some(row)) && new.chars < 100;
+            let hints = [
+                (new.cues.shares_topic(old.cues), 0.15),
+                (new.cues.has(Cue::Change), 0.15),
+                (at_once && new.cues.has(Cue::Change), 0.35),
+            ];
+            let hinted: f32 = hints.into_iter().filter(|&(holds, _)| holds).map(|(_, worth)| worth).sum();
+            // Within one conversation everything is alike, so there a change has to say that it is one.
+            let same_talk = (new.session, new.day) == (old.session, old.day);
+            let unsaid = !new.cues.has(Cue::Change) && (same_talk || !leads);
+            let tie = alike.map_or(1.6 * shared, |alike| 0.8 * shared + alike) + hinted;
+            let length =
+                f32::from(new.chars.max(old.chars)) * if old.cues.has(Cue::NonLatin) { 2.0 } else { 1.0 };
+            // Long passages have words in common whatever they say.
+            (row, if unsaid { 0.0 } else { tie * (SHORT / length).sqrt().min(1.0) })
         };
-        let mut tied: Vec<(RowId, f32)> =
-            later.iter().zip(shared).map(tie).filter(|&(_, tie)| tie >= TIED).collect();
+        let mut tied: Vec<(RowId, f32)> = later.iter().zip(shared).map(tie).collect();
         tied.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
-        tied.truncate(MOST_UPDATES);
+        // Many later passages that are all about as like it are its subject going on, not a change to it.
+        let crowd = tied.get(MOST_UPDATES).map_or(0.0, |&(_, tie)| tie);
+        let least = if leads { TIED_TO_LEADER } else { TIED }.max(crowd + STANDS_OUT);
+        tied.retain(|&(_, tie)| tie >= least);
         tied.sort_by_key(|&(row, _)| std::cmp::Reverse((view.row(row).at, row)));
         tied.into_iter().map(|(row, _)| row).collect()
     }
 
-    /// For each of `rows`, the share of the passage's rarest terms that it holds too.
-    fn shared_words(&self, passage: &Passage<'_>, rows: &[RowId]) -> Vec<f32> {
-        let index = self.ranking.view.index;
-        let mut terms: Vec<(String, f32)> = Vec::new();
+    /// The passages of each of the passage's rarest terms, the rarest first.
+    fn rarest_terms(&self, passage: &Passage<'_>) -> Vec<Postings<'a>> {
+        let mut terms = BTreeSet::new();
         each_term(passage.text(), |term| {
-            if share_of_word(term.role) == 1.0 && terms.iter().all(|(seen, _)| seen != term.text) {
-                terms.push((term.text.to_owned(), 0.0));
-            }
+            terms.extend((share_of_word(term.role) == 1.0).then(|| term.text.to_owned()))
         });
-        let mut lists: Vec<_> = terms.iter().map(|(term, _)| index.postings(term)).collect();
-        lists.sort_by_key(|postings| postings.count());
-        let total: f32 =
-            lists.iter().take(TERMS_COMPARED).map(|postings| rarity(index, postings.count())).sum();
+        let mut lists: Vec<_> = terms.iter().map(|term| self.ranking.view.index.postings(term)).collect();
+        lists.retain(|list| list.count() > 1);
+        lists.sort_by_key(Postings::count);
+        lists.truncate(TERMS_COMPARED);
+        lists
+    }
+
+    /// For each of `rows`, the share of those terms that it holds too.
+    fn shared_words(&self, lists: &[Postings<'_>], rows: &[RowId]) -> Vec<f32> {
+        let index = self.ranking.view.index;
+        let total: f32 = lists.iter().map(|list| rarity(index, list.count())).sum();
         let mut shared = vec![0.0; rows.len()];
-        for postings in lists.iter().filter(|postings| postings.count() > 1).take(TERMS_COMPARED) {
-            postings.among(rows, |at, _| {
-                shared[at] += rarity(index, postings.count()) / total.max(2.0 * rarity(index, 1))
-            });
+        for list in lists {
+            let share = rarity(index, list.count()) / total.max(2.0 * rarity(index, 1));
+            list.among(rows, |at, _| shared[at] += share);
         }
         shared
     }

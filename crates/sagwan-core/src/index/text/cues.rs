@@ -23,8 +23,8 @@ pub(crate) enum Cue {
     Negation,
     /// A request for a time.
     AsksWhen,
-    /// A request for the speaker's listener to do something.
-    Task,
+    /// A request for something that the agent said.
+    AsksAgent,
     /// It holds a question mark.
     Question,
     /// It holds a date phrase.
@@ -142,7 +142,7 @@ mod tests {
             (Cue::Change, "we switched to tea", "차로 바꿨어"),
             (Cue::Negation, "it isn't", "그건 안 돼"),
             (Cue::AsksWhen, "When was it", "언제였지"),
-            (Cue::Task, "Could you book it", "예약해 줘"),
+            (Cue::AsksAgent, "Which one did you suggest", "네가 추천해 준 책"),
         ] {
             assert!(Cues::of(english).has(cue) && Cues::of(korean).has(cue), "{cue:?}");
             assert!(!Cues::of("The kiln is hot. 가마가 뜨겁다.").has(cue), "{cue:?}");

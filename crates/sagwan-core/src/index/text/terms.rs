@@ -16,7 +16,7 @@ pub(crate) enum Role {
     Word,
     /// A word that was written with a capital.
     Name,
-    /// A whole identifier, path or version, whose parts are terms too.
+    /// A whole identifier, path, version or two-word name, whose parts are terms too.
     Compound,
     /// Two syllables of one word, in a script that is not searched by words.
     Pair,
@@ -84,9 +84,21 @@ pub(crate) fn each_term(text: &str, mut visit: impl FnMut(Term<'_>)) {
     let text = normalized(text);
     let mut buffer = String::new();
     let mut last_syllable = None;
+    // The last capitalised word, while the next may be the rest of a name.
+    let mut name = (String::new(), usize::MAX);
     for (word, chunk) in text.split_whitespace().enumerate() {
         let mut emit = |text: &str, role| {
-            visit(Term { text: &text[..text.floor_char_boundary(LONGEST_TERM)], role, word });
+            let text = &text[..text.floor_char_boundary(LONGEST_TERM)];
+            visit(Term { text, role, word });
+            if role == Role::Name {
+                if name.1 == word && chunk.starts_with(char::is_uppercase) {
+                    name.0.push('~');
+                    name.0.push_str(text);
+                    visit(Term { text: &name.0, role: Role::Compound, word });
+                }
+                name.0.replace_range(.., text);
+                name.1 = if chunk.ends_with(char::is_alphabetic) { word + 1 } else { usize::MAX };
+            }
         };
         let mut previous = last_syllable.take();
         let mut spaced_runs = 0;
@@ -169,6 +181,7 @@ mod tests {
             ("I write C++.", "c++", "c++"),
             ("ＡＰＩ", "api", "api"),
             ("250ms", "250 ms", "250"),
+            ("Ask Mina Kim.", "Mina Kim's", "mina~kim"),
             ("주간 회의를", "주간회의", "간회"),
             ("옮겼다", "옮기다", "옮기"),
             ("샀어", "사다", "사"),
