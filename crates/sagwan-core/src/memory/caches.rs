@@ -21,8 +21,15 @@ const MOST_SPACES: usize = 1024;
 /// The open indexes, the least recently used going first when they pass the bound.
 pub(super) struct Caches {
     bound: usize,
-    open: Mutex<(LruCache<SpaceName, (Arc<Open>, usize)>, usize)>,
+    /// The spaces, and the sum of their sizes.
+    open: Mutex<(Spaces, usize)>,
 }
+
+/// Each open space, with its size.
+type Spaces = LruCache<SpaceName, (Arc<Open>, usize)>;
+
+/// A snapshot's vectors, with the embedder that made them.
+type Embedded = (Arc<Meanings>, Arc<dyn Embedder>);
 
 #[derive(Default)]
 struct Open {
@@ -144,7 +151,7 @@ impl Space {
         snapshot: &Arc<Snapshot>,
         language: Language,
         effort: Effort,
-    ) -> Result<Option<(Arc<Meanings>, Arc<dyn Embedder>)>> {
+    ) -> Result<Option<Embedded>> {
         let Some(embedder) = self.memory.0.models.embedder(language) else { return Ok(None) };
         let open = self.memory.0.caches.of(&self.name);
         let earlier = lock(&open.meanings)[language as usize].clone();

@@ -19,4 +19,5 @@ mod notes;
 #[cfg(unix)]
 mod postgres;
 mod providers;
+mod recall;
 mod retention;

@@ -15,6 +15,7 @@ mod facts;
 mod hook;
 mod import;
 mod operations;
+mod recall;
 mod setup;
 #[cfg(unix)]
 mod two_servers;

@@ -1,0 +1,157 @@
+//! Each signal brings in an entry that recall misses without it.
+
+use sagwan_core::Space;
+use serde_json::{Value, json};
+
+use super::{bury, line, recall, request};
+use crate::scratch::Scratch;
+
+/// Asserts that `wanted` is recalled for `text`, and is not once `signal` is switched off.
+fn needs(signal: &str, entries: Vec<Value>, text: &str, wanted: &str) {
+    let scratch = Scratch::new();
+    let space = scratch.space();
+    bury(&space, entries);
+    needs_in(&space, signal, text, wanted, 170);
+}
+
+pub fn needs_in(space: &Space, signal: &str, text: &str, wanted: &str, chars: usize) {
+    let mut asked = request(text, chars);
+    asked.now = Some("2025-12-01".parse().expect("a time"));
+    asked.scope = Some("acme/api".to_owned());
+    let with = recall(space, &asked).context;
+    asked.without = vec![signal.to_owned()];
+    let without = recall(space, &asked).context;
+    assert!(
+        with.contains(wanted) && !without.contains(wanted),
+        "with {signal}:\n{with}\nwithout:\n{without}"
+    );
+}
+
+/// `first`, and then many later lines that match a request at least as well.
+fn outdone(first: Value, rival: impl Fn(usize) -> Value) -> Vec<Value> {
+    [first].into_iter().chain((10..28).map(rival)).collect()
+}
+
+fn with(mut entry: Value, field: &str, value: &str) -> Value {
+    entry[field] = json!(value);
+    entry
+}
+
+#[test]
+fn the_answer_follows_its_question() {
+    let turn = |speaker, text| json!({"text": text, "speaker": speaker, "session": "s", "at": "2025-02-01"});
+    let talk = [
+        turn("Jo", "Any instrument?"),
+        turn("Al", "Oboe, badly."),
+        turn("Jo", "Nice one."),
+        turn("Al", "Bye then."),
+    ];
+    needs("neighbours", talk.to_vec(), "instrument", "Oboe");
+}
+
+#[test]
+fn a_conversation_that_holds_the_whole_request_lifts_its_parts() {
+    let turn = |text: &str| json!({"text": text, "session": "trip", "at": "2025-01-02"});
+    let mut entries = vec![turn("Lisbon was sunny")];
+    entries.extend((0..5).map(|n| turn(&format!("Aside {n}"))).chain([turn("Tram fare was 3.10")]));
+    entries.extend((0..40).map(|n| line("01-03", &format!("Aside again {n}"))));
+    entries.extend((10..28).map(|n| line(&format!("06-{n}"), &format!("Tram fare {n}"))));
+    needs("conversation", entries, "Lisbon tram fare", "3.10");
+}
+
+#[test]
+fn a_named_speaker_s_own_words_come_before_words_to_them() {
+    let own = with(line("01-02", "Took up pottery near the river bank"), "speaker", "Noor");
+    let to_her = |n| with(line(&format!("06-{n}"), &format!("Pottery {n}, Noor")), "speaker", "Eli");
+    needs("speaker", outdone(own, to_her), "Noor pottery", "Took up");
+}
+
+#[test]
+fn a_date_in_the_request_finds_what_was_said_then_and_what_speaks_of_then() {
+    needs(
+        "dates",
+        vec![with(line("01-01", "Bought a canoe"), "at", "2019-03-12")],
+        "What did I tell you in March 2019?",
+        "canoe",
+    );
+    needs("dates", vec![line("05-20", "Ran a relay three weeks ago")], "4월 29일에 뭐 했지?", "relay");
+}
+
+#[test]
+fn the_user_s_words_come_before_the_agent_s_unless_the_agent_s_are_asked_for() {
+    let agent = |n| with(line(&format!("06-{n}"), &format!("Glaze {n}")), "source", "agent");
+    needs("source", outdone(line("01-02", "Glaze: celadon"), agent), "glaze", "celadon");
+    let scratch = Scratch::new();
+    let space = scratch.space();
+    bury(
+        &space,
+        outdone(with(line("01-02", "Glaze: tenmoku"), "source", "agent"), |n| {
+            line(&format!("06-{n}"), &format!("Glaze: kind{n}"))
+        }),
+    );
+    assert!(super::context(&space, "Which glaze did you suggest?", 170).contains("tenmoku"));
+}
+
+#[test]
+fn a_need_said_in_passing_reaches_a_request_that_shares_no_word_with_it() {
+    let plans = |n| line(&format!("06-{n}"), &format!("Dinner {n} ran late"));
+    needs(
+        "needs",
+        outdone(line("01-02", "Cashews give me hives"), plans),
+        "Book somewhere for dinner",
+        "Cashews",
+    );
+}
+
+#[test]
+fn a_statement_comes_before_a_bare_question() {
+    let asks = |n| line(&format!("06-{n}"), &format!("Wifi {n}?"));
+    needs("form", outdone(line("01-02", "Wifi: Burrow"), asks), "wifi", "Burrow");
+}
+
+#[test]
+fn the_request_s_scope_is_preferred() {
+    let elsewhere = |n| with(line(&format!("06-{n}"), &format!("Port {n}")), "scope", "acme/web");
+    needs("scope", outdone(with(line("01-02", "Port 8443"), "scope", "acme/api"), elsewhere), "port", "8443");
+}
+
+#[test]
+fn copies_of_one_message_do_not_crowd_out_another() {
+    let copy = |n| line(&format!("06-{n}"), "Backup finished");
+    needs("duplicates", outdone(line("01-02", "Backup failed on disk two"), copy), "backup", "failed");
+}
+
+#[test]
+fn an_explanation_adds_up_and_lists_what_just_missed() {
+    let scratch = Scratch::new();
+    let space = scratch.space();
+    bury(&space, []);
+    let mut asked = request("the ladder in the attic", 300);
+    asked.explain = Some(3);
+    asked.without = vec!["chains".to_owned()];
+    let answer = recall(&space, &asked);
+    let explanation = answer.explanation.unwrap();
+    assert_eq!(explanation.iter().filter(|weighed| weighed.chosen).count(), answer.entries.len());
+    assert_eq!(explanation.len(), answer.entries.len() + 3);
+    assert!(
+        explanation
+            .iter()
+            .all(|weighed| (weighed.signals.values().sum::<f32>() - weighed.score).abs() < 1e-3)
+    );
+}
+
+#[test]
+fn with_a_least_relevance_recall_is_silent_when_nothing_bears() {
+    let scratch = Scratch::new();
+    let space = scratch.space();
+    bury(&space, ["Always use pnpm here", "yes", "ok go ahead", "고마워"].map(|text| line("02-01", text)));
+    let answer = |text| {
+        let mut asked = request(text, 2000);
+        asked.min_relevance = Some(0.5);
+        recall(&space, &asked).context
+    };
+    assert_eq!(answer("Install the packages"), "## History\n2025-02-01 Sat\n- user: Always use pnpm here\n");
+    for text in ["yes", "Go ahead!", "고마워", "What is the capital of Peru?"] {
+        assert_eq!(answer(text), "", "{text}");
+    }
+}

@@ -1,0 +1,68 @@
+//! `recall`: its options, its input, and many processes at once.
+
+use serde_json::{Value, json};
+
+use crate::scratch::{Scratch, failed, succeeded};
+
+fn history(scratch: &Scratch) {
+    let aside = |n| format!("{}\n", json!({"text": format!("Aside number {n}"), "at": "2025-01-01"}));
+    let kiln = json!({"text": "The kiln is fixed", "at": "2025-03-04T05:05:00Z"});
+    scratch.file("history.jsonl", (0..200).map(aside).collect::<String>() + &kiln.to_string());
+}
+
+#[test]
+fn from_answers_from_a_file_and_stores_nothing() {
+    let scratch = Scratch::new();
+    history(&scratch);
+    let answer = scratch.json(&["recall", "kiln", "--from", "history.jsonl", "--max-chars", "60"]);
+    assert_eq!(answer["context"], "## History\n2025-03-04 Tue\n- user: The kiln is fixed\n");
+    let entry = &answer["entries"][0];
+    assert_eq!((&entry["at"], &entry["source"]), (&json!("2025-03-04T05:05:00+00:00"), &json!("user")));
+    assert_eq!(answer["facts"], json!([]));
+    assert!(!scratch.store().exists());
+}
+
+#[test]
+fn a_batch_as_windows_saves_it_gets_a_line_for_each_request_and_a_bad_line_is_named() {
+    let scratch = Scratch::new();
+    history(&scratch);
+    scratch.ok(&["import", "history.jsonl"]);
+    let lines = "\u{feff}{\"request\": \"kiln\"}\r\n\r\n{\"Request\": \"kiln\", \"NOW\": \"2025/02/01\"}";
+    scratch.file("batch.jsonl", lines.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let answers = scratch.ok(&["recall", "--batch", "batch.jsonl", "--budget", "50"]);
+    let found =
+        |line| serde_json::from_str::<Value>(line).unwrap()["context"].as_str().unwrap().contains("kiln");
+    assert_eq!(answers.lines().map(found).collect::<Vec<_>>(), [true, false]);
+    let error = failed(scratch.pipe(&["recall", "--batch", "-"], "{\"request\": \"a\"}\n{\"query\": \"b\"}"));
+    assert!(error.contains("line 2") && error.contains("\"request\""), "{error}");
+}
+
+#[test]
+fn a_request_may_look_like_an_option_or_come_from_stdin_up_to_the_limit() {
+    let scratch = Scratch::new();
+    scratch.ok(&["add", "Run it with -rf"]);
+    assert!(scratch.ok(&["recall", "-rf", "--explain"]).contains("Chosen:"));
+    assert!(succeeded(scratch.pipe(&["recall", "-"], "rf\0")).contains("Run it"));
+    assert!(failed(scratch.pipe(&["recall", "-"], "x".repeat((1 << 20) + 1))).contains("1 MiB"));
+}
+
+#[test]
+fn sixteen_processes_write_and_recall_on_one_new_store_and_each_sees_its_own_writes() {
+    let scratch = Scratch::new();
+    let filler = "and so on ".repeat(60);
+    std::thread::scope(|threads| {
+        for writer in 0..16 {
+            let (scratch, filler) = (&scratch, &filler);
+            threads.spawn(move || {
+                for round in 0..6 {
+                    let mark = format!("mark{writer}x{round}");
+                    scratch.ok(&["add", &format!("{mark} {filler}")]);
+                    let output = scratch.run(&["recall", &mark, "--max-chars", "2000"]);
+                    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+                    assert!(succeeded(output).contains(&mark));
+                }
+            });
+        }
+    });
+    assert_eq!(scratch.ok(&["export"]).lines().count(), 96);
+}
