@@ -1,0 +1,141 @@
+// The HTTP API. Paths are relative, so that the page also works below a proxy's prefix.
+
+import { encode } from "./address.js";
+import { setting } from "./settings.js";
+
+/** @import { Query } from "./address.js" */
+/** @typedef {{method?: string, body?: object, signal?: AbortSignal, key?: string}} Options */
+
+export class Failure extends Error {
+  /**
+   * @param {string} code one of the API's, or `offline`
+   * @param {string} [message]
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {string} [key]
+ * @returns {Record<string, string>}
+ */
+function authorization(key = setting("key") ?? "") {
+  // A header cannot hold every character that can be pasted. No real key is changed by this.
+  return key ? { authorization: `Bearer ${key.replace(/[^!-~]/g, "?")}` } : {};
+}
+
+/**
+ * @param {number} status
+ * @param {string} body
+ */
+function refusal(status, body) {
+  try {
+    const { code, message } = JSON.parse(body).error;
+    return new Failure(code, message);
+  } catch {
+    // A proxy answered, not Sagwan.
+    return new Failure(status === 413 ? "too_large" : "unavailable", `HTTP ${status}`);
+  }
+}
+
+/**
+ * @template Result
+ * @param {string} path
+ * @param {Options} options
+ * @param {(response: Response) => Promise<Result>} read
+ */
+async function send(path, { body, method = body ? "POST" : "GET", signal, key }, read) {
+  const headers = { ...authorization(key), ...(body && { "content-type": "application/json" }) };
+  try {
+    const response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });
+    if (!response.ok) throw refusal(response.status, await response.text());
+    return await read(response);
+  } catch (cause) {
+    throw cause instanceof TypeError ? new Failure("offline") : cause;
+  }
+}
+
+/** @type {(path: string, options: Options) => Promise<any>} */
+const json = (path, options) => send(path, options, (response) => response.json());
+
+/** @type {(path: string) => Promise<Blob>} */
+export const download = (path) => send(path, {}, (response) => response.blob());
+
+/** @type {(key?: string) => Promise<Me>} */
+export const fetchMe = (key) => json("api/me", { key });
+
+/** @type {(query: Query, signal?: AbortSignal) => Promise<SpacePage>} */
+export const listSpaces = (query, signal) => json(`api/spaces?${encode(query)}`, { signal });
+
+/**
+ * Posts a file. Only XMLHttpRequest tells how much of it has gone.
+ * @param {string} path
+ * @param {Blob} file
+ * @param {{signal?: AbortSignal, progress?: (share: number) => void}} watch
+ * @returns {Promise<ImportReport>}
+ */
+function upload(path, file, { signal, progress }) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", path);
+    const headers = { ...authorization(), "content-type": "application/octet-stream" };
+    for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
+    request.upload.onprogress = (event) => progress?.(event.loaded / event.total);
+    request.onload = () => {
+      if (request.status === 200) resolve(new Response(request.responseText).json());
+      else reject(refusal(request.status, request.responseText));
+    };
+    request.onerror = () => reject(new Failure("offline"));
+    request.onabort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", () => request.abort());
+    request.send(file);
+  });
+}
+
+/**
+ * The routes of one space. Its name goes in the query, where even `..` survives.
+ * @param {string} space
+ * @param {AbortSignal} [signal]
+ */
+export function inSpace(space, signal) {
+  /** @type {(route: string, query?: Query) => string} */
+  const path = (route, query) => `api/spaces/-/${route}?${encode({ ...query, space })}`;
+  /** @type {(route: string, query?: Query) => Promise<any>} */
+  const get = (route, query) => json(path(route, query), { signal });
+  /** @type {(route: string, body: object, method?: string) => Promise<any>} */
+  const post = (route, body, method) => json(path(route), { body, method, signal });
+  return {
+    /** @type {() => Promise<Stats>} */
+    stats: () => get("stats"),
+    /** @type {(query: Query) => Promise<EntryPage>} */
+    entries: (query) => get("entries", query),
+    /** @type {(id: string) => Promise<Shown>} */
+    entry: (id) => get(`entries/${encodeURIComponent(id)}`),
+    /** @type {(entry: object) => Promise<Added>} */
+    add: (entry) => post("entries", entry),
+    /** @type {(id: string, text: string) => Promise<Added>} */
+    correct: (id, text) => post(`entries/${id}`, { text }, "PUT"),
+    /** @type {(what: object) => Promise<Forgotten>} */
+    forget: (what) => post("forget", what),
+    /** @type {(request: object) => Promise<Recall>} */
+    recall: (request) => post("recall", request),
+    /** @type {(query?: Query) => Promise<Facts>} */
+    facts: (query) => get("facts", query),
+    /** @type {(claim: object) => Promise<Claim>} */
+    claim: (claim) => post("claims", claim),
+    /** @type {() => Promise<Pending[]>} */
+    review: async () => (await get("review")).pending,
+    /** @type {(id: string, ruling: "accept" | "reject" | "retract") => Promise<Claim>} */
+    rule: (id, ruling) => post(`claims/${id}/${ruling}`, {}),
+    /** @type {(file: Blob, options: Query, me?: string[], progress?: (share: number) => void) => Promise<ImportReport>} */
+    import: (file, options, me = [], progress) => {
+      const speakers = me.map((name) => `&${encode({ me: name })}`).join("");
+      return upload(path("import", options) + speakers, file, { signal, progress });
+    },
+    /** @type {(batch: string, dry_run: boolean) => Promise<Undone>} */
+    undo: (batch, dry_run) => post("import/undo", { batch, dry_run }),
+    export: () => download(path("export")),
+  };
+}

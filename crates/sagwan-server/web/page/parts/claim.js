@@ -1,0 +1,48 @@
+// Facts and claims in words. The wording keeps "since" apart from "as of", and an end apart from "ended by".
+
+import { h, named } from "../dom.js";
+import { day, t, wordFor } from "../language.js";
+import { quotation } from "./entry.js";
+
+/** @param {Statement} statement */
+export const topic = ({ subject, attribute }) => [named(subject), h("span", "muted", " / "), named(attribute)];
+
+/** @param {Fact} fact */
+export function factDates({ from, to, as_of, over_by, precision, to_precision, ended }) {
+  const [first, last] = [from && day(from, precision), to && day(to, to_precision)];
+  if (first && last && !over_by) return t.dates.between(first, last);
+  const start = first ? t.dates.since(first) : as_of && t.dates.asOf(day(as_of));
+  const end = over_by ? t.dates.endedBy(day(over_by)) : last ? t.dates.until(last) : ended && t.dates.past;
+  return [start, end].filter(Boolean).join(", ");
+}
+
+/** @param {Pick<Plan, "end" | "on" | "precision">} plan */
+export function planDates({ end, on, precision }) {
+  return [end ? t.dates.planEnd : t.dates.plan, on && day(on, precision)].filter(Boolean).join(": ");
+}
+
+/** @param {Claim} claim */
+export function claimDates({ verb, since, until, said_at }) {
+  if (verb === "alias") return t.dates.alias;
+  if (verb === "plan" || verb === "plan_end") {
+    const period = since ?? until;
+    return planDates({ end: verb === "plan_end", on: period?.from ?? null, precision: period?.precision ?? null });
+  }
+  const last = until && t.dates.until(day(until.to, until.precision));
+  if (verb === "end") return [t.dates.ends, last].filter(Boolean).join(", ");
+  const first = since ? t.dates.since(day(since.from, since.precision)) : !last && t.dates.asOf(day(said_at));
+  return [first, last].filter(Boolean).join(", ");
+}
+
+/** @param {Claim} claim */
+export const reason = (claim) => wordFor(t.rules, claim.rule, claim.reason);
+
+/**
+ * The words that a claim came from.
+ * @param {string} space
+ * @param {Claim} claim
+ */
+export function evidence(space, { excerpts = [], quote, value }) {
+  if (!excerpts.length) return [h("p", "muted", t.timeline.noEntry)];
+  return excerpts.map((excerpt) => quotation(excerpt, { space, sought: quote ?? value }));
+}

@@ -1,0 +1,63 @@
+// How an entry's words and their source are shown, wherever they appear.
+
+import { link } from "../address.js";
+import { clip, fill, h, named } from "../dom.js";
+import { count, day, t } from "../language.js";
+import { button } from "./controls.js";
+
+/** @import { Child } from "../dom.js" */
+
+/** Laying out megabytes of text would stall the page, so a long one is shown in growing parts. */
+const FIRST_CHARS = 600;
+const MORE_CHARS = 20_000;
+
+/** @param {Source} source */
+export const sourceTag = (source) => h("span", `tag source ${source}`, t.sources[source]);
+
+/**
+ * @param {string} text
+ * @param {string | null} [sought] is marked wherever it stands, in any letter case
+ * @returns {Child}
+ */
+function marked(text, sought) {
+  if (!sought || sought.length > FIRST_CHARS) return text;
+  const pattern = new RegExp(`(${sought.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "iu");
+  return text.split(pattern).map((part, place) => (place % 2 ? h("mark", "", part) : part));
+}
+
+/**
+ * @param {string} text
+ * @param {string | null} [sought]
+ */
+export function words(text, sought, shown = FIRST_CHARS) {
+  const body = h("p", { class: "words", dir: "auto" });
+  const more = button("", () => draw((shown += Math.max(shown, MORE_CHARS))), "link");
+  /** @param {number} most */
+  function draw(most) {
+    fill(body, marked(clip(text, most), sought));
+    fill(more, t.moreText(count(text.length - most)));
+    more.hidden = text.length <= most;
+  }
+  draw(shown);
+  return h("div", "", body, text.length > shown && more);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {{space?: string, sought?: string | null}} [options] with a space, it links to the entry
+ */
+export function quotation(entry, { space, sought } = {}) {
+  return h(
+    "figure",
+    `quotation ${entry.source}`,
+    h("blockquote", "", words(entry.text, sought)),
+    h(
+      "figcaption",
+      "byline",
+      sourceTag(entry.source),
+      entry.speaker && named(entry.speaker, 60),
+      h("span", "", day(entry.at)),
+      space && h("a", { href: link("entry", { space, id: entry.id }) }, t.entry.open),
+    ),
+  );
+}

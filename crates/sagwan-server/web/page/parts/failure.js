@@ -1,0 +1,76 @@
+// Says what went wrong, and offers the way out. Whatever was typed stays where it is.
+
+import { go } from "../address.js";
+import { Failure } from "../api.js";
+import { fill, h } from "../dom.js";
+import { t, wordFor } from "../language.js";
+import { me, signIn } from "../session.js";
+import { button, field, input } from "./controls.js";
+
+/** @param {unknown} cause */
+export function explain(cause) {
+  const code = cause instanceof Failure ? cause.code : "internal";
+  const message = code === "offline" ? t.failure.offlineAdvice : cause instanceof Error ? cause.message : String(cause);
+  return h(
+    "div",
+    { class: "notice bad", role: "alert" },
+    h("strong", "", wordFor(t.failure.codes, code, t.failure.codes.internal)),
+    h("p", { lang: code !== "offline" && "en" }, message),
+  );
+}
+
+/**
+ * @param {unknown} cause
+ * @param {() => unknown} [retry]
+ */
+export function failureNotice(cause, retry) {
+  const notice = explain(cause);
+  if (cause instanceof Failure && cause.code === "unauthorized") {
+    const before = me;
+    const carryOn = () => {
+      notice.remove();
+      // A key with other rights needs other controls, but an open dialog holds typing, which matters more.
+      const isAlike = before?.ceiling === me?.ceiling && before?.only_space === me?.only_space;
+      return isAlike || document.querySelector("dialog") ? retry?.() : go();
+    };
+    notice.append(keyEntry(carryOn));
+  } else if (retry) {
+    notice.append(button(t.failure.retry, retry));
+  }
+  return notice;
+}
+
+/**
+ * Asks for a key. It is not a form, as it may stand inside one.
+ * @param {() => unknown} then
+ */
+export function keyEntry(then) {
+  const problem = h("div");
+  const use = () => signIn(key.value.trim()).then(then, (cause) => fill(problem, explain(cause)));
+  const key = input({ type: "password", "data-start": true });
+  key.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    use();
+  });
+  return h("div", "stack", h("div", "fields", field(t.signIn.key, key), button(t.signIn.use, use, "primary")), problem);
+}
+
+/**
+ * Runs one piece of work at a time, and shows its failure in `problem`.
+ * @param {HTMLElement} busy what is marked as busy meanwhile
+ * @param {HTMLElement} problem
+ * @param {() => Promise<unknown>} work
+ */
+export async function attempt(busy, problem, work) {
+  if (busy.ariaBusy) return;
+  busy.ariaBusy = "true";
+  fill(problem);
+  try {
+    await work();
+  } catch (cause) {
+    fill(problem, failureNotice(cause));
+  } finally {
+    busy.ariaBusy = null;
+  }
+}

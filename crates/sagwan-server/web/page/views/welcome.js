@@ -1,0 +1,36 @@
+// What an empty space shows: three ways to begin.
+
+import { go, link } from "../address.js";
+import { h } from "../dom.js";
+import { t } from "../language.js";
+import { button } from "../parts/controls.js";
+import { addEntry } from "../parts/entry-actions.js";
+import { attempt } from "../parts/failure.js";
+import { card } from "../parts/layout.js";
+import { loadSample, sampleSpace } from "../parts/sample.js";
+
+/** @param {string} space */
+export function welcome(space) {
+  const problem = h("div");
+  /** @type {HTMLElement} */
+  const sample = button(t.welcome.load, () => attempt(sample, problem, loadSample), "primary");
+  const write = async () => (await addEntry(space)) && go(link("ledger", { space }));
+  return h(
+    "div",
+    "welcome",
+    h("div", "greeting", h("h2", "", t.welcome.title), h("p", "muted", t.welcome.lead)),
+    h(
+      "div",
+      "ways",
+      card(t.welcome.sample, h("p", "muted", t.welcome.sampleNote(sampleSpace())), sample),
+      card(
+        t.welcome.bring,
+        h("p", "muted", t.welcome.bringNote),
+        h("a", { class: "button", href: link("transfer", { space }) }, t.transfer.import),
+      ),
+      card(t.welcome.write, h("p", "muted", t.welcome.writeNote), button(t.entry.add, write)),
+    ),
+    problem,
+    h("p", "muted connect", t.welcome.connect, " ", h("code", "", "sagwan mcp")),
+  );
+}

@@ -1,0 +1,156 @@
+// What the page reads of the API's replies. /openapi.json has all of their fields.
+
+type Source = "user" | "agent" | "tool" | "external";
+/** YYYY-MM-DD. */
+type Day = string;
+
+interface Me {
+  key_id: string | null;
+  ceiling: Source;
+  only_space: string | null;
+  default_space: string;
+  max_upload_bytes: number;
+  now: string;
+  version: string;
+}
+interface SpacePage {
+  spaces: { name: string; entries: number; written_at: string }[];
+  next: string | null;
+}
+interface Batch {
+  batch: string;
+  records: number;
+  stored_at: string;
+}
+interface Stats {
+  entries: number;
+  text_bytes: number;
+  from: Day | null;
+  to: Day | null;
+  records: Record<string, number>;
+  sources: Partial<Record<Source, number>>;
+  months: Record<string, number>;
+  batches: Batch[];
+}
+
+interface Entry {
+  id: string;
+  text: string;
+  at: string;
+  source: Source;
+  speaker?: string;
+  session?: string;
+  scope?: string;
+  key?: string;
+  replaces?: string;
+  meta?: unknown;
+  batch?: string;
+}
+interface EntryPage {
+  entries: Entry[];
+  next: string | null;
+}
+interface Shown extends Entry {
+  type: string;
+  channel: string;
+  stored_at: string;
+  versions?: Entry[];
+  cited_by?: string[];
+}
+interface Added {
+  id: string;
+  masked?: string[];
+}
+interface Forgotten {
+  forgotten: number;
+  claims: number;
+  preview?: Entry[];
+  out_of_reach: string[];
+}
+interface Undone {
+  removed: number;
+  claims: number;
+}
+
+interface Statement {
+  id: string;
+  subject: string;
+  attribute: string;
+  value: string;
+  source: Source;
+  said_at: string;
+}
+interface Period {
+  from: Day;
+  to: Day;
+  precision: string;
+}
+interface Fact extends Statement {
+  from: Day | null;
+  to: Day | null;
+  ended: boolean;
+  precision: string | null;
+  to_precision: string | null;
+  as_of: Day | null;
+  over_by: Day | null;
+  claims: string[];
+  ended_by: string | null;
+}
+interface Plan extends Statement {
+  end: boolean;
+  on: Day | null;
+  precision: string | null;
+}
+interface Claim extends Statement {
+  status: string;
+  verb: "set" | "end" | "plan" | "plan_end" | "alias";
+  since?: Period | null;
+  until?: Period | null;
+  quote?: string | null;
+  rule: string;
+  reason: string;
+  excerpts?: Entry[];
+}
+interface Facts {
+  facts: Fact[];
+  plans: Plan[];
+  conflicts: Claim[];
+  claims?: Claim[];
+}
+interface Pending extends Claim {
+  conflict: boolean;
+  current: Fact[];
+}
+
+interface Weighed {
+  id: string;
+  text: string;
+  chosen: boolean;
+  score: number;
+  signals: Record<string, number>;
+  referred_to_by?: string;
+  updates?: string;
+}
+interface Recall {
+  context: string;
+  entries: Entry[];
+  facts: Fact[];
+  complete: boolean;
+  explanation?: Weighed[];
+}
+
+interface ImportReport {
+  added: number;
+  known: number;
+  erased: number;
+  conflicts: number;
+  bad: number;
+  dropped: number;
+  ignored: number;
+  undated: number;
+  batch: string | null;
+  format: string | null;
+  sources: Partial<Record<Source, number>>;
+  warnings: string[];
+  preview?: Entry[];
+}
