@@ -33,7 +33,7 @@ const THIN: f32 = 10.0;
 const IS_SUBJECT: f32 = 6.0;
 const IS_EARLIER: f32 = 2.0;
 const IS_FIRST: f32 = 3.0;
-/// Log-odds for each term that the request, the referrer and a target share.
+/// Log-odds for a word of middling rarity that the request, the referrer and a target share.
 const SHARES_CONTEXT: f32 = 4.0;
 
 /// A passage that the request or another passage refers to.
@@ -176,11 +176,22 @@ fn context<'a>(
     name: &'a Name,
 ) -> impl Iterator<Item = (&'a str, f32)> {
     let index = ranking.view.index;
-    let others = referrer.names.iter().filter(move |other| !other.is(name));
+    // The request's own name for the referrer is the one most like this name. It led here, and is no context.
+    let unlikeness = |other: &&Name| other.count.max(name.count) * 10 / other.count.min(name.count);
+    let peers = referrer
+        .names
+        .iter()
+        .filter(|other| !other.is(name) && other.marked == name.marked && is_asked(ranking, other));
+    let anchor =
+        peers.min_by_key(unlikeness).filter(|other| referrer.row.is_some() && unlikeness(other) <= 16);
+    let others = referrer
+        .names
+        .iter()
+        .filter(move |other| !other.is(name) && anchor.is_none_or(|anchor| !anchor.is(other)));
     others.flat_map(move |other| {
         let weight = match is_asked(ranking, other) {
             true if name.is_unmistakable() => SHARES_CONTEXT / 4.0,
-            true => SHARES_CONTEXT,
+            true => SHARES_CONTEXT * (0.6 + 0.3 * rarity(index, other.count).min(4.0)),
             false => 0.1 * rarity(index, other.count),
         };
         other.terms.iter().map(move |term| (term.as_str(), weight / other.terms.len() as f32))

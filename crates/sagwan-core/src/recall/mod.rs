@@ -127,7 +127,7 @@ pub(crate) fn best(
     Ok(Recall { relevance: Some(relevance), explanation, ..page.finish() })
 }
 
-/// Adds each topic while the page uses no more than `most`, and gives back those that did not fit.
+/// Adds each topic while its section takes no more than `most`, and gives back those that did not fit.
 fn add_facts<'t>(
     view: &View<'_>,
     page: &mut Page<'_>,

@@ -108,13 +108,14 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
             None => turns.push(turn(to, score, from)),
         }
     }
-    turns.sort_by(|a, b| b.score.total_cmp(&a.score));
-    if let Some(best) = turns
-        .first()
-        .map(|best| best.score)
-        .filter(|_| request.min_relevance.is_some_and(|least| least > 0.0))
-    {
-        turns.retain(|turn| turn.score >= best - BEARING);
+    // The latest correction goes in with the best, however it scores.
+    let last_word = ranking.candidates.iter().position(|c| c.evidence.last_word && request.uses("updates"));
+    if let Some(turn) = last_word.map(|at| &mut turns[at]) {
+        turn.priority = turn.priority.max(best);
+    }
+    turns.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+    if request.min_relevance.is_some_and(|least| least > 0.0) {
+        turns.retain(|turn| turn.priority >= best - BEARING);
     }
 
     let mut passages_of_entry = HashMap::new();

@@ -42,7 +42,12 @@ struct Spent {
     unverified: usize,
 }
 
-#[derive(Clone)]
+impl Spent {
+    fn total(self) -> usize {
+        self.facts + self.history + self.unverified
+    }
+}
+
 pub(super) struct Page<'a> {
     budget: Budget,
     unverified_limit: usize,
@@ -65,12 +70,8 @@ impl<'a> Page<'a> {
         Self { unverified_limit: budget.limit(), ..Self::new(budget, remarks) }
     }
 
-    pub fn used(&self) -> usize {
-        self.spent.facts + self.spent.history + self.spent.unverified
-    }
-
     pub fn room(&self) -> usize {
-        self.budget.limit() - self.used()
+        self.budget.limit() - self.spent.total()
     }
 
     pub fn has_entries(&self) -> bool {
@@ -79,8 +80,7 @@ impl<'a> Page<'a> {
 
     /// Takes on `spent` if it is within the limits.
     fn spend(&mut self, spent: Spent) -> bool {
-        let total = spent.facts + spent.history + spent.unverified;
-        let fits = total <= self.budget.limit() && spent.unverified <= self.unverified_limit;
+        let fits = spent.total() <= self.budget.limit() && spent.unverified <= self.unverified_limit;
         if fits {
             self.spent = spent;
         }
@@ -92,7 +92,7 @@ impl<'a> Page<'a> {
         if spent == 0 { self.budget.cost(heading) } else { spent }
     }
 
-    /// Adds a line if the page then uses no more than `most`, and says whether it did.
+    /// Adds a line if its section then takes no more than `most`, and says whether it did.
     pub fn add_fact(&mut self, line: &FactLine, most: usize) -> bool {
         let (cost, mut spent) = (self.budget.cost(&line.text), self.spent);
         if line.trusted {
@@ -100,7 +100,7 @@ impl<'a> Page<'a> {
         } else {
             spent.unverified = self.opened(spent.unverified, UNVERIFIED) + cost;
         }
-        let added = spent.facts + spent.history + spent.unverified <= most && self.spend(spent);
+        let added = (if line.trusted { spent.facts } else { spent.unverified }) <= most && self.spend(spent);
         if added {
             self.facts.push(line.clone());
         }

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use jiff::ToSpan;
+
 use super::View;
 use super::request::ends;
-use crate::dates::{Period, find_dates};
+use crate::dates::{DatePhrase, Day, Period, Precision, Sense, find_dates};
 use crate::index::{Cues, Postings, Role, RowId, Snapshot, day_number, each_term, label};
 
 /// BM25's constants, tuned on LoCoMo and KorQuAD.
@@ -99,7 +101,7 @@ impl<'a> Query<'a> {
             words,
             labels,
             cues: Cues::of(&text),
-            periods: dates.iter().map(|date| date.period).collect(),
+            periods: dates.iter().map(|date| days_meant(date, view.today())).collect(),
             scope: label(view.request.scope.as_deref()),
             mean_terms: index.mean_terms(),
             names_speaker,
@@ -131,6 +133,20 @@ impl<'a> Query<'a> {
     pub fn days(&self) -> impl Iterator<Item = RangeInclusive<i32>> {
         self.periods.iter().map(|period| day_number(period.from)..=day_number(period.to))
     }
+}
+
+/// The days that a request's date phrase asks about: "since March" runs to today, and "before March" is
+/// about the weeks that led up to it.
+fn days_meant(date: &DatePhrase, today: Day) -> Period {
+    let Period { from, to, .. } = date.period;
+    let (from, to) = match date.sense {
+        Some(Sense::Since | Sense::After) if to < today => (from, today),
+        Some(Sense::Before) if from <= today => {
+            (from.saturating_sub(30.days()), from.saturating_sub(1.days()))
+        }
+        _ => return date.period,
+    };
+    Period { from, to, precision: Precision::Range }
 }
 
 impl<'a> QueryTerm<'a> {

@@ -18,7 +18,7 @@ fn a_small_space_has_no_index_file() {
     let scratch = Scratch::new();
     import(&scratch.space(), chatter(30));
     assert!(context(&scratch.space(), "item 5007", 200).contains("5007"));
-    assert_eq!(index_files(&scratch.store()).len(), 0);
+    assert_eq!(index_files(&scratch.path("store/cache")).len(), 0);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_space_that_grew_by_small_steps_answers_like_one_imported_at_once_and_keeps_
     }
     import(&whole.space(), entries);
     assert_eq!(answers(&grown.space()), answers(&whole.space()));
-    assert!(index_files(&grown.store()).len() <= 5);
+    assert!(index_files(&grown.path("store/cache")).len() <= 5);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_deleted_or_damaged_cache_is_rebuilt() {
     let damages: [fn(&mut Vec<u8>); 4] =
         [Vec::clear, |bytes| bytes.truncate(999), |bytes| bytes[4000] ^= 1, |bytes| bytes.fill(0xff)];
     for damage in damages {
-        let [file] = &index_files(&scratch.store())[..] else { panic!("one block was expected") };
+        let [file] = &index_files(&scratch.path("store/cache"))[..] else { panic!("one block was expected") };
         let mut bytes = fs::read(file).unwrap();
         damage(&mut bytes);
         fs::remove_file(file).and_then(|()| fs::write(file, &bytes)).unwrap();
@@ -73,11 +73,13 @@ fn a_cache_from_before_an_erasure_shows_nothing_of_it_and_is_replaced() {
     bury(&scratch.space(), []);
     let other_process = scratch.reopen().space("default");
     assert!(context(&other_process, "locker word", 200).contains("plumquartz"));
-    let stale: Vec<_> =
-        index_files(&scratch.store()).into_iter().map(|file| (fs::read(&file).unwrap(), file)).collect();
+    let stale: Vec<_> = index_files(&scratch.path("store/cache"))
+        .into_iter()
+        .map(|file| (fs::read(&file).unwrap(), file))
+        .collect();
 
     scratch.space().forget(&Selection::Ids(vec![secret]), false).unwrap();
-    assert_eq!(index_files(&scratch.store()).len(), 0);
+    assert_eq!(index_files(&scratch.path("store/cache")).len(), 0);
     stale.iter().for_each(|(bytes, file)| fs::write(file, bytes).unwrap());
     for space in [scratch.reopen().space("default"), other_process] {
         assert!(!context(&space, "locker word plumquartz", 200).contains("plumquartz"));

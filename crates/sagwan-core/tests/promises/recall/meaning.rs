@@ -31,7 +31,9 @@ fn a_request_finds_an_entry_that_shares_no_word_with_it_even_one_added_a_moment_
     let scratch = Scratch::with(with_models);
     let space = scratch.space();
     import(&space, [line("01-02", "The clarinet lessons are going well")].into_iter().chain(chatter(100)));
-    needs_in(&space, "meaning", "Which musical instrument?", "clarinet", 170);
+    assert!(context(&space, "Which musical instrument?", 100).contains("clarinet"));
+    let by_keywords = scratch.reopen().space("default");
+    assert!(!context(&by_keywords, "Which musical instrument?", 100).contains("clarinet"));
     space.add(NewEntry::new("Biscuit the beagle chewed a slipper")).unwrap();
     assert!(context(&space, "How is the dog?", 170).contains("beagle"));
 }

@@ -3,14 +3,14 @@
 use sagwan_core::Space;
 use serde_json::{Value, json};
 
-use super::{bury, line, recall, request};
+use super::{bury, chatter, line, recall, request};
 use crate::scratch::Scratch;
 
 /// Asserts that `wanted` is recalled for `text`, and is not once `signal` is switched off.
 fn needs(signal: &str, entries: Vec<Value>, text: &str, wanted: &str) {
     let scratch = Scratch::new();
     let space = scratch.space();
-    bury(&space, entries);
+    bury(&space, entries.into_iter().chain((10..40).map(|n| line("11-01", &format!("Later remark {n}")))));
     needs_in(&space, signal, text, wanted, 170);
 }
 
@@ -18,8 +18,10 @@ pub fn needs_in(space: &Space, signal: &str, text: &str, wanted: &str, chars: us
     let mut asked = request(text, chars);
     asked.now = Some("2025-12-01".parse().expect("a time"));
     asked.scope = Some("acme/api".to_owned());
+    // Following a rare word of the request would find some of these entries by itself.
+    asked.without = vec!["chains".to_owned()];
     let with = recall(space, &asked).context;
-    asked.without = vec![signal.to_owned()];
+    asked.without.push(signal.to_owned());
     let without = recall(space, &asked).context;
     assert!(
         with.contains(wanted) && !without.contains(wanted),
@@ -43,25 +45,35 @@ fn the_answer_follows_its_question() {
     let talk = [
         turn("Jo", "Any instrument?"),
         turn("Al", "Oboe, badly."),
-        turn("Jo", "Nice one."),
-        turn("Al", "Bye then."),
+        turn("Jo", "Nice one, then."),
+        turn("Al", "Bye."),
     ];
-    needs("neighbours", talk.to_vec(), "instrument", "Oboe");
+    let scratch = Scratch::new();
+    bury(&scratch.space(), talk);
+    needs_in(&scratch.space(), "neighbours", "instrument", "Oboe", 80);
 }
 
 #[test]
 fn a_conversation_that_holds_the_whole_request_lifts_its_parts() {
     let turn = |text: &str| json!({"text": text, "session": "trip", "at": "2025-01-02"});
     let mut entries = vec![turn("Lisbon was sunny")];
-    entries.extend((0..5).map(|n| turn(&format!("Aside {n}"))).chain([turn("Tram fare was 3.10")]));
+    entries.extend(
+        (0..5)
+            .map(|n| turn(&format!("Aside {n}, {}", "and so on ".repeat(20))))
+            .chain([turn("Tram fare: 3.10 by card")]),
+    );
     entries.extend((0..40).map(|n| line("01-03", &format!("Aside again {n}"))));
-    entries.extend((10..28).map(|n| line(&format!("06-{n}"), &format!("Tram fare {n}"))));
+    entries.extend((10..28).flat_map(|n| {
+        [line(&format!("06-{n}"), &format!("Tram fare {n}"))]
+            .into_iter()
+            .chain(chatter(31).skip(1).map(move |aside| with(aside, "session", &n.to_string())))
+    }));
     needs("conversation", entries, "Lisbon tram fare", "3.10");
 }
 
 #[test]
 fn a_named_speaker_s_own_words_come_before_words_to_them() {
-    let own = with(line("01-02", "Took up pottery near the river bank"), "speaker", "Noor");
+    let own = with(line("01-02", "Took up pottery near the old river bank last spring"), "speaker", "Noor");
     let to_her = |n| with(line(&format!("06-{n}"), &format!("Pottery {n}, Noor")), "speaker", "Eli");
     needs("speaker", outdone(own, to_her), "Noor pottery", "Took up");
 }
@@ -70,7 +82,7 @@ fn a_named_speaker_s_own_words_come_before_words_to_them() {
 fn a_date_in_the_request_finds_what_was_said_then_and_what_speaks_of_then() {
     needs(
         "dates",
-        vec![with(line("01-01", "Bought a canoe"), "at", "2019-03-12")],
+        vec![with(line("01-01", "Bought a canoe, a paddle and a rope"), "at", "2019-03-12")],
         "What did I tell you in March 2019?",
         "canoe",
     );
