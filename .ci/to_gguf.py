@@ -31,9 +31,7 @@ def tensors(file: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
         )
 
 
-def add_tokenizer(
-    writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]
-) -> None:
+def add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
     vocabulary = tokenizer["model"]["vocab"]
     special = {token["content"] for token in tokenizer["added_tokens"]}
@@ -42,21 +40,14 @@ def add_tokenizer(
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
-        [
-            gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL
-            for t in tokens
-        ]
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
     )
-    writer.add_token_merges(
-        [m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]]
-    )
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
     writer.add_chat_template(
-        json.loads((folder / "tokenizer_config.json").read_text(encoding="utf-8"))[
-            "chat_template"
-        ]
+        json.loads((folder / "tokenizer_config.json").read_text(encoding="utf-8"))["chat_template"]
     )
 
 
@@ -81,17 +72,9 @@ def main(folder: Path, output: Path) -> None:
     for name, tensor in tensors(folder / "model.safetensors"):
         if count := heads.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring pairs, where the checkpoint pairs the two halves of a head.
-            tensor = (
-                tensor.reshape(count, 2, -1, tensor.shape[1])
-                .swapaxes(1, 2)
-                .reshape(tensor.shape)
-            )
-        new_name = names.get_name(name, try_suffixes=[".weight"]) or sys.exit(
-            f"{name} is not a Llama tensor"
-        )
-        writer.add_tensor(
-            new_name, tensor.astype(np.float16) if tensor.ndim > 1 else tensor
-        )
+            tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+        new_name = names.get_name(name, try_suffixes=[".weight"]) or sys.exit(f"{name} is not a Llama tensor")
+        writer.add_tensor(new_name, tensor.astype(np.float16) if tensor.ndim > 1 else tensor)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

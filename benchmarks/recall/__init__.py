@@ -12,4 +12,16 @@ from .catalogue import SETS, RecallSet
 from .measure import Outcome, holds, judge
 from .systems import Answer, Fts5, Sagwan
 
-__all__ = ["SETS", "Answer", "Case", "Entry", "Fts5", "Outcome", "RecallSet", "Request", "Sagwan", "holds", "judge"]
+__all__ = [
+    "SETS",
+    "Answer",
+    "Case",
+    "Entry",
+    "Fts5",
+    "Outcome",
+    "RecallSet",
+    "Request",
+    "Sagwan",
+    "holds",
+    "judge",
+]

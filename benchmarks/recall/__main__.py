@@ -33,15 +33,21 @@ def _parser(plotting: bool) -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--bin", required=plotting, help="the sagwan binary")
-    parser.add_argument("--data", type=Path, default=Path("data"), metavar="DIR", help="folder of the public sets")
+    parser.add_argument(
+        "--data", type=Path, default=Path("data"), metavar="DIR", help="folder of the public sets"
+    )
     parser.add_argument("--half", choices=("tune", "test"), help="default: both")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the stores here, and reuse them")
     if plotting:
         parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the SVG to write")
     else:
         parser.add_argument("--baseline", action="store_true", help="measure SQLite FTS5 instead")
-        parser.add_argument("--budget", type=int, metavar="N", help="characters of context; default: the set's own")
-        parser.add_argument("--misses", action="store_true", help="print each missed request and what it lacked")
+        parser.add_argument(
+            "--budget", type=int, metavar="N", help="characters of context; default: the set's own"
+        )
+        parser.add_argument(
+            "--misses", action="store_true", help="print each missed request and what it lacked"
+        )
         parser.add_argument("sets", nargs="+", choices=SETS, metavar="SET", help=", ".join(SETS))
     return parser
 
@@ -54,7 +60,9 @@ def _score(system: System, options: argparse.Namespace, flags: Sequence[str]) ->
     for name in options.sets:
         chosen = SETS[name]
         budget = options.budget or chosen.budget
-        outcomes = _outcomes(system, chosen.cases(options.data, options.half), budget, [*chosen.flags, *flags])
+        outcomes = _outcomes(
+            system, chosen.cases(options.data, options.half), budget, [*chosen.flags, *flags]
+        )
         if not outcomes:
             print(f"{name} has no {options.half} half")
             continue
@@ -72,7 +80,10 @@ def _plot(sagwan: System, options: argparse.Namespace, flags: Sequence[str]) -> 
     for name, title in PLOTTED.items():
         cases = list(SETS[name].cases(options.data, options.half))
         panels[title] = {
-            label: {size: fmean(o.covered for o in _outcomes(system, cases, size, flags)) for size in PLOTTED_BUDGETS}
+            label: {
+                size: fmean(o.covered for o in _outcomes(system, cases, size, flags))
+                for size in PLOTTED_BUDGETS
+            }
             for label, system in systems.items()
         }
     options.out.write_text(plot.draw(panels), encoding="utf-8")
@@ -91,7 +102,9 @@ def main(arguments: list[str]) -> None:
         try:
             (_plot if plotting else _score)(system, options, flags)
         except FileNotFoundError as error:
-            sys.exit(f"error: {error.filename} is not there; check the paths given as --bin, --data and --out")
+            sys.exit(
+                f"error: {error.filename} is not there; check the paths given as --bin, --data and --out"
+            )
         except (subprocess.CalledProcessError, ValueError) as error:
             sys.exit(f"error: {error}")
 

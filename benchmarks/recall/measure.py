@@ -58,7 +58,9 @@ def judge(case: Case, answers: Sequence[Answer], budget: int) -> list[Outcome]:
     outcomes = []
     for request, answer in zip(case.requests, answers, strict=True):
         if len(answer.context) > budget:
-            raise ValueError(f"{len(answer.context)} characters for {request.text!r}, with a budget of {budget}")
+            raise ValueError(
+                f"{len(answer.context)} characters for {request.text!r}, with a budget of {budget}"
+            )
         shown = _letters(answer.context)
         missing = [text for text in request.gold if not _found(shown, _letters(text))]
         missing += [

@@ -115,7 +115,9 @@ def prefeval(data: Path) -> Iterator[Case]:
         for place, item in zip(count(0, PREFEVAL_SCATTER), stated[hand::PREFEVAL_HISTORIES]):
             lines.insert(place % len(lines), item["preference"])
             requests.append(Request(item["question"], "preference", (item["preference"],)))
-        history = [Entry(line, NEW_YEAR + row * timedelta(hours=13), str(row)) for row, line in enumerate(lines)]
+        history = [
+            Entry(line, NEW_YEAR + row * timedelta(hours=13), str(row)) for row, line in enumerate(lines)
+        ]
         yield Case(f"prefeval-{hand}", history, requests)
 
 

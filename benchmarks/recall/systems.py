@@ -43,7 +43,9 @@ class Sagwan:
         folder = self.imported(case)
         batch = folder / f"requests-{os.getpid()}.jsonl"
         asked = zip(case.requests, case.clocks(), strict=True)
-        batch.write_bytes(_json_lines({"request": request.text, "now": rfc3339(now)} for request, now in asked))
+        batch.write_bytes(
+            _json_lines({"request": request.text, "now": rfc3339(now)} for request, now in asked)
+        )
         try:
             output = self._run(folder, "recall", "--batch", str(batch), "--max-chars", str(budget), *flags)
         finally:
@@ -78,10 +80,15 @@ class Fts5:
             index.execute("CREATE VIRTUAL TABLE log USING fts5(said UNINDEXED, line, tokenize = porter)")
             index.executemany(
                 "INSERT INTO log VALUES (?, ?)",
-                ((rfc3339(entry.at), f"{entry.speaker or entry.source}: {entry.text}") for entry in case.history),
+                (
+                    (rfc3339(entry.at), f"{entry.speaker or entry.source}: {entry.text}")
+                    for entry in case.history
+                ),
             )
             asked = zip(case.requests, case.clocks(), strict=True)
-            return [Answer(self._search(index, request.text, rfc3339(now))[:budget]) for request, now in asked]
+            return [
+                Answer(self._search(index, request.text, rfc3339(now))[:budget]) for request, now in asked
+            ]
 
     @staticmethod
     def _search(index: sqlite3.Connection, request: str, now: str) -> str:

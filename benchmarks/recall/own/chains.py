@@ -42,7 +42,9 @@ def _shapes() -> list[Shape]:
         Shape("full-names", _joined("given", "family", " ")),
         Shape("slots", cells(FILE, "given"), slots),
         Shape("lower-case", single, as_speaker=True, lower_case=True),
-        Shape("tickets", [f"{team}-{number}" for team in ("OPS", "PAY", "WEB") for number in range(1000, 1400)]),
+        Shape(
+            "tickets", [f"{team}-{number}" for team in ("OPS", "PAY", "WEB") for number in range(1000, 1400)]
+        ),
         Shape("services", _joined("domain", "role", "-")),
         Shape("korean", _joined("surname", "hangul")),
     ]

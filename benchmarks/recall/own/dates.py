@@ -11,7 +11,15 @@ from .timeline import Timeline
 
 START = datetime(2018, 1, 1)
 DAYS = 4 * 365
-KINDS = ("said-on-day", "said-in-month", "last-weekday", "days-ago", "told-late", "told-by-weekday", "told-with-date")
+KINDS = (
+    "said-on-day",
+    "said-in-month",
+    "last-weekday",
+    "days-ago",
+    "told-late",
+    "told-by-weekday",
+    "told-with-date",
+)
 # With more, a month's messages would not fit the budget, and "what did I say in March?" would have no one answer.
 FILLER = {"en": 40_000, "ko": 20_000}
 
@@ -49,7 +57,9 @@ def plant(timeline: Timeline, language: str, kinds: tuple[str, ...] = KINDS) -> 
         timeline.say(text, language, (told - timeline.start).days)
         question = "happened-on-day" if kind.startswith("told") else kind
         request = fill(random.choice(cells(file, question)), file, random, bound)
-        requests.append(Request(request, f"{language}/{kind}", (text,), now=asked and asked + timedelta(hours=20)))
+        requests.append(
+            Request(request, f"{language}/{kind}", (text,), now=asked and asked + timedelta(hours=20))
+        )
     return requests
 
 

@@ -41,7 +41,8 @@ def silence() -> Iterator[Case]:
         if own.startswith("coding"):
             del pools["coding-prompt"]
         drawn = [
-            [Request(text, f"none:{name}") for text in random.sample(pool, len(pool))] for name, pool in pools.items()
+            [Request(text, f"none:{name}") for text in random.sample(pool, len(pool))]
+            for name, pool in pools.items()
         ]
         dealt = [request for hand in zip(*drawn, strict=False) for request in hand]
         yield replace(case, requests=answerable + dealt[: len(answerable)])

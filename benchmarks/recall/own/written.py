@@ -89,7 +89,8 @@ def chats() -> Iterator[Case]:
         for _ in range(CHAT_BURSTS):
             bound: dict[str, str] = {}
             lines = [
-                fill(line, "filler.chat", random, bound) for line in random.choice(sections("filler.chat")["burst"])
+                fill(line, "filler.chat", random, bound)
+                for line in random.choice(sections("filler.chat")["burst"])
             ]
             timeline.put(_burst(lines, random.sample(people, 2))[0])
         yield Case(f"chats-{people[0].lower()}", timeline.history(), requests)
