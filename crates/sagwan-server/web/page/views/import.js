@@ -100,9 +100,11 @@ function staged(space, file, signal, finish, cancel) {
   const store = h("button", { class: "primary", disabled: true }, t.import.verb);
   store.addEventListener("click", () =>
     attempt(store, problem, async () => {
+      // Sent first, since a form leaves out the fields that are disabled.
+      const sent = send(false);
       // The server finishes an import that it has begun, so this one cannot be called off or changed.
       controls.disabled = true;
-      finish(await send(false).finally(() => (controls.disabled = false)));
+      finish(await sent.finally(() => (controls.disabled = false)));
     }),
   );
   const preview = region(signal, async (signal) => {
@@ -165,6 +167,11 @@ function options() {
         h(
           "div",
           "fields",
+          field(
+            t.import.zone,
+            input({ name: "zone", value: new Intl.DateTimeFormat().resolvedOptions().timeZone }),
+            flag("zone"),
+          ),
           field(t.import.textField, input({ name: "text_field" }), flag("text-field")),
           field(t.fields.scope, input({ name: "scope" }), flag("scope")),
         ),

@@ -81,7 +81,13 @@ function activity(space, months) {
     const label = `${name(period)}: ${t.entries(entries)}`;
     const href = link("ledger", { space, from, to });
     const figure = columns.length <= FEWEST_COLUMNS && entries > 0 && entries < 1000 && count(entries);
-    return h("a", { href, "aria-label": label, title: label, vars: { share: entries / most } }, figure, h("span"));
+    return h(
+      "a",
+      { href, title: label, vars: { share: entries / most } },
+      h("span", "unseen", label),
+      h("span", { "aria-hidden": "true" }, figure),
+      h("i"),
+    );
   });
   const ends = [columns[0], columns.at(-1)].map((column) => h("span", "", name(column?.[0])));
   return h("div", "", h("div", "columns", bars), h("div", "ends muted", ends));

@@ -73,15 +73,14 @@ export function drawRow({ attribute, bars }, { axis, holding, pick }) {
       "soft-end": bar.softEnd && bar.end <= axis.last,
     };
     const classes = Object.entries(looks).flatMap(([name, applies]) => (applies ? name : []));
-    const label = `${reveal(clip(bar.of.value, 120))}, ${barDates(bar)}`;
+    const told = [barDates(bar), looks.holds && t.timeline.legend.holds].filter(Boolean).join(", ");
     return h(
       "button",
       {
         class: ["span", bar.kind, ...classes].join(" "),
         "data-bar": `${bar.kind} ${bar.of.id}`,
-        "aria-label": looks.holds ? `${label}, ${t.timeline.legend.holds}` : label,
         "aria-expanded": "false",
-        title: label,
+        title: `${reveal(clip(bar.of.value, 120))}, ${barDates(bar)}`,
         vars: { left, right, "lane-number": lane },
         on: { click: () => pick(bar) },
       },
@@ -92,6 +91,7 @@ export function drawRow({ attribute, bars }, { axis, holding, pick }) {
         named(bar.of.value),
         bar.of.source !== "user" && h("small", "", t.sources[bar.of.source]),
       ),
+      h("span", "unseen", told),
     );
   });
   const values = held.slice(0, VALUES_NAMED).map((bar, place) => [place > 0 && ", ", named(bar.of.value, 60)]);

@@ -347,6 +347,7 @@ export const en = {
     dateOrder: "03/04/2026 means",
     dmy: "3 April",
     mdy: "March 4",
+    zone: "Time zone of the file",
     textField: "Column of the text",
     skipBad: "Skip bad lines",
     skipTools: "Leave out what tools returned",

@@ -341,6 +341,7 @@ export const ko = {
     dateOrder: "03/04/2026의 뜻",
     dmy: "4월 3일",
     mdy: "3월 4일",
+    zone: "파일의 시간대",
     textField: "내용이 담긴 열",
     skipBad: "잘못된 줄 건너뛰기",
     skipTools: "도구의 출력 빼기",

@@ -1,0 +1,42 @@
+// The timeline's geometry, which needs no browser.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { barsOf, dayName, dayNumber, inLanes, ticks, wholeAxis, zoomed } from "../page/views/timeline-scale.js";
+
+const axis = { first: dayNumber("2025-01-01"), last: dayNumber("2026-01-01") };
+const fact = (dates) => ({ said_at: "2025-07-10T09:00:00+09:00", precision: "day", to_precision: "day", ...dates });
+const bars = (...facts) => barsOf({ facts: facts.map(fact), plans: [], conflicts: [] });
+
+test("a value and its successor share a lane, and values that overlap do not", () => {
+  const all = bars({ from: "2025-01-06", to: "2025-06-14" }, { from: "2025-06-15" }, { from: "2025-03-01" });
+  assert.deepEqual(
+    inLanes(all, axis).map(({ lane }) => lane),
+    [0, 0, 1],
+  );
+});
+
+test("only a start that was named to the day has a hard edge", () => {
+  const all = bars({ from: "2025-06-15" }, { from: "2025-06-01", precision: "month" }, { as_of: "2025-07-10" });
+  assert.deepEqual(
+    all.map(({ softStart }) => softStart),
+    [false, true, true],
+  );
+});
+
+test("a past value with no end is not drawn as if it still held", () => {
+  for (const bar of bars({ ended: true }, { ended: true, from: "2020-01-01" }))
+    assert(bar.pin && Number.isFinite(bar.end));
+});
+
+test("ticks fall on round months, and stay few on any axis", () => {
+  assert.deepEqual(ticks(axis, 5), ["2025-04-01", "2025-07-01", "2025-10-01", "2026-01-01"]);
+  const longest = wholeAxis(bars({ from: "0001-01-01", to: "9999-12-31" }), axis.first);
+  assert(ticks(longest, 9).length <= 10);
+  assert.match(dayName(longest.last), /^9999-/);
+});
+
+test("zooming keeps inside the whole axis", () => {
+  assert.deepEqual(zoomed(axis, axis.last, 92), { first: axis.last - 92, last: axis.last });
+  for (const days of [0, NaN, 1827]) assert.deepEqual(zoomed(axis, axis.first, days), axis);
+});
