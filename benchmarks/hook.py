@@ -10,28 +10,26 @@ import argparse
 import json
 import os
 import random
-import statistics
-import subprocess
 import tempfile
-import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+from .speed.cost import Command, Cost, median
+from .speed.report import heading, times
 
 SAMPLE = Path(__file__).parents[1] / "examples/history.jsonl"
 START = datetime(2025, 1, 1, tzinfo=UTC)
 
 
-def measure(binary: Path, home: Path, entries: int, rounds: int) -> dict[str, float]:
-    """The median milliseconds of each command."""
+def measure(binary: Path, home: Path, entries: int, rounds: int) -> dict[str, Cost]:
+    """The median cost of each command."""
     env = {"HOME": str(home), "SAGWAN_MODEL": "none"}
     env |= {name: value for name, value in os.environ.items() if name.startswith("SAGWAN_MODEL")}
 
-    def run(*arguments: str, stdin: str = "") -> float:
-        started = time.perf_counter()
-        subprocess.run([binary, *arguments], input=stdin.encode(), env=env, capture_output=True, check=True)
-        return (time.perf_counter() - started) * 1000
+    def run(*arguments: str, stdin: str = "") -> Cost:
+        return Command([binary, *arguments], env, stdin.encode()).cost()
 
-    def hook(name: str, prompt: str) -> float:
+    def hook(name: str, prompt: str) -> Cost:
         event = {
             "hook_event_name": name,
             "session_id": "s",
@@ -49,7 +47,7 @@ def measure(binary: Path, home: Path, entries: int, rounds: int) -> dict[str, fl
     run("import", "-", stdin="\n".join(map(json.dumps, history)))
 
     transcript = home / "transcript.jsonl"
-    times: dict[str, list[float]] = {"recall": [], "prompt": [], "stop": []}
+    costs: dict[str, list[Cost]] = {"recall": [], "prompt": [], "stop": []}
     for number, prompt in enumerate(chance.choices(texts, k=rounds)):
         turn = {
             "type": "user",
@@ -59,7 +57,7 @@ def measure(binary: Path, home: Path, entries: int, rounds: int) -> dict[str, fl
         }
         with transcript.open("a") as file:
             print(json.dumps(turn), file=file, flush=True)
-            times["stop"].append(hook("Stop", ""))
+            costs["stop"].append(hook("Stop", ""))
             # Claude Code goes on writing its own records after a turn, so a prompt finds the file grown.
             print(json.dumps({"type": "system", "subtype": "turn_duration"}), file=file)
         for name in chance.sample(["recall", "prompt"], 2):
@@ -69,10 +67,10 @@ def measure(binary: Path, home: Path, entries: int, rounds: int) -> dict[str, fl
                 if is_hook
                 else run("recall", "--max-chars=4000", "-", stdin=prompt)
             )
-            times[name].append(took)
+            costs[name].append(took)
     # A hook that failed would look fast, and exit 0.
     run("doctor")
-    return {name: statistics.median(each) for name, each in times.items()}
+    return {name: median(each) for name, each in costs.items()}
 
 
 def main() -> None:
@@ -84,9 +82,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=40)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        median = measure(arguments.bin.absolute(), Path(home), arguments.entries, arguments.rounds)
-    for name, milliseconds in median.items():
-        print(f"{name:7} {milliseconds:7.1f} ms  {milliseconds / median['recall']:.2f} times a recall")
+        costs = measure(arguments.bin.absolute(), Path(home), arguments.entries, arguments.rounds)
+    print(heading("A fresh `recall`", "The hook"))
+    for name in ("prompt", "stop"):
+        print(times(name, costs["recall"], costs[name]))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from .cases import Case, rfc3339
+from .cases import Case, Entry, rfc3339
 
 BASELINE_HITS = 200
 
@@ -76,22 +76,22 @@ class Fts5:
     """Whole messages in BM25 order, with Porter stemming, cut off at the budget. It has no flags."""
 
     def recall(self, case: Case, budget: int, flags: Sequence[str] = ()) -> list[Answer]:
-        with closing(sqlite3.connect(":memory:")) as index:
-            index.execute("CREATE VIRTUAL TABLE log USING fts5(said UNINDEXED, line, tokenize = porter)")
-            index.executemany(
-                "INSERT INTO log VALUES (?, ?)",
-                (
-                    (rfc3339(entry.at), f"{entry.speaker or entry.source}: {entry.text}")
-                    for entry in case.history
-                ),
-            )
+        with closing(self.index(case.history)) as index:
             asked = zip(case.requests, case.clocks(), strict=True)
-            return [
-                Answer(self._search(index, request.text, rfc3339(now))[:budget]) for request, now in asked
-            ]
+            return [Answer(self.search(index, request.text, rfc3339(now))[:budget]) for request, now in asked]
 
     @staticmethod
-    def _search(index: sqlite3.Connection, request: str, now: str) -> str:
+    def index(history: Iterable[Entry]) -> sqlite3.Connection:
+        index = sqlite3.connect(":memory:")
+        index.execute("CREATE VIRTUAL TABLE log USING fts5(said UNINDEXED, line, tokenize = porter)")
+        index.executemany(
+            "INSERT INTO log VALUES (?, ?)",
+            ((rfc3339(entry.at), f"{entry.speaker or entry.source}: {entry.text}") for entry in history),
+        )
+        return index
+
+    @staticmethod
+    def search(index: sqlite3.Connection, request: str, now: str) -> str:
         phrases = [json.dumps(word, ensure_ascii=False) for word in re.findall(r"\w+", request)]
         if not phrases:
             return ""

@@ -1,0 +1,1 @@
+"""The speed benchmark: time, memory and disk, as ratios from one run."""
