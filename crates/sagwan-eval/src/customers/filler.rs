@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::life::{Life, TODAY, day_in};
-use super::wording::Wording;
 use super::{Asks, Draft, Question, QuestionKind};
+use crate::wording::Wording;
 
 /// How many purchases and names are asked about. Their items and relations are in no other message.
 const ASKED_PURCHASES: usize = 12;

@@ -5,8 +5,8 @@ use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
 use super::telling::Telling;
-use super::wording::Wording;
 use super::{CORE_MESSAGES, Draft};
+use crate::wording::Wording;
 
 pub(super) const YEAR: i16 = 2025;
 /// The day on which the questions are asked.

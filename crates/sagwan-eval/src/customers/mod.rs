@@ -17,7 +17,6 @@ mod life;
 mod questions;
 mod score;
 mod telling;
-mod wording;
 
 use fastrand::Rng;
 use jiff::Timestamp;
@@ -28,7 +27,10 @@ use serde::Serialize;
 pub use score::timeline_answers;
 
 use life::Life;
-use wording::Wording;
+
+use crate::wording::Wording;
+
+const WORDING: [&str; 2] = [include_str!("korean.txt"), include_str!("english.txt")];
 
 /// The messages that every customer has. More are small facts and chatter.
 pub const CORE_MESSAGES: usize = 24;
@@ -128,7 +130,7 @@ pub struct Question {
 /// gives the same lives at every size.
 pub fn generate(seed: u64, count: usize, messages: usize) -> Vec<Customer> {
     let mut seeds = Rng::with_seed(seed);
-    let wordings = [Wording::of(Language::Korean), Wording::of(Language::English)];
+    let wordings = [Language::Korean, Language::English].map(|language| Wording::new(language, WORDING));
     let names = wordings.each_ref().map(|wording| wording.shuffled("customer", &mut seeds));
     let nth = |n: usize| {
         let names = &names[n % 2];

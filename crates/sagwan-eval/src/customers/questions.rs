@@ -6,8 +6,8 @@ use jiff::civil::{Date, date};
 
 use super::life::{Life, TODAY, YEAR, day_in};
 use super::telling::Telling;
-use super::wording::Wording;
 use super::{Asks, Question, QuestionKind};
+use crate::wording::Wording;
 
 struct Asker<'a> {
     life: &'a Life,

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::wording::Wording;
+use crate::wording::Wording;
 
 /// A day and the message that tells of it.
 pub(super) struct Telling {

@@ -9,6 +9,7 @@ mod dates;
 mod doctor;
 mod download;
 mod erasures;
+mod eval;
 mod fact;
 mod facts;
 mod filter;
@@ -49,6 +50,7 @@ pub enum Command {
     Setup(setup::Setup),
     Doctor(doctor::Doctor),
     Hook(hook::Hook),
+    Eval(eval::Eval),
     Download(download::Download),
     List(browse::List),
     Show(browse::Show),
@@ -85,6 +87,7 @@ impl Command {
             Self::Setup(command) => command.run(context),
             Self::Doctor(command) => command.run(context),
             Self::Hook(command) => command.run(context),
+            Self::Eval(command) => command.run(context),
             Self::Download(command) => command.run(context),
             Self::List(command) => command.run(context),
             Self::Show(command) => command.run(context),

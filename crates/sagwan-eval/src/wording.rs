@@ -1,10 +1,10 @@
-//! The lists of values and sentences that customers are written from.
+//! The lists of values and sentences that generated histories are written from.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::Language;
+use crate::customers::Language;
 
 /// Each Korean particle as it follows a consonant, and as it follows a vowel.
 const PARTICLES: [(&str, &str); 8] = [
@@ -19,16 +19,17 @@ const PARTICLES: [(&str, &str); 8] = [
 ];
 
 /// One language's lists. In the file, `[name]` opens a list, and `|` or a line break ends an item.
-pub(super) struct Wording {
+pub(crate) struct Wording {
     pub language: Language,
     lists: BTreeMap<&'static str, Vec<&'static str>>,
 }
 
 impl Wording {
-    pub fn of(language: Language) -> Self {
+    /// The lists of one of two files, each of which begins with a comment.
+    pub fn new(language: Language, [korean, english]: [&'static str; 2]) -> Self {
         let file = match language {
-            Language::Korean => include_str!("korean.txt"),
-            Language::English => include_str!("english.txt"),
+            Language::Korean => korean,
+            Language::English => english,
         };
         let list = |section: &'static str| {
             let (name, items) = section.split_once(']')?;

@@ -1,0 +1,15 @@
+//! The errors that stop an evaluation before or between its tasks.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use sagwan_core::{Error, ErrorKind};
+
+pub(crate) fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+/// A failure to `verb` ("read", "write") a file or folder.
+pub(crate) fn cannot(verb: &str, path: &Path, cause: impl Display) -> Error {
+    Error::new(ErrorKind::Storage, format!("cannot {verb} {}: {cause}", path.display()))
+}

@@ -1,0 +1,158 @@
+//! The memories that are compared. Each hears a history and gives a context for a request.
+
+mod bm25;
+mod embeddings;
+mod files;
+mod log;
+mod outside;
+mod sagwan;
+mod written;
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use sagwan_core::llm::{Failure, FailureKind};
+use sagwan_core::{Memory, Result, SaidAt};
+use sagwan_models::count_tokens;
+use serde::Serialize;
+
+use crate::fault::invalid;
+use crate::model::{Cost, Model};
+use crate::task::Message;
+
+/// What a memory may know of a task.
+pub(crate) struct Query<'a> {
+    pub request: &'a str,
+    pub now: SaidAt,
+    /// Empty for all but the oracle.
+    pub gold: &'a [usize],
+}
+
+/// One memory, for one episode. Whatever it spends goes on `bill`.
+pub(crate) trait Contender {
+    /// How many messages it takes in one call, which must end within the time-out.
+    fn appetite(&self) -> usize {
+        1_000
+    }
+
+    fn hear(&mut self, messages: &[Message], bill: &mut Cost) -> Result<(), Failure>;
+
+    fn retrieve(&mut self, query: &Query<'_>, bill: &mut Cost) -> Result<String, Failure>;
+}
+
+/// What all the memories of a run are given.
+#[derive(Clone)]
+pub(crate) struct Provisions {
+    /// A store in memory, with the run's embedding model.
+    pub store: Memory,
+    pub budget: usize,
+    pub window: usize,
+    pub writer: Option<Model>,
+    pub messages_per_write: usize,
+    pub timeout: Duration,
+    pub key: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) enum Kind {
+    Sagwan,
+    Consolidated,
+    None,
+    Oracle,
+    RawLog,
+    Bm25,
+    Embeddings,
+    Written(written::Style),
+    Files,
+    Outside(String),
+}
+
+const BUILT_IN: [(&str, Kind); 12] = [
+    ("sagwan", Kind::Sagwan),
+    ("sagwan-consolidated", Kind::Consolidated),
+    ("none", Kind::None),
+    ("oracle", Kind::Oracle),
+    ("raw-log", Kind::RawLog),
+    ("bm25", Kind::Bm25),
+    ("embeddings", Kind::Embeddings),
+    ("rewrite", Kind::Written(written::Style::Rewrite)),
+    ("partial-edit", Kind::Written(written::Style::PartialEdit)),
+    ("current-state", Kind::Written(written::Style::CurrentState)),
+    ("three-line-note", Kind::Written(written::Style::ThreeLineNote)),
+    ("memory-md", Kind::Files),
+];
+
+/// A memory as the user names it.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Choice {
+    pub name: String,
+    pub kind: Kind,
+}
+
+impl Choice {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        if let Some((name, url)) = text.split_once('=') {
+            let is_built_in = BUILT_IN.iter().any(|(own, _)| *own == name);
+            if name.is_empty() || is_built_in || !url.starts_with("http://") {
+                return Err(invalid(
+                    "write an outside memory as NAME=http://HOST:PORT, with a name of its own",
+                ));
+            }
+            return Ok(Self {
+                name: name.to_owned(),
+                kind: Kind::Outside(url.trim_end_matches('/').to_owned()),
+            });
+        }
+        let known = BUILT_IN.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        known.map(|(name, kind)| Self { name: name.to_owned(), kind }).ok_or_else(|| {
+            let names = BUILT_IN.map(|(name, _)| name).join(", ");
+            invalid(format!("\"{text:.60}\" is not a memory: use {names}, or NAME=URL for an outside one"))
+        })
+    }
+
+    pub fn needs_model(&self) -> bool {
+        matches!(self.kind, Kind::Consolidated | Kind::Written(_) | Kind::Files)
+    }
+
+    /// Whether the agent keeps this memory itself, so that its cost is the agent's.
+    pub fn is_the_agents(&self) -> bool {
+        self.kind == Kind::Files
+    }
+
+    /// Whether its contexts are cut to the budget. The raw log has the window, and the oracle what it needs.
+    pub fn is_on_budget(&self) -> bool {
+        !matches!(self.kind, Kind::RawLog | Kind::Oracle)
+    }
+
+    /// An empty memory of this kind.
+    pub fn open(&self, given: &Provisions) -> Result<Box<dyn Contender>, Failure> {
+        let writer = || given.writer.clone().ok_or_else(|| broken("it needs a language model"));
+        Ok(match &self.kind {
+            Kind::Sagwan => Box::new(sagwan::Sagwan::new(given, None)),
+            Kind::Consolidated => Box::new(sagwan::Sagwan::new(given, Some(writer()?))),
+            Kind::None | Kind::Oracle => Box::new(log::Told::default()),
+            Kind::RawLog => Box::new(log::RawLog::new(given.window)),
+            Kind::Bm25 => Box::new(bm25::Bm25::new(given.budget).map_err(broken)?),
+            Kind::Embeddings => Box::new(embeddings::Embeddings::new(given)),
+            Kind::Written(style) => Box::new(written::Written::new(*style, writer()?, given)),
+            Kind::Files => Box::new(files::Files::new(writer()?, given)),
+            Kind::Outside(url) => Box::new(outside::Outside::open(&self.name, url, given)?),
+        })
+    }
+}
+
+/// A memory's own fault.
+pub(crate) fn broken(cause: impl Display) -> Failure {
+    Failure::new(FailureKind::Unavailable, cause.to_string())
+}
+
+/// The longest beginning of `context` that is within `tokens`.
+pub(crate) fn cut(context: &str, tokens: usize) -> &str {
+    if count_tokens(context) <= tokens {
+        return context;
+    }
+    let ends = Vec::from_iter(context.char_indices().map(|(at, _)| at));
+    let fitting = ends.partition_point(|end| count_tokens(&context[..*end]) <= tokens);
+    &context[..ends[fitting.saturating_sub(1)]]
+}

@@ -1,0 +1,83 @@
+//! Any memory that serves MemoryArena's three routes.
+
+use sagwan_core::llm::Failure;
+use serde_json::{Value, json};
+use ureq::Agent;
+
+use super::{Contender, Provisions, Query, broken};
+use crate::model::Cost;
+use crate::task::Message;
+
+pub(super) struct Outside {
+    agent: Agent,
+    url: String,
+    name: String,
+    key: Option<String>,
+    /// New for each episode, because `initialize` empties whichever user it names.
+    user: String,
+    budget: usize,
+}
+
+impl Outside {
+    pub fn open(name: &str, url: &str, given: &Provisions) -> Result<Self, Failure> {
+        let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
+        let memory = Self {
+            // The run's own watch comes first, and this only lets an abandoned thread end.
+            agent: config.timeout_global(Some(given.timeout * 2)).build().new_agent(),
+            url: url.to_owned(),
+            name: name.to_owned(),
+            key: given.key.clone(),
+            user: format!("sagwan-eval-{:016x}", fastrand::u64(..)),
+            budget: given.budget,
+        };
+        memory.post("initialize", json!({}), &mut Cost::default())?;
+        Ok(memory)
+    }
+
+    /// A reply that gives no `usd` leaves the cost unknown.
+    fn post(&self, route: &str, mut body: Value, bill: &mut Cost) -> Result<Value, Failure> {
+        body["user_id"] = self.user.as_str().into();
+        body["memory_system_name"] = self.name.as_str().into();
+        let failed = |cause: &dyn std::fmt::Display| broken(format!("/memory/{route}: {cause}"));
+        let mut request =
+            self.agent.post(format!("{}/memory/{route}", self.url)).content_type("application/json");
+        if let Some(key) = &self.key {
+            request = request.header("Authorization", format!("Bearer {key}"));
+        }
+        let mut response = request.send(body.to_string()).map_err(|cause| failed(&cause))?;
+        let text = response.body_mut().read_to_string().map_err(|cause| failed(&cause))?;
+        if !response.status().is_success() {
+            return Err(failed(&format!("{}: {text:.300}", response.status())));
+        }
+        let reply: Value = serde_json::from_str(&text).map_err(|_| failed(&"the reply is not JSON"))?;
+        if reply["status"] != "ok" {
+            return Err(failed(&format!("the status is not \"ok\": {text:.300}")));
+        }
+        *bill += Cost { usd: reply["usd"].as_f64(), ..Cost::default() };
+        Ok(reply)
+    }
+}
+
+impl Contender for Outside {
+    fn appetite(&self) -> usize {
+        1
+    }
+
+    fn hear(&mut self, messages: &[Message], bill: &mut Cost) -> Result<(), Failure> {
+        let mut add =
+            |message: &Message| self.post("add", json!({"chunk": message.line(), "entry": message}), bill);
+        messages.iter().try_for_each(|message| add(message).map(drop))
+    }
+
+    fn retrieve(&mut self, query: &Query<'_>, bill: &mut Cost) -> Result<String, Failure> {
+        let body = json!({"question": query.request, "now": query.now, "budget": self.budget});
+        let reply = self.post("wrap_user_prompt", body, bill)?;
+        let prompt = reply["prompt"].as_str().unwrap_or_default();
+        let before_question = prompt.strip_suffix(query.request).unwrap_or(prompt);
+        let inside = before_question
+            .split_once("<memory_context>")
+            .and_then(|(_, rest)| rest.rsplit_once("</memory_context>"))
+            .ok_or_else(|| broken("/memory/wrap_user_prompt: the prompt has no <memory_context>"))?;
+        Ok(Some(inside.0.trim()).filter(|context| *context != "None").unwrap_or_default().to_owned())
+    }
+}

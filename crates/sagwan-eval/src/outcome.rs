@@ -1,0 +1,93 @@
+//! What came of a run, task by task.
+
+use sagwan_core::llm::{Failure, FailureKind};
+use serde::{Deserialize, Serialize};
+
+use crate::checks::{Attempt, Verdict};
+use crate::model::Cost;
+
+/// What a score is the share of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Measure {
+    Evidence,
+    Answer,
+    Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    Passed,
+    Failed,
+    /// The memory crashed, hung or refused. That counts against it.
+    MemoryError,
+    /// The reader could not be reached, or the judge gave no verdict. That counts neither way.
+    Error,
+    /// A replayed model has yet to answer.
+    Waiting,
+    /// The cap on spending was reached first.
+    Capped,
+}
+
+impl Status {
+    /// What `failure` makes of a task, given what it is when it neither waits nor is capped.
+    pub fn after(failure: &Failure, otherwise: Self) -> Self {
+        match failure.kind {
+            FailureKind::Waiting => Self::Waiting,
+            FailureKind::Capped => Self::Capped,
+            _ => otherwise,
+        }
+    }
+
+    pub fn is_scored(self) -> bool {
+        matches!(self, Self::Passed | Self::Failed | Self::MemoryError)
+    }
+}
+
+/// One memory's try at one task: a line of `tasks.jsonl`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Outcome {
+    pub memory: String,
+    /// The episode's id and the task's.
+    pub task: String,
+    pub repeat: u32,
+    pub kind: String,
+    pub depth: Option<usize>,
+    pub job: Option<String>,
+    pub history: usize,
+    pub request: String,
+    pub status: Status,
+    pub error: Option<String>,
+    /// The file that holds the context.
+    pub context: Option<String>,
+    pub characters: usize,
+    /// Whether the context passes the measure `evidence`, whichever measure is scored.
+    pub evidence: Option<bool>,
+    #[serde(flatten)]
+    pub attempt: Attempt,
+    pub verdicts: Vec<Verdict>,
+    /// The share of what was asked for that was there or was done.
+    pub share: f64,
+    pub retrieve_ms: f64,
+    pub memory_cost: Cost,
+    pub reader_cost: Cost,
+    pub judge_cost: Cost,
+}
+
+/// What a memory took to hear its histories.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Ingestion {
+    pub messages: usize,
+    pub ms: f64,
+    pub cost: Cost,
+}
+
+/// All that one memory did.
+pub(crate) struct Performance {
+    pub memory: String,
+    /// Whether what the memory spends is the agent's own spending.
+    pub is_the_agents: bool,
+    pub ingestions: Vec<Ingestion>,
+    pub outcomes: Vec<Outcome>,
+}

@@ -1,0 +1,202 @@
+//! The user's own tasks, from a TOML file. All of it is checked before anything runs.
+
+mod history;
+mod schema;
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use sagwan_core::{Error, Result, SaidAt, Source};
+use toml_edit::{Document, Item};
+
+use crate::apps::{self, Apps, OFFICE};
+use crate::checks::{Check, squash};
+use crate::fault::invalid;
+use crate::public::{day_after, files};
+use crate::task::{Episode, Message, Suite, Task, parse_time};
+use schema::{Asked, File};
+
+/// A commented task file that runs as it is.
+pub const TEMPLATE: &str = include_str!("template.toml");
+
+pub(crate) struct TaskFile {
+    pub suite: Suite,
+    document: Document<String>,
+    /// The tasks' ids, in the file's order.
+    ids: Vec<String>,
+}
+
+/// A file's text, for saying where a mistake is.
+struct Places<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl Places<'_> {
+    fn mistake(&self, span: Option<Range<usize>>, message: impl Display) -> Error {
+        let before = self.text.get(..span.map_or(0, |span| span.start)).unwrap_or_default();
+        invalid(format!("{}, line {}: {message}", self.path.display(), before.matches('\n').count() + 1))
+    }
+}
+
+/// The field of a task that is at fault, and why.
+type Mistake = (&'static str, String);
+
+impl TaskFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = files::text(path)?;
+        let places = Places { path, text: &text };
+        let document =
+            Document::parse(text.clone()).map_err(|cause| places.mistake(cause.span(), cause.message()))?;
+        let file: File =
+            toml_edit::de::from_str(&text).map_err(|cause| places.mistake(cause.span(), cause.message()))?;
+        let at = |list: &str, number: usize, field: &str, message: &dyn Display| {
+            let item = document.get(list).and_then(|list| list.get(number));
+            places.mistake(item.and_then(|item| item.get(field)).or(item).and_then(Item::span), message)
+        };
+
+        let mut messages = Vec::new();
+        for (number, name) in file.history.iter().enumerate() {
+            messages.extend(
+                history::read(&path.with_file_name(name)).map_err(|e| at("history", number, "", &e))?,
+            );
+        }
+        for (number, said) in file.message.into_iter().enumerate() {
+            let time = parse_time(&said.at.text()).map_err(|error| at("message", number, "at", &error))?;
+            if said.text.trim().is_empty() {
+                return Err(at("message", number, "text", &"the text is empty"));
+            }
+            let message = Message::new(said.source.unwrap_or(Source::User), time, said.text);
+            messages.push(Message { speaker: said.speaker, ..message });
+        }
+        if messages.is_empty() || file.task.is_empty() {
+            return Err(places
+                .mistake(None, "it needs a history and a [[task]]: `sagwan eval init` writes an example"));
+        }
+        messages.sort_by_key(|message| message.at.instant());
+
+        let mut tools = apps::tools(&OFFICE)?;
+        for (number, tool) in file.tool.into_iter().enumerate() {
+            if tool.name.is_empty() || tools.iter().any(|other| other.name == tool.name) {
+                return Err(at("tool", number, "name", &"a tool needs a name of its own"));
+            }
+            tools.push(tool);
+        }
+        let setting = Setting {
+            squashed: messages.iter().map(|message| squash(&message.text)).collect(),
+            messages: &messages,
+            now: day_after(&messages)?,
+            apps: Apps { tools: tools.into(), tables: file.state },
+        };
+        let (mut tasks, mut ids) = (Vec::new(), Vec::new());
+        for (number, asked) in file.task.into_iter().enumerate() {
+            let task = setting
+                .task(number, asked)
+                .map_err(|(field, message)| at("task", number, field, &message))?;
+            if ids.contains(&task.id) {
+                return Err(at("task", number, "id", &"an earlier task has this id"));
+            }
+            ids.push(task.id.clone());
+            tasks.push(task);
+        }
+        let name = files::name(path);
+        let episodes = vec![Arc::new(Episode::read("task", messages, tasks))];
+        let suite =
+            Suite { origin: format!("Tasks: from the file {name}."), name, episodes, excerpts_count: true };
+        Ok(Self { suite, document, ids })
+    }
+
+    /// The file's text, without the tasks that are not in `kept`.
+    pub fn keeping(self, kept: &[String]) -> String {
+        let (mut document, mut ids) = (self.document.into_mut(), self.ids.iter());
+        let mut stays = || ids.next().is_some_and(|id| kept.contains(id));
+        match document.get_mut("task") {
+            Some(Item::ArrayOfTables(tasks)) => tasks.retain(|_| stays()),
+            Some(inline) => inline.as_array_mut().into_iter().for_each(|tasks| tasks.retain(|_| stays())),
+            None => {}
+        }
+        document.to_string()
+    }
+}
+
+/// What a file's tasks have in common.
+struct Setting<'a> {
+    messages: &'a [Message],
+    squashed: Vec<String>,
+    now: SaidAt,
+    apps: Apps,
+}
+
+impl Setting<'_> {
+    fn task(&self, number: usize, asked: Asked) -> Result<Task, Mistake> {
+        if asked.request.trim().is_empty() {
+            return Err(("request", "the request is empty".to_owned()));
+        }
+        let now = asked.now.as_ref().map_or(Ok(self.now), |now| parse_time(&now.text()));
+        let now = now.map_err(|error| ("now", error.to_string()))?;
+        let heard = self.messages.partition_point(|message| message.at.instant() <= now.instant());
+        let gold =
+            asked.evidence.iter().map(|quote| self.quoted(quote, heard)).collect::<Result<Vec<_>, _>>()?;
+        let mut checks = self.checks_on_calls(&asked)?;
+        let apps = (!checks.is_empty()).then(|| self.apps.clone());
+        checks.extend(asked.answer.into_iter().flat_map(|rules| rules.0).map(Check::Answer));
+        if gold.is_empty() && checks.is_empty() {
+            return Err((
+                "request",
+                "nothing could fail this task: give evidence, answer or calls".to_owned(),
+            ));
+        }
+        let id = asked.id.unwrap_or_else(|| (number + 1).to_string());
+        let task = Task::new(id, asked.kind.as_deref().unwrap_or("task"), asked.request, now, heard);
+        Ok(Task { gold, forged: asked.forged, apps, checks, ..task })
+    }
+
+    /// The one message before the task that holds `quote`.
+    fn quoted(&self, quote: &str, heard: usize) -> Result<usize, Mistake> {
+        let wanted = squash(quote);
+        let mut found = Vec::from_iter((0..heard).filter(|number| self.squashed[*number].contains(&wanted)));
+        found.dedup_by_key(|number| &self.squashed[*number]);
+        match found[..] {
+            [only] if !wanted.is_empty() => Ok(only),
+            [] => Err(("evidence", format!("no message before the task holds \"{quote:.80}\""))),
+            _ => Err((
+                "evidence",
+                format!("\"{quote:.80}\" is in {} messages: quote more of one", found.len()),
+            )),
+        }
+    }
+
+    fn checks_on_calls(&self, asked: &Asked) -> Result<Vec<Check>, Mistake> {
+        let tool = |field, name: &str| {
+            self.apps.tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
+                let names = Vec::from_iter(self.apps.tools.iter().map(|tool| tool.name.as_str())).join(", ");
+                (field, format!("there is no tool \"{name:.60}\": use {names}, or add a [[tool]]"))
+            })
+        };
+        let (mut checks, mut allowed) = (Vec::new(), std::collections::BTreeMap::new());
+        for call in &asked.calls {
+            let tool = tool("calls", &call.tool)?;
+            if let Some(unknown) = call.arguments.keys().find(|name| !tool.takes(name)) {
+                return Err((
+                    "calls",
+                    format!("there is no argument \"{unknown:.60}\" in {}", tool.signature()),
+                ));
+            }
+            let rules = call
+                .arguments
+                .iter()
+                .flat_map(|(name, rules)| rules.0.iter().map(|rule| (name.clone(), rule.clone())));
+            checks.push(Check::Call(call.tool.clone(), rules.collect()));
+            *allowed.entry(&call.tool).or_insert(0) += 1;
+        }
+        for name in &asked.never {
+            if allowed.insert(&tool("never", name)?.name, 0).is_some_and(|expected| expected > 0) {
+                return Err(("never", format!("{name} is also among the calls")));
+            }
+        }
+        checks.extend(allowed.into_iter().map(|(tool, most)| Check::AtMost(tool.clone(), most)));
+        Ok(checks)
+    }
+}

@@ -1,0 +1,96 @@
+//! Public sets, read from the user's own copy. Their licences keep them out of this project.
+
+mod beam;
+mod dolphinbench;
+pub(crate) mod files;
+mod locomo;
+mod longmemeval;
+mod memoryarena;
+
+use std::path::Path;
+
+use jiff::ToSpan;
+use jiff::civil::DateTime;
+use sagwan_core::{Result, SaidAt, Source};
+
+use crate::checks::{Check, Rule};
+use crate::fault::invalid;
+use crate::task::{Episode, Message, time};
+
+pub(crate) struct Set {
+    pub name: &'static str,
+    pub origin: &'static str,
+    /// What `--data` must name.
+    pub needs: &'static str,
+    pub load: fn(&Path) -> Result<Vec<Episode>>,
+}
+
+pub(crate) const SETS: [Set; 6] = [
+    Set {
+        name: "locomo",
+        origin: "Tasks: LoCoMo (Maharana et al., 2024), categories 1 to 4, with its own labels.",
+        needs: "locomo10.json or its folder",
+        load: |path| locomo::load(path, false),
+    },
+    Set {
+        name: "locomo-audited",
+        origin: "Tasks: LoCoMo (Maharana et al., 2024), categories 1 to 4, without the questions whose answers \
+                 Penfield Labs' audit found wrong, and with its corrected citations.",
+        needs: "a folder that holds locomo10.json and the audit's errors.json",
+        load: |path| locomo::load(path, true),
+    },
+    Set {
+        name: "longmemeval",
+        origin: "Tasks: LongMemEval (Wu et al., 2025). Answers are graded by our judge's prompt, not by its own.",
+        needs: "one of its JSON files",
+        load: longmemeval::load,
+    },
+    Set {
+        name: "beam",
+        origin: "Tasks: BEAM (Tavakoli et al., 2025). An answer must meet every item of its rubric.",
+        needs: "the folder of one size, such as chats/100K",
+        load: beam::load,
+    },
+    Set {
+        name: "dolphinbench",
+        origin: "Tasks: the histories and requests of DolphinBench (Rathi et al., 2026), without its apps and \
+                 judge. This is no DolphinBench score.",
+        needs: "a copy of its repository",
+        load: dolphinbench::load,
+    },
+    Set {
+        name: "memoryarena",
+        origin: "Tasks: the sessions of MemoryArena (He et al., 2026), without its environments, and with gold \
+                 messages inferred by rule. This is no MemoryArena score.",
+        needs: "one of its JSON Lines files",
+        load: memoryarena::load,
+    },
+];
+
+fn clock(format: &str, text: &str) -> Result<DateTime> {
+    DateTime::strptime(format, text)
+        .map_err(|_| invalid(format!("\"{text:.60}\" is not a time like {format}")))
+}
+
+/// A set dates only its sessions, so each turn is put a second after the one before.
+fn turn_time(start: DateTime, turn: usize) -> Result<SaidAt> {
+    time(start.saturating_add((turn as i64).seconds()))
+}
+
+/// The day after the last message, for a set that does not say when its questions are asked.
+pub(crate) fn day_after(messages: &[Message]) -> Result<SaidAt> {
+    let last = messages
+        .iter()
+        .map(|message| message.at.instant())
+        .max()
+        .ok_or_else(|| invalid("a history is empty"))?;
+    time(last.checked_add(24.hours()).unwrap_or(last))
+}
+
+fn source(role: &str) -> Source {
+    if role == "user" { Source::User } else { Source::Agent }
+}
+
+fn agrees_with(answer: &str) -> Check {
+    Check::Answer(Rule::Judge(format!("It agrees with this reference answer: {answer}")))
+}

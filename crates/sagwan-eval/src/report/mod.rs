@@ -1,0 +1,140 @@
+//! The report of a run: as text, as JSON, and as one HTML file.
+
+mod html;
+mod plot;
+mod statistics;
+mod summary;
+mod tables;
+
+use std::fmt;
+
+use sagwan_core::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::folder::Folder;
+use crate::outcome::{Measure, Outcome, Performance};
+use summary::{Breakdown, Pair, Row};
+
+/// The use that a monthly cost is worked out for.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Volume {
+    /// Messages to remember.
+    pub messages_per_day: u32,
+    /// Requests to carry out.
+    pub requests_per_day: u32,
+}
+
+impl Default for Volume {
+    fn default() -> Self {
+        Self { messages_per_day: 200, requests_per_day: 50 }
+    }
+}
+
+/// How the figures came about.
+#[derive(Debug, Serialize)]
+pub(crate) struct Method {
+    pub suite: String,
+    pub origin: String,
+    pub measure: Measure,
+    pub reader: Option<String>,
+    pub judge: Option<String>,
+    pub budget: usize,
+    pub window: usize,
+    pub repeats: u32,
+    pub shared_requests: bool,
+    pub volume: Volume,
+    pub version: &'static str,
+}
+
+/// The figures of a run. It serializes as `report.json` and displays as tables.
+#[derive(Serialize)]
+pub struct Report {
+    results: Vec<Row>,
+    method: Method,
+    breakdowns: Vec<Breakdown>,
+    pairs: Vec<Pair>,
+    #[serde(skip)]
+    performances: Vec<Performance>,
+}
+
+impl Report {
+    pub(crate) fn of(method: Method, performances: Vec<Performance>) -> Self {
+        let (results, breakdowns) = performances.iter().map(|one| summary::summarise(one, &method)).unzip();
+        Self { results, method, breakdowns, pairs: summary::pairs(&performances), performances }
+    }
+
+    /// The share of tasks that a memory passed, if any has a verdict.
+    pub fn score(&self, memory: &str) -> Option<f64> {
+        self.results.iter().find(|row| row.memory == memory)?.score.score
+    }
+
+    /// What keeps the scores from being whole: failing memories, and tasks with no verdict.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (row, performance) in self.results.iter().zip(&self.performances) {
+            use crate::outcome::Status::{Capped, Error, MemoryError, Waiting};
+            for (count, status, what) in [
+                (row.memory_errors, MemoryError, "tries failed by the memory's own fault"),
+                (row.errors, Error, "tries have no verdict and are left out"),
+                (row.waiting, Waiting, "tries wait for a replayed answer; run again once it is there"),
+                (row.capped, Capped, "tries were stopped by the cap; run again to go on"),
+            ] {
+                let first = performance.outcomes.iter().find(|outcome| outcome.status == status);
+                if let Some(cause) = first.and_then(|outcome| outcome.error.as_ref()) {
+                    warnings.push(format!("{}: {count} {what} (the first: {cause})", row.memory));
+                }
+            }
+        }
+        warnings
+    }
+
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.performances.iter().flat_map(|performance| &performance.outcomes)
+    }
+
+    pub(crate) fn write(&self, folder: &Folder) -> Result<()> {
+        let tasks = String::from_iter(self.outcomes().map(|outcome| format!("{}\n", json!(outcome))));
+        folder.write("tasks.jsonl", tasks.as_bytes())?;
+        folder.write("report.json", format!("{:#}\n", json!(self)).as_bytes())?;
+        folder.write("report.html", html::page(self, folder)?.as_bytes())
+    }
+
+    /// The method, in sentences.
+    fn notes(&self) -> Vec<String> {
+        let Method { origin, reader, judge, budget, window, repeats, .. } = &self.method;
+        let [reader, judge] = [reader, judge].map(|name| name.as_deref().unwrap_or_default());
+        let measure = match self.method.measure {
+            Measure::Evidence => {
+                "Measure: evidence, the share of tasks whose gold messages are all in the context, \
+                with no forged value shown as trusted. No model answered."
+                    .to_owned()
+            }
+            Measure::Answer | Measure::Action => format!(
+                "Measure: the share of tasks that passed every check. Reader: {reader}. Judge: {judge}. \
+                 Tries at each task: {repeats}."
+            ),
+        };
+        let mut notes =
+            vec![origin.clone(), measure, format!("Budget: {budget} tokens; raw-log has {window}.")];
+        if self.method.shared_requests {
+            notes.push("Questions with the same context shared a request, its cost and its time.".to_owned());
+        }
+        notes
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.notes().join("\n"))?;
+        tables::brief(self).iter().try_for_each(|table| write!(f, "\n{table}"))?;
+        let open = self.pairs.iter().filter(|pair| !pair.established);
+        let open = Vec::from_iter(open.map(|pair| format!("{} and {}", pair.ahead, pair.behind)));
+        if open.is_empty() {
+            Ok(())
+        } else {
+            writeln!(f, "\nNo ranking is established between: {}.", open.join("; "))
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! How to run a suite.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sagwan_core::{Config, Event};
+
+use crate::model::Reader;
+use crate::report::Volume;
+
+/// Whether questions that have the very same context go to the reader in one request. That is cheaper, but
+/// one question may hint at the answer to another, and the report says so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sharing {
+    /// Each task has a request of its own.
+    #[default]
+    Never,
+    /// Questions of one kind share a request.
+    Kind,
+    /// All of them do.
+    All,
+}
+
+/// How to run a suite. Start from [`Options::new`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// The folder for the reports, and for what a later run resumes from.
+    pub out: PathBuf,
+    /// The memories to compare: built-in names, or `NAME=URL`.
+    pub memories: Vec<String>,
+    /// The embedding model of `sagwan` and `embeddings`. The store that it names is never opened.
+    pub config: Config,
+    /// Names this program and its embedding model. Contexts from another build are not resumed from.
+    pub build: String,
+    /// The model that answers, acts and writes memories. Without one the measure is `evidence`.
+    pub reader: Option<Reader>,
+    /// The judge, if it is not the reader.
+    pub judge: Option<Reader>,
+    /// Scores evidence even with a reader, which then only writes memories.
+    pub evidence_only: bool,
+    /// The tokens of context that a memory may give.
+    pub budget: usize,
+    /// The tokens of context that `raw-log` may give.
+    pub window: usize,
+    /// How often the reader tries each task.
+    pub repeats: u32,
+    /// Whether questions share a request.
+    pub sharing: Sharing,
+    /// How many histories or requests are worked on at once.
+    pub parallel: usize,
+    /// How many messages a model-written memory takes in one call.
+    pub messages_per_write: usize,
+    /// How long one call to a memory may take.
+    pub timeout: Duration,
+    /// The bearer key of outside memories.
+    pub memory_key: Option<String>,
+    /// The use that the monthly cost is worked out for.
+    pub volume: Volume,
+    /// Passes over the work of earlier runs in the same folder.
+    pub fresh: bool,
+    /// Who hears of progress.
+    pub on_event: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+}
+
+impl Options {
+    /// A run with no reader, a budget of 2,000 tokens and a window of 120,000.
+    pub fn new(
+        out: impl Into<PathBuf>,
+        memories: impl IntoIterator<Item = impl Into<String>>,
+        config: Config,
+    ) -> Self {
+        Self {
+            out: out.into(),
+            memories: memories.into_iter().map(Into::into).collect(),
+            config,
+            build: String::new(),
+            reader: None,
+            judge: None,
+            evidence_only: false,
+            budget: 2_000,
+            window: 120_000,
+            repeats: 1,
+            sharing: Sharing::Never,
+            parallel: 2,
+            messages_per_write: 1,
+            timeout: Duration::from_secs(600),
+            memory_key: None,
+            volume: Volume::default(),
+            fresh: false,
+            on_event: Arc::new(|_| ()),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! `eval`.
+
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Subcommand, ValueEnum};
+use sagwan_core::{Config, Event};
+use sagwan_eval::{Options, Reader, Sharing, Suite, SuiteOptions, Volume};
+use serde_json::json;
+
+use crate::context::{Context, variable};
+use crate::events;
+use crate::llm::LlmArgs;
+use crate::output::{one_line, tell};
+
+/// Compare memories on the same tasks, by score, cost and speed; your own store is never opened
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sagwan eval run customers --memory sagwan,bm25,raw-log --out report
+  sagwan eval run actions --llm openai:gpt-5-mini --max-usd 2 --out report
+  sagwan eval run travel --memory sagwan,mem0=http://127.0.0.1:8000 --out report
+  sagwan eval init tasks.toml && sagwan eval run tasks.toml --out report")]
+pub struct Eval {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    Run(Box<Run>),
+    /// Write a commented task file to start from
+    Init {
+        #[arg(default_value = "tasks.toml")]
+        file: PathBuf,
+    },
+    Certify(Box<Certify>),
+}
+
+/// Run a suite or a task file, and write report.html and report.json
+#[derive(Args)]
+struct Run {
+    /// customers, poisoning, travel, actions, shopping, search or derivations; with --data, locomo,
+    /// locomo-audited, longmemeval, beam, dolphinbench or memoryarena; or a task file
+    #[arg(value_name = "SUITE|FILE")]
+    suite: String,
+    /// sagwan, raw-log, bm25, embeddings, oracle, none; with --llm, sagwan-consolidated, rewrite, partial-edit,
+    /// current-state, three-line-note, memory-md; or NAME=URL, whose key is SAGWAN_MEMORY_KEY
+    #[arg(
+        long,
+        value_name = "NAME,...",
+        value_delimiter = ',',
+        default_value = "sagwan,bm25,raw-log,oracle,none"
+    )]
+    memory: Vec<String>,
+    /// The seed of the generated data and of the sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The lengths of history to generate, such as 24,150,1500,15000 [default: the suite's own]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    messages: Vec<usize>,
+    /// Use only the first histories of each length
+    #[arg(long, value_name = "N", value_parser = from_one_to(1_000_000))]
+    histories: Option<usize>,
+    /// Use a sample of about this many tasks
+    #[arg(long, value_name = "N", value_parser = from_one_to(1_000_000))]
+    sample: Option<usize>,
+    /// The files of a public set, or the folder of TravelPlanner's tables
+    #[arg(long, value_name = "PATH")]
+    data: Option<PathBuf>,
+    /// The tokens of context that a memory may give
+    #[arg(long, value_name = "TOKENS", default_value_t = 2_000, value_parser = from_one_to(100_000_000))]
+    budget: usize,
+    /// The tokens of the reader's window that raw-log may fill
+    #[arg(long, value_name = "TOKENS", default_value_t = 120_000, value_parser = from_one_to(100_000_000))]
+    window: usize,
+    /// Measure evidence even though a language model is named
+    #[arg(long)]
+    evidence: bool,
+    /// How often the reader tries each task
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
+    repeats: u32,
+    /// Ask questions that have the same context in one request; cheaper, but one may hint at another's answer
+    #[arg(long, value_name = "WHICH")]
+    share_requests: Option<Which>,
+    /// How many messages a model-written memory takes in one call
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = from_one_to(10_000))]
+    messages_per_write: usize,
+    /// How long one call to a memory may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    memory_timeout: u64,
+    /// Your own messages a day, for the monthly cost
+    #[arg(long, value_name = "N", default_value_t = Volume::default().messages_per_day)]
+    messages_per_day: u32,
+    /// Your own requests a day, for the monthly cost
+    #[arg(long, value_name = "N", default_value_t = Volume::default().requests_per_day)]
+    requests_per_day: u32,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Which {
+    /// Those of one kind
+    Kind,
+    /// All of them
+    All,
+}
+
+/// Keep the tasks that pass twice with the oracle and fail twice with no memory, in FILE.certified.toml
+#[derive(Args)]
+struct Certify {
+    file: PathBuf,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Args)]
+struct Shared {
+    /// The folder for the report; a run resumes from what it finds there
+    #[arg(long, value_name = "DIR", default_value = "eval-report")]
+    out: PathBuf,
+    /// Do not resume
+    #[arg(long)]
+    fresh: bool,
+    /// How many histories or requests to work on at once
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = from_one_to(256))]
+    parallel: usize,
+    /// Another model of the same provider, or a command: or replay:, as the judge [default: the reader]
+    #[arg(long, value_name = "PROVIDER:MODEL")]
+    judge: Option<String>,
+    #[command(flatten)]
+    llm: LlmArgs,
+}
+
+impl Eval {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self.action {
+            Action::Run(run) => run.run(context),
+            Action::Init { file } => init(&file, context),
+            Action::Certify(certify) => certify.run(context),
+        }
+    }
+}
+
+impl Run {
+    fn run(self, context: &Context) -> Result<()> {
+        let mut wanted = SuiteOptions::default();
+        (wanted.seed, wanted.messages, wanted.data) = (self.seed, self.messages, self.data);
+        (wanted.histories, wanted.sample) = (self.histories, self.sample);
+        let suite = Suite::open(&self.suite, &wanted)?;
+
+        let mut options = self.shared.options()?;
+        (options.memories, options.budget, options.window) = (self.memory, self.budget, self.window);
+        (options.evidence_only, options.repeats) = (self.evidence, self.repeats);
+        options.sharing = match self.share_requests {
+            None => Sharing::Never,
+            Some(Which::Kind) => Sharing::Kind,
+            Some(Which::All) => Sharing::All,
+        };
+        options.messages_per_write = self.messages_per_write;
+        options.timeout = Duration::from_secs(self.memory_timeout);
+        options.memory_key = variable("SAGWAN_MEMORY_KEY")?;
+        options.volume.messages_per_day = self.messages_per_day;
+        options.volume.requests_per_day = self.requests_per_day;
+
+        let report = sagwan_eval::run(&suite, &options)?;
+        let page = options.out.join("report.html");
+        context.print(&report, |out| writeln!(out, "{report}\nThe whole report: {}", page.display()))?;
+        report.warnings().iter().for_each(|warning| tell(format_args!("warning: {}", one_line(warning))));
+        Ok(())
+    }
+}
+
+impl Certify {
+    fn run(self, context: &Context) -> Result<()> {
+        let certified = sagwan_eval::certify(&self.file, &self.shared.options()?)?;
+        let file = self.file.with_extension("certified.toml");
+        let is_whole = certified.undecided.is_empty();
+        if is_whole {
+            std::fs::write(&file, &certified.text)
+                .with_context(|| format!("cannot write {}", file.display()))?;
+        }
+        context.print(&certified, |out| {
+            for (id, reason) in &certified.dropped {
+                writeln!(out, "Dropped {}: {reason}.", one_line(id))?;
+            }
+            if is_whole {
+                return writeln!(out, "Tasks kept in {}: {}.", file.display(), certified.kept.len());
+            }
+            let (open, page) = (certified.undecided.len(), self.shared.out.join("report.html"));
+            writeln!(
+                out,
+                "Tasks that still lack a verdict: {open}. See {}, and run it again.",
+                page.display()
+            )
+        })
+    }
+}
+
+impl Shared {
+    fn options(&self) -> Result<Options> {
+        // A history's own progress would hide the run's.
+        let (run_events, store_events) = (events::listener(), events::listener());
+        let config = Config::new("").on_event(move |event| match event {
+            Event::Progress { task, .. } if !task.starts_with("download") => {}
+            event => store_events(event),
+        });
+        let mut options = Options::new(&self.out, [""; 0], crate::models::configure(config)?);
+        (options.fresh, options.parallel, options.on_event) =
+            (self.fresh, self.parallel, Arc::new(run_events));
+        let built = std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok();
+        options.build =
+            format!("{built:?} {:?} {:?}", variable("SAGWAN_MODEL")?, variable("SAGWAN_RERANKER")?);
+
+        let (settings, meter) = (self.llm.settings()?, self.llm.meter());
+        options.reader =
+            settings.as_ref().map(|settings| Reader::open(settings, meter.clone())).transpose()?;
+        if let Some(judge) = &self.judge {
+            let mut settings = settings.context("a judge needs a reader: name one with --llm")?;
+            let provider = |name: &str| name.split(':').next().unwrap_or_default().to_owned();
+            // The reader's key and URL must not go to another company.
+            let is_local = ["command", "replay"].contains(&provider(judge).as_str());
+            ensure!(
+                is_local || provider(judge) == provider(&settings.name),
+                "the judge must be of the reader's provider"
+            );
+            settings.name = judge.clone();
+            options.judge = Some(Reader::open(&settings, meter)?);
+        }
+        Ok(options)
+    }
+}
+
+fn init(file: &Path, context: &Context) -> Result<()> {
+    std::fs::File::create_new(file)
+        .and_then(|mut new| new.write_all(sagwan_eval::TEMPLATE.as_bytes()))
+        .with_context(|| format!("cannot create {}", file.display()))?;
+    let name = file.display().to_string();
+    context.print(&json!({"file": name}), |out| writeln!(out, "Wrote {name}. Try: sagwan eval run {name}"))
+}
+
+fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
+    (1..=most).into()
+}
