@@ -11,6 +11,7 @@ mod dates;
 mod doctor;
 mod download;
 mod durability;
+mod eval;
 mod facts;
 mod hook;
 mod import;

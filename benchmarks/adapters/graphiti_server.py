@@ -1,0 +1,82 @@
+"""Graphiti, with a graph in an in-memory Kuzu database for each user."""
+
+import argparse
+import asyncio
+import importlib
+import os
+from datetime import UTC, datetime
+from typing import Any
+
+from .routes import Body, arguments, serve
+
+
+def part(name: str) -> Any:
+    """A module of Graphiti, imported only once its telemetry is off."""
+    os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
+    return importlib.import_module(f"graphiti_core.{name}")
+
+
+class Graphiti:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.run = asyncio.Runner().run
+        self.graphs: dict[str, Any] = {}
+
+    def graph(self, user: str) -> Any:
+        if user not in self.graphs:
+            self.graphs[user] = self.open()
+        return self.graphs[user]
+
+    def open(self) -> Any:
+        options, key = self.options, os.environ.get("OPENAI_API_KEY", "none")
+        llm = part("llm_client.config").LLMConfig(
+            api_key=key, model=options.llm, small_model=options.llm, base_url=options.llm_url
+        )
+        embedder = part("embedder.openai").OpenAIEmbedderConfig(
+            api_key=key,
+            embedding_model=options.embedder,
+            embedding_dim=options.dimensions,
+            base_url=options.embedder_url,
+        )
+        driver = part("driver.kuzu_driver").KuzuDriver()
+        # The Kuzu driver leaves out the full-text indexes that searching needs.
+        for query in part("graph_queries").get_fulltext_indices(driver.provider):
+            self.run(driver.execute_query(query))
+        return part("graphiti").Graphiti(
+            graph_driver=driver,
+            llm_client=part("llm_client.openai_generic_client").OpenAIGenericClient(config=llm),
+            embedder=part("embedder.openai").OpenAIEmbedder(embedder),
+            cross_encoder=part("cross_encoder.openai_reranker_client").OpenAIRerankerClient(config=llm),
+        )
+
+    def add(self, user: str, chunk: str, entry: Body) -> None:
+        said = datetime.fromisoformat(entry["at"]) if entry else datetime.now(UTC)
+        body = f"{entry['speaker'] or entry['source']}: {entry['text']}" if entry else chunk
+        source = entry.get("source", "user")
+        graph = self.graph(user)
+        self.run(
+            graph.add_episode(
+                name="message", episode_body=body, source_description=source, reference_time=said
+            )
+        )
+
+    def search(self, user: str, question: str) -> list[str]:
+        def day(time: datetime | None, otherwise: str) -> str:
+            return time.date().isoformat() if time else otherwise
+
+        # Kuzu's keyword search misses a word that ends in a question mark.
+        words = question.replace("?", "")
+        edges = self.run(self.graph(user).search(words, num_results=self.options.top))
+        return [
+            f"{edge.fact} (valid: {day(edge.valid_at, '?')} to {day(edge.invalid_at, 'now')})"
+            for edge in edges
+        ]
+
+
+def main() -> None:
+    options = arguments(__doc__).parse_args()
+    serve(Graphiti(options), options.port)
+
+
+if __name__ == "__main__":
+    main()
