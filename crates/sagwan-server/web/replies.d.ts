@@ -72,11 +72,13 @@ interface Undone {
   claims: number;
 }
 
-interface Statement {
-  id: string;
+interface Stated {
   subject: string;
   attribute: string;
   value: string;
+}
+interface Statement extends Stated {
+  id: string;
   source: Source;
   said_at: string;
 }

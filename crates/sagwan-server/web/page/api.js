@@ -35,8 +35,8 @@ function refusal(status, body) {
     const { code, message } = JSON.parse(body).error;
     return new Failure(code, message);
   } catch {
-    // A proxy answered, not Sagwan.
-    return new Failure(status === 413 ? "too_large" : "unavailable", `HTTP ${status}`);
+    // A proxy or the HTTP layer answered, not the API.
+    return new Failure([413, 414, 431].includes(status) ? "too_large" : "unavailable", `HTTP ${status}`);
   }
 }
 
@@ -113,6 +113,8 @@ export function inSpace(space, signal) {
     entries: (query) => get("entries", query),
     /** @type {(id: string) => Promise<Shown>} */
     entry: (id) => get(`entries/${encodeURIComponent(id)}`),
+    /** @type {(id: string) => Promise<Stated>} */
+    statement: (id) => get(`entries/${id}`),
     /** @type {(entry: object) => Promise<Added>} */
     add: (entry) => post("entries", entry),
     /** @type {(id: string, text: string) => Promise<Added>} */

@@ -38,7 +38,6 @@ export function drawHeader(view, space, signal) {
   );
   const header = /** @type {HTMLElement} */ (document.querySelector("header"));
   fill(header, skip, h("div", "bar", trail, preferences()), space && tabs(view, space));
-  header.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   if (space) countWaiting(view, space, signal);
 }
 

@@ -104,6 +104,7 @@ test("a new user imports a chat, recalls, rejects a forgery, travels in time and
   await page.getByRole("link", { name: "Open the entry" }).click();
   await press(page, "Forget");
   await see(page.getByRole("dialog"), "1 record will be erased, along with 1 claim");
+  await see(page.getByRole("dialog"), "보라 / 집: 성남");
   await assertAccessible(page);
   await press(page, "Cancel");
   assert.equal((await api("stats")).entries, 4);

@@ -4,7 +4,7 @@ import { h, named } from "../dom.js";
 import { day, t, wordFor } from "../language.js";
 import { quotation } from "./entry.js";
 
-/** @param {Statement} statement */
+/** @param {Stated} stated */
 export const topic = ({ subject, attribute }) => [named(subject), h("span", "muted", " / "), named(attribute)];
 
 /** @param {Fact} fact */

@@ -4,6 +4,7 @@ import { inSpace } from "../api.js";
 import { h, named } from "../dom.js";
 import { t } from "../language.js";
 import { isUser, writableSources } from "../session.js";
+import { topic } from "./claim.js";
 import { button, check, field, input, select, sourceOptions, textarea } from "./controls.js";
 import { ask, confirmed } from "./dialog.js";
 import { quotation } from "./entry.js";
@@ -60,6 +61,17 @@ function correctEntry(space, entry) {
 }
 
 /**
+ * The first few claims that rest on `entries`, since a dry run only counts them.
+ * @param {ReturnType<typeof inSpace>} api
+ * @param {Entry[]} entries
+ */
+async function claimsCiting(api, entries) {
+  const shown = await Promise.all(entries.map(({ id }) => api.entry(id)));
+  const ids = new Set(shown.flatMap(({ cited_by = [] }) => cited_by));
+  return Promise.all([...ids].slice(0, PREVIEWED).map(api.statement));
+}
+
+/**
  * @param {string} space
  * @param {{ids: string[]} | {filter: object} | {all: true}} what
  */
@@ -71,11 +83,18 @@ export function forget(space, what) {
     async preview(signal) {
       const { forgotten, claims, preview = [] } = await inSpace(space, signal).forget({ ...what, dry_run: true });
       const shown = isAll ? [] : preview.slice(0, PREVIEWED);
+      const citing = claims > 0 ? await claimsCiting(inSpace(space, signal), shown) : [];
       return [
         isAll && h("p", "large", named(space)),
         h("p", "strong", t.forget.summary(forgotten, claims)),
         shown.map((entry) => quotation(entry)),
         !isAll && forgotten > shown.length && h("p", "muted", t.andMore(forgotten - shown.length)),
+        citing.length > 0 &&
+          h(
+            "ul",
+            "notice",
+            citing.map((claim) => h("li", "", topic(claim), ": ", named(claim.value))),
+          ),
         h("p", "muted", t.forget.warning),
         isAll && check(t.forget.understood, input({ type: "checkbox", required: true })),
       ];

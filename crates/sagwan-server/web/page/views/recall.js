@@ -13,6 +13,8 @@ import { inSteps, region } from "../parts/region.js";
 const BUDGETS = [50, 100, 150, 200, 300, 400, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 16000, 32000];
 const DEFAULT_BUDGET = 2000;
 const SIGNALS_SHOWN = 4;
+/** Anything less would be shown as 0.0. */
+const LEAST_SIGNAL = 0.05;
 const PASSAGES_AT_ONCE = 8;
 
 /** @param {import("../address.js").Place} place */
@@ -117,7 +119,9 @@ function reasons(space, { explanation = [], entries }) {
   /** @param {Weighed} passage */
   function row({ id, text, score, signals, referred_to_by, updates }) {
     const entry = known.get(id);
-    const strongest = Object.entries(signals).sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
+    const strongest = Object.entries(signals)
+      .filter(([, value]) => Math.abs(value) >= LEAST_SIGNAL)
+      .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
     const tags = strongest.map(([name, value]) =>
       h(
         "li",
