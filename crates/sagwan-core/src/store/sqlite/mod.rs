@@ -1,5 +1,6 @@
 //! The default store: one SQLite file that any number of processes share.
 
+mod checksum;
 mod fault;
 mod pool;
 mod read;

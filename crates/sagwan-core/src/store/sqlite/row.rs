@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Error, Result, Row, params};
 
+use super::checksum;
 use crate::ledger::Record;
 use crate::store::row::{Coded, Columns, Malformed, links, signed, tags, text_bytes};
 use crate::store::{Seq, Stored};
@@ -37,7 +38,7 @@ pub(super) fn insert_content(db: &Connection, bytes: &[u8], unknown: Option<&[u8
 
 pub(super) fn insert(db: &Connection, space: i64, seq: Seq, record: &Record) -> Result<()> {
     let row = Columns::of(seq, record).map_err(malformed)?;
-    let content = insert_content(db, &row.body, row.unknown.as_deref())?;
+    let content = insert_content(db, &checksum::added(&row.body), row.unknown.as_deref())?;
     let [batch_tag, speaker_tag, session_tag, scope_tag] = tags(record);
     db.prepare_cached("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
@@ -79,8 +80,10 @@ fn blob<'a>(row: &'a Row<'_>, column: usize) -> Result<&'a [u8]> {
 pub(super) fn decode(row: &Row<'_>) -> Result<Stored> {
     let bytes =
         |column| row.get_ref(column)?.as_bytes_or_null().map(|bytes| bytes.map(Cow::from)).map_err(malformed);
+    let seq = row.get(0)?;
+    let changed = || malformed(format!("record {seq} does not match its checksum"));
     let columns = Columns {
-        seq: row.get(0)?,
+        seq,
         id: bytes(1)?.unwrap_or_default(),
         kind: row.get(2)?,
         source: row.get(3)?,
@@ -91,7 +94,7 @@ pub(super) fn decode(row: &Row<'_>) -> Result<Stored> {
         stored: row.get(8)?,
         channel: bytes(9)?.unwrap_or_default(),
         batch: bytes(10)?,
-        body: blob(row, 11)?.into(),
+        body: checksum::removed(blob(row, 11)?).ok_or_else(changed)?,
         unknown: bytes(12)?,
     };
     columns.decode().map_err(malformed)

@@ -64,3 +64,15 @@ fn a_newer_store_is_refused_even_by_a_process_that_has_it_open() {
         );
     }
 }
+
+#[test]
+fn a_changed_letter_is_never_read_as_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let (space, id) = (SpaceName::from("mina"), Id::derive("test", &[]));
+    let entry = record(id, json!({"type": "entry", "text": "The rent is 900."}));
+    Sqlite::in_folder(folder.path()).append(&space, &[entry]).unwrap();
+    let change = "UPDATE contents SET bytes = CAST(replace(CAST(bytes AS TEXT), 'is 900', 'is 100') AS BLOB)";
+    Connection::open(folder.path().join("ledger.db")).unwrap().execute(change, []).unwrap();
+    let error = Sqlite::in_folder(folder.path()).by_id(&space, &[id]).unwrap_err();
+    assert!(error.kind() == crate::ErrorKind::Storage && error.to_string().contains("checksum"), "{error}");
+}
