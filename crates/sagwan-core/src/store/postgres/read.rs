@@ -19,7 +19,8 @@ const COLUMNS: &str =
 const PAGE_ROWS: usize = 4096;
 
 pub(super) fn head(db: &Connection, space: &Key) -> Outcome<Option<Head>> {
-    let sql = "SELECT version, epoch, seq, removals FROM sagwan_format LEFT JOIN sagwan_spaces ON space = $1 AND seq > 0";
+    let sql = "SELECT version, epoch # current_setting('sagwan.timeline')::bigint, seq, removals \
+               FROM sagwan_format LEFT JOIN sagwan_spaces ON space = $1 AND seq > 0";
     let Some(row) = db.query(sql, &[space])?.pop() else { return Ok(None) };
     schema::accept(row.try_get(0)?)?;
     if row.try_get::<_, Option<i64>>(1)?.is_none() {

@@ -13,3 +13,11 @@ SET enable_bitmapscan = off;
 SET enable_sort = off;
 SET jit = off;
 SET max_parallel_workers_per_gather = 0;
+
+-- A promotion or a recovery to an earlier time starts a new timeline, on which a record's number may be used again.
+-- It goes into each space's epoch. A standby, and a server that hides its log, do without.
+DO $$ BEGIN
+    PERFORM set_config('sagwan.timeline', ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::bigint::text, false);
+EXCEPTION WHEN OTHERS THEN
+    PERFORM set_config('sagwan.timeline', '0', false);
+END $$;

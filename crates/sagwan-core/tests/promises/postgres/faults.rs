@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use sagwan_core::{Config, ErrorKind, Memory, Space};
+use sagwan_core::{Config, ErrorKind, FactsQuery, Memory, NewClaim, Space, Verb};
 
 use super::open;
 use crate::database::{Database, PASSWORD};
@@ -72,6 +72,26 @@ fn a_failover_to_a_synchronous_standby_loses_no_confirmed_write() {
     });
     assert_eq!(open(&standby.url()).stats().unwrap().entries as usize, confirmed);
     assert_eq!(space.memory().verify().unwrap().problems, [""; 0]);
+}
+
+#[test]
+fn no_cache_gives_what_a_failover_to_a_lagging_standby_lost() {
+    let Some(primary) = Database::start() else { return };
+    let standby = Database::unstarted().unwrap();
+    let space = open(&primary.url().replace('@', &format!("@127.0.0.1:{},", standby.port)));
+    space.add(keyed("kept")).unwrap();
+    let data = format!("--pgdata={}", standby.path("data").display());
+    primary.run("pg_basebackup", &[&data, "--write-recovery-conf", "--no-sync", "--checkpoint=fast"]);
+    let home = || space.facts(&FactsQuery::default()).unwrap().facts.remove(0).value;
+    space.claim(NewClaim::new(Verb::Set, "Mina", "home", "Mapo")).unwrap();
+    assert_eq!(home(), "Mapo");
+
+    primary.run("pg_ctl", &["stop", "--mode=immediate"]);
+    standby.up();
+    standby.run("pg_ctl", &["promote", "--wait"]);
+    // It takes the number that the lost claim had.
+    open(&standby.url()).claim(NewClaim::new(Verb::Set, "Mina", "home", "Jeju")).unwrap();
+    assert_eq!(home(), "Jeju");
 }
 
 #[test]
