@@ -1,5 +1,7 @@
 //! Writing: the way from a caller's words to a stored record.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -28,13 +30,7 @@ impl Space {
     /// Without a key it is always a new entry. With a known key and the same text, nothing is added. A known
     /// key with other text, or the key of a forgotten entry, is a [`Conflict`](ErrorKind::Conflict).
     pub fn add(&self, mut entry: NewEntry) -> Result<Added> {
-        entry.check_limits()?;
-        if entry.text.trim().is_empty() {
-            return Err(Error::invalid("the text is empty: there is nothing to remember"));
-        }
-        let mut record = self.unmasked_entry(entry.clone(), entry_id(&entry, Origin::Occurrence(0)), None)?;
-        let masked = self.mask(&mut record)?.into_iter().collect();
-        self.check_replaced(&record)?;
+        let (mut record, masked) = self.checked(&entry)?;
         if record.entry().is_some_and(|body| body.key.is_some()) {
             let new = self.append_keyed(&record)?;
             return Ok(Added { id: record.id, new, masked });
@@ -50,12 +46,61 @@ impl Space {
         }
     }
 
+    /// Stores messages in one transaction, so that a failure leaves none of them. Each is a new entry, and so
+    /// none may have a key.
+    pub fn add_all(&self, entries: Vec<NewEntry>) -> Result<Vec<Added>> {
+        let (mut added, mut waiting) = (Vec::new(), Vec::new());
+        for mut entry in entries {
+            let (record, masked) = self.checked(&entry)?;
+            if record.entry().is_some_and(|body| body.key.is_some()) {
+                return Err(Error::invalid(
+                    "an entry with a key cannot be added with others: add it by itself",
+                ));
+            }
+            entry.at.get_or_insert(record.at.into());
+            waiting.push((added.len(), entry, record.clone()));
+            added.push(Added { id: record.id, new: true, masked });
+        }
+        // A second round is only for an id that another writer took meanwhile, with the very same message.
+        while !waiting.is_empty() {
+            let mut last_taken = HashMap::new();
+            for (place, entry, record) in &mut waiting {
+                let first = entry_id(entry, Origin::Occurrence(0));
+                let mut occurrence = last_taken.get(&first).map_or(0, |last| last + 1);
+                if self.is_taken(entry, occurrence)? {
+                    occurrence = self.next_free(entry, occurrence)?;
+                }
+                last_taken.insert(first, occurrence);
+                record.id = entry_id(entry, Origin::Occurrence(occurrence));
+                added[*place].id = record.id;
+            }
+            let records: Vec<_> = waiting.iter().map(|(_, _, record)| record.clone()).collect();
+            let mut outcomes = self.append(&records)?.into_iter();
+            waiting.retain(|_| outcomes.next() != Some(Appended::Added));
+        }
+        Ok(added)
+    }
+
+    /// The masked record of a message that may be added, and the rules that found a secret in it.
+    fn checked(&self, entry: &NewEntry) -> Result<(Record, Vec<String>)> {
+        entry.check_limits()?;
+        if entry.text.trim().is_empty() {
+            return Err(Error::invalid("the text is empty: there is nothing to remember"));
+        }
+        let mut record = self.unmasked_entry(entry.clone(), entry_id(entry, Origin::Occurrence(0)), None)?;
+        let masked = self.mask(&mut record)?.into_iter().collect();
+        self.check_replaced(&record)?;
+        Ok((record, masked))
+    }
+
+    fn is_taken(&self, entry: &NewEntry, occurrence: u64) -> Result<bool> {
+        let id = entry_id(entry, Origin::Occurrence(occurrence));
+        Ok(!self.store().by_id(&self.name, &[id, Erasure::id_for(id)])?.is_empty())
+    }
+
     /// A free occurrence number that follows a taken one, found in logarithmic time.
     fn next_free(&self, entry: &NewEntry, mut taken: u64) -> Result<u64> {
-        let is_taken = |occurrence| -> Result<bool> {
-            let id = entry_id(entry, Origin::Occurrence(occurrence));
-            Ok(!self.store().by_id(&self.name, &[id, Erasure::id_for(id)])?.is_empty())
-        };
+        let is_taken = |occurrence| self.is_taken(entry, occurrence);
         let mut free = taken + 1;
         while is_taken(free)? {
             (taken, free) = (free, free * 2);

@@ -27,6 +27,17 @@ fn the_same_words_said_again_are_a_new_entry() {
 }
 
 #[test]
+fn messages_added_together_are_all_stored_or_none() {
+    let scratch = Scratch::new();
+    let (space, ok) = (scratch.space(), said("ok", "2025-03-01T09:00Z"));
+    let first = space.add(ok.clone()).unwrap();
+    assert!(space.add_all(vec![ok.clone(), said(" ", "2025-03-01T09:00Z")]).is_err());
+    let added = space.add_all(vec![ok; 3]).unwrap();
+    let ids: std::collections::BTreeSet<_> = added.iter().chain([&first]).map(|added| added.id).collect();
+    assert_eq!((ids.len(), space.stats().unwrap().entries), (4, 4));
+}
+
+#[test]
 fn ids_are_derived_as_the_format_says() {
     let hash = |parts: &[&[u8]]| {
         let bytes = parts.iter().flat_map(|part| [&(part.len() as u64).to_le_bytes(), *part].concat());

@@ -1,7 +1,7 @@
 //! Adding, updating and deleting memories.
 
 use axum::Json;
-use sagwan_core::{Day, Id, NewEntry, Source, Space, WrittenTime, without_recall};
+use sagwan_core::{Added, Day, Id, NewEntry, Source, Space, WrittenTime, without_recall};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
@@ -123,14 +123,12 @@ fn id_in(fields: &Value, entity: Entity) -> Result<Option<String>> {
 }
 
 fn store(space: &Space, entries: Vec<NewEntry>) -> Result<Vec<Value>> {
-    // All are checked first, so that a client who mends one and sends them again stores none twice.
-    entries.iter().try_for_each(NewEntry::check_limits)?;
-    let add = |entry| {
-        let memory = Item::read(space, space.add(entry)?.id)?.to_json(space);
+    let result = |added: Added| {
+        let memory = Item::read(space, added.id)?.to_json(space);
         let (id, text) = (&memory["id"], &memory["memory"]);
         Ok(json!({ "id": id, "memory": text, "data": { "memory": text }, "event": "ADD" }))
     };
-    entries.into_iter().map(add).collect()
+    space.add_all(entries)?.into_iter().map(result).collect()
 }
 
 #[derive(Deserialize)]
