@@ -6,10 +6,15 @@ import sys
 import httpx2
 import schemathesis
 
-# No schema can say which strings are dates, cursors or files, so a 400 for data that fits one is no fault.
+# No schema can say which strings are dates, cursors, batches or files, or that two names are one. Where an
+# operation takes such a value, or a choice of fields, a 400 for data that fits its schema is no fault.
 CONFIG = """
-[checks.positive_data_acceptance]
-enabled = false
+[[operations]]
+include-operation-id = [
+    "add_alias", "add_claim", "add_entry", "correct_entry", "dates", "facts", "forget", "import", "list_entries",
+    "recall", "standing_rules", "undo_import",
+]
+checks.positive_data_acceptance.enabled = false
 """
 
 

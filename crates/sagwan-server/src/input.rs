@@ -57,7 +57,7 @@ fn too_large(limit: u64) -> Failure {
 /// Reads a JSON object, whatever the request calls its content.
 pub(crate) fn parse_json<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body).trim_ascii();
-    let body = if body.is_empty() { b"{}" } else { body };
+    let body = if body.is_empty() || body == b"null" { b"{}" } else { body };
     if !body.starts_with(b"{") {
         return Err(Failure::new(Code::Invalid, "the body must be a JSON object, in UTF-8"));
     }

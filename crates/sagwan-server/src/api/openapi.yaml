@@ -301,13 +301,10 @@ parameters:
     - name: space
       in: path
       required: true
-      description: The space's name, percent-encoded; or `-`, with the name in the query.
+      description: >-
+        The space's name, percent-encoded. Names such as `..` survive only as `-` here, with `?space=NAME`.
       schema: *text
       example: mina
-    - name: space
-      in: query
-      description: With `-` in the path, the space's name. Names such as `..` survive only here.
-      schema: *text
   id:
     - name: id
       in: path

@@ -81,7 +81,7 @@ struct RulesRequest {
 }
 
 /// Get the user's standing rules, for the start of a conversation
-#[utoipa::path(post, path = "/api/spaces/{space}/rules", request_body = RulesRequest)]
+#[utoipa::path(post, path = "/api/spaces/{space}/rules", request_body = Option<RulesRequest>)]
 pub(super) async fn standing_rules(InSpace(mut call, space): InSpace) -> Reply<Recall> {
     let input: RulesRequest = call.json().await?;
     let mut request = Request::default();
