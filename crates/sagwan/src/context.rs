@@ -16,7 +16,7 @@ use crate::output::Out;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
 pub struct Globals {
-    /// The store: a folder or a postgres:// URL [default: SAGWAN_STORE, else the platform's data folder]
+    /// The store: a folder, a postgres:// URL, or @FILE that holds either [default: SAGWAN_STORE, else the platform's data folder]
     #[arg(long, global = true, value_name = "DIR|URL", value_hint = clap::ValueHint::DirPath)]
     store: Option<String>,
     /// Whose memory to use; any text [default: SAGWAN_SPACE, else "default"]
@@ -99,7 +99,14 @@ impl Context {
 
     /// The store that an option or the environment names, if one does.
     pub fn named_store(&self) -> Result<Option<String>> {
-        self.globals.store.clone().map_or_else(|| variable("SAGWAN_STORE"), |store| Ok(Some(store)))
+        let name =
+            self.globals.store.clone().map_or_else(|| variable("SAGWAN_STORE"), |store| Ok(Some(store)))?;
+        let Some(file) = name.as_deref().and_then(|name| name.strip_prefix('@')) else { return Ok(name) };
+        let text = crate::settings::read(file.as_ref())?.filter(|text| !text.trim().is_empty());
+        let missing = || {
+            format!("{file} is missing or empty: put the store's URL in it, or for a folder write ./@{file}")
+        };
+        Ok(Some(text.with_context(missing)?.trim().to_owned()))
     }
 
     /// The store's full path, unless it is on a server.

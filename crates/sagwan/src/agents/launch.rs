@@ -18,13 +18,16 @@ pub struct Launch {
 
 impl Launch {
     /// This program on the store and space that were chosen. Paths are in full, since an agent has a working
-    /// folder and a `PATH` of its own.
-    pub fn chosen(context: &Context) -> Result<Self> {
+    /// folder and a `PATH` of its own. A URL with a password is named by `url_file`, which is to hold it.
+    pub fn chosen(context: &Context, url_file: PathBuf) -> Result<Self> {
         let text =
             |path: PathBuf| path.into_os_string().into_string().map_err(|p| anyhow!("{p:?} is not UTF-8"));
         let mut arguments = Vec::new();
         if let Some(store) = context.named_store()? {
-            let store = context.store_folder()?.map_or(Ok(store), text)?;
+            let store = match has_password(&store) {
+                true => format!("@{}", text(url_file)?),
+                false => context.store_folder()?.map_or(Ok(store), text)?,
+            };
             arguments.extend(["--store".to_owned(), store]);
         }
         if let Some(space) = context.named_space()? {
@@ -82,6 +85,13 @@ impl Launch {
     fn words(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.program).chain(&self.arguments).map(String::as_str)
     }
+}
+
+/// Whether a store's name is a URL that may hold a password.
+pub fn has_password(store: &str) -> bool {
+    store.split_once("://").is_some_and(|(_, rest)| {
+        rest.contains("password") || rest.rsplit_once('@').is_some_and(|(login, _)| login.contains(':'))
+    })
 }
 
 /// A URL with `***` for all that may be secret in it. Any other word comes back unchanged.

@@ -18,7 +18,7 @@ use crate::context::variable;
 use crate::finding::{Finding, Status};
 use crate::settings::Change;
 use crate::{folders, hook};
-pub use launch::{Launch, without_password};
+pub use launch::{Launch, has_password, without_password};
 
 /// The name of Sagwan's server or plugin in an agent's settings.
 const NAME: &str = "sagwan";
@@ -33,6 +33,8 @@ pub enum Agent {
 
 /// What to put in an agent's settings.
 pub struct Wanted {
+    /// The store's URL, if it has a password.
+    pub secret_url: Option<String>,
     pub launch: Launch,
     pub hook: hook::Options,
 }
@@ -53,8 +55,27 @@ impl Agent {
             Self::Codex => codex::changes(wanted),
             Self::Hermes => hermes::changes(wanted),
         }?;
+        let url = wanted.and_then(|wanted| wanted.secret_url.as_ref()).map(|url| format!("{url}\n"));
+        let keep_url = |text: &mut String| {
+            *text = url.clone().unwrap_or_default();
+            let what = if url.is_some() { "keep the store's URL, readable by you alone" } else { "remove" };
+            Ok(vec![what.to_owned()])
+        };
+        changes.insert(0, Change::plan(self.url_file()?, &keep_url)?);
         changes.retain(|change| !change.is_empty());
         Ok(changes)
+    }
+
+    /// Where a store's URL with a password is kept. An agent's settings get shared and committed, and its
+    /// commands show in the list of processes.
+    pub fn url_file(self) -> Result<PathBuf> {
+        let home = match self {
+            Self::ClaudeCode => claude_code::home(),
+            Self::Codex => codex::home(),
+            Self::Hermes => hermes::home(),
+        }?;
+        let profile = folders::digest(home.as_os_str().as_encoded_bytes());
+        Ok(folders::config()?.join(format!("{}-{profile:.8}.url", self.name())))
     }
 
     /// Removes what the agent made of Sagwan's files.

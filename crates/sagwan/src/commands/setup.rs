@@ -7,7 +7,7 @@ use clap::Args;
 use sagwan_core::{ImportReport, Memory};
 use serde::Serialize;
 
-use crate::agents::{Agent, Launch, Wanted};
+use crate::agents::{Agent, Launch, Wanted, has_password};
 use crate::context::{Context, variable};
 use crate::exclusions::Exclusions;
 use crate::hook;
@@ -103,7 +103,12 @@ impl Setup {
         }
         // A store that cannot be used is better refused now than by a hook that nobody hears.
         context.space()?.stats()?;
-        Ok(Wanted { launch: Launch::chosen(context)?, hook: self.hook.clone() })
+        let secret_url = context.named_store()?.filter(|store| has_password(store));
+        Ok(Wanted {
+            secret_url,
+            launch: Launch::chosen(context, self.agent.url_file()?)?,
+            hook: self.hook.clone(),
+        })
     }
 
     fn changes(&self, wanted: Option<&Wanted>) -> Result<Vec<Change>> {

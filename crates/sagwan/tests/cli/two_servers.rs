@@ -1,4 +1,4 @@
-//! Two servers on one PostgreSQL database are one memory.
+//! The program on PostgreSQL, where two servers on one database are one memory.
 
 #[path = "../../../sagwan-core/tests/promises/database.rs"]
 mod database;
@@ -87,4 +87,42 @@ fn a_write_shows_through_the_other_server_at_once_and_erased_text_through_neithe
     });
     assert_eq!(database.sql("SELECT count(*) FROM sagwan_records WHERE kind = 0"), (CLIENTS * 2).to_string());
     Scratch::new().ok(&["--store", &database.url(), "verify"]);
+}
+
+#[test]
+fn a_server_is_not_ready_and_confirms_nothing_while_its_database_is_down() {
+    let Some(database) = Database::start() else { return };
+    let made = Scratch::new().json(&["--store", &database.url(), "keys", "create"]);
+    let server = Server::start(&database, made["key"].as_str().unwrap());
+    let status = |path| server.client.get(format!("{}/{path}", server.url)).call().unwrap().status().as_u16();
+    let entry = json!({"text": "The word is heron", "key": "once"});
+    assert_eq!(status("ready"), 200);
+
+    database.run("pg_ctl", &["stop", "--mode=immediate"]);
+    assert_eq!([status("health"), status("ready")], [200, 503]);
+    let request = server.client.post(format!("{}/api/spaces/mina/entries", server.url));
+    let refused =
+        request.header("authorization", format!("Bearer {}", server.key)).send(entry.to_string()).unwrap();
+    assert!(refused.status() == 503 && refused.headers().contains_key("retry-after"));
+
+    database.up();
+    assert_eq!(status("ready"), 200);
+    assert_eq!([(); 2].map(|()| server.post("mina/entries", entry.clone())["new"] == true), [true, false]);
+    assert!(server.recalls("mina", "heron"));
+}
+
+#[test]
+fn setup_keeps_the_password_out_of_the_agents_settings() {
+    let Some(database) = Database::start() else { return };
+    let scratch = Scratch::new();
+    let printed = scratch.ok(&["setup", "claude-code", "--yes", "--json", "--store", &database.url()]);
+    let read = |file| std::fs::read_to_string(scratch.path(file)).unwrap();
+    assert!(![printed, read(".claude/settings.json"), read(".claude.json")].concat().contains(PASSWORD));
+
+    let settings: Value = serde_json::from_str(&read(".claude.json")).unwrap();
+    let store = settings["mcpServers"]["sagwan"]["args"][1].as_str().unwrap();
+    scratch.ok(&["add", "Through the file.", "--store", store]);
+    assert_eq!(database.sql("SELECT count(*) FROM sagwan_records"), "1");
+    scratch.ok(&["setup", "claude-code", "--undo", "--yes"]);
+    assert!(!std::path::Path::new(&store[1..]).exists());
 }

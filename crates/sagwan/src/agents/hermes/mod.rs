@@ -16,7 +16,7 @@ const MANIFEST: &str = concat!(include_str!("plugin.yaml"), "version: ", env!("C
 /// The plugin's settings: `command` and `args`, and the provider that it `replaced`.
 const SETTINGS: &str = "sagwan.json";
 
-fn home() -> Result<PathBuf> {
+pub fn home() -> Result<PathBuf> {
     let usual = || match directories::BaseDirs::new().filter(|_| cfg!(windows)) {
         Some(folders) => Ok(folders.data_local_dir().join("hermes")),
         None => Ok(folders::home()?.join(".hermes")),
