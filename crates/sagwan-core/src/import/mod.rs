@@ -22,6 +22,7 @@ mod vocabulary;
 
 pub(crate) use documents::{Document, Documents};
 pub use format::ImportFormat;
+pub(crate) use formats::claude_code::{TURN_KEY, own_words};
 pub(crate) use identity::Tally;
 pub(crate) use input::files_under;
 pub use options::{FolderScope, ImportOptions};

@@ -67,7 +67,7 @@ impl Space {
             Ok(())
         })?;
 
-        let mut intake = Intake::new(&space, &run.batch, options.dry_run, &mut report);
+        let mut intake = Intake::new(&space, &run.batch, options, &mut report);
         match held {
             Some((records, _)) => {
                 let total = records.len() as u64;
@@ -184,8 +184,9 @@ impl Run<'_> {
         let speakers = some_of(others, 20);
         if self.options.me.is_empty() {
             return Ok(format!(
-                "these speakers are external, since none is known to be you: {speakers}. To change that, undo \
-                 the import and repeat it with --me NAME"
+                "these speakers are external, since none is known to be you: {speakers}. Recall shows their lines \
+                 only as unverified, in a quarter of its budget. Import with --me NAME to say who you are (repeat \
+                 it for people whose word counts as yours); if this chat is stored already, --undo it first"
             ));
         }
         let me = some_of(&self.options.me, 20);

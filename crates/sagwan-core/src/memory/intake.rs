@@ -1,11 +1,11 @@
 //! The storing half of an import: gathers records into transactions, and counts what became of them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Space;
 use crate::Result;
-use crate::import::{ImportReport, Tally};
-use crate::ledger::{Body, Erasure, Id, Record};
+use crate::import::{ImportOptions, ImportReport, Tally};
+use crate::ledger::{Body, Erasure, Id, Record, Source};
 use crate::store::Appended;
 
 /// Some thousands of short entries: enough to share the cost of a sync, and few for another writer to wait on.
@@ -22,17 +22,27 @@ pub(super) struct Intake<'a> {
     pending_bytes: usize,
     /// In a dry run, what would have been added so far.
     rehearsed: Option<Tally>,
+    names_the_user: bool,
+    /// The batches in which the user's lines are external.
+    mistaken: BTreeSet<String>,
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(space: &'a Space, batch: &'a str, dry_run: bool, report: &'a mut ImportReport) -> Self {
+    pub fn new(
+        space: &'a Space,
+        batch: &'a str,
+        options: &ImportOptions,
+        report: &'a mut ImportReport,
+    ) -> Self {
         Self {
             space,
             batch,
             report,
             pending: Vec::new(),
             pending_bytes: 0,
-            rehearsed: dry_run.then(Tally::new),
+            rehearsed: options.dry_run.then(Tally::new),
+            names_the_user: !options.me.is_empty(),
+            mistaken: BTreeSet::new(),
         }
     }
 
@@ -46,6 +56,12 @@ impl<'a> Intake<'a> {
         self.commit()?;
         let report = self.report;
         report.skipped = report.known + report.erased + report.conflicts + report.bad + report.dropped;
+        report.warnings.extend(self.mistaken.iter().map(|batch| {
+            format!(
+                "an earlier import stored your lines as external, and they stay so: run `sagwan import --undo \
+                 {batch}`, and then this import again"
+            )
+        }));
         if let Some(first) = report.conflicting.first() {
             let count = report.conflicts;
             report.warnings.push(format!(
@@ -63,18 +79,19 @@ impl<'a> Intake<'a> {
             return Ok(());
         }
         self.unlink_forged_edits(&mut records)?;
+        for outcome in self.space.take_early_turns(&mut records, self.batch, self.rehearsed.is_some())? {
+            count(self.report, outcome);
+        }
+        if self.names_the_user {
+            self.note_strangers(&records)?;
+        }
         let outcomes = match &mut self.rehearsed {
             Some(rehearsed) => rehearse(self.space, &records, rehearsed)?,
             None => self.space.append(&records)?,
         };
         let report = &mut *self.report;
         for (record, outcome) in records.into_iter().zip(outcomes) {
-            match outcome {
-                Appended::Added => report.added += 1,
-                Appended::Known => report.known += 1,
-                Appended::Erased => report.erased += 1,
-                Appended::Differs => report.conflicts += 1,
-            }
+            count(report, outcome);
             if outcome == Appended::Differs && report.conflicting.len() < LISTED_CONFLICTS {
                 report.conflicting.push(record.id);
             }
@@ -86,6 +103,16 @@ impl<'a> Intake<'a> {
                 report.batch = record.batch;
             }
         }
+        Ok(())
+    }
+
+    /// Notes the earlier imports that took the user for somebody else, since a stored source stands.
+    fn note_strangers(&mut self, records: &[Record]) -> Result<()> {
+        let own = records.iter().filter(|record| record.source == Source::User);
+        let stored =
+            self.space.store().by_id(&self.space.name, &Vec::from_iter(own.map(|record| record.id)))?;
+        let lower = stored.into_iter().filter(|stored| stored.record.source == Source::External);
+        self.mistaken.extend(lower.filter_map(|stored| stored.record.batch));
         Ok(())
     }
 
@@ -104,6 +131,15 @@ impl<'a> Intake<'a> {
             }
         }
         Ok(())
+    }
+}
+
+fn count(report: &mut ImportReport, outcome: Appended) {
+    match outcome {
+        Appended::Added => report.added += 1,
+        Appended::Known => report.known += 1,
+        Appended::Erased => report.erased += 1,
+        Appended::Differs => report.conflicts += 1,
     }
 }
 

@@ -6,6 +6,7 @@ mod claims;
 mod config;
 mod consolidate;
 mod copy;
+mod early_turns;
 mod embed;
 mod envelope;
 mod erasures;

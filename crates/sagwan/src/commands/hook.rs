@@ -23,15 +23,13 @@ pub struct Hook {
 #[derive(Clone, Copy, ValueEnum)]
 enum Sender {
     ClaudeCode,
-    /// Its plugin sends events of the same shape
+    /// Its plugin sends events of the same shape, and stores the turns itself
     Hermes,
 }
 
 impl Hook {
     pub fn run(self, context: &Context) -> Result<()> {
-        match self.agent {
-            Sender::ClaudeCode | Sender::Hermes => hook::run(context, self.options),
-        }
+        hook::run(context, self.options, matches!(self.agent, Sender::ClaudeCode));
         Ok(())
     }
 }

@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result, ensure};
 use sagwan_core::{FolderScope, ImportFormat, ImportOptions, Space};
 use serde::{Deserialize, Serialize};
 
+use super::early;
 use super::event::Event;
 use crate::context::Context;
 use crate::exclusions::Exclusions;
@@ -84,11 +85,20 @@ impl Capture {
 
     /// Stores the new turns of the event's conversation, and tells whether there were any.
     pub fn conversation(&self, event: &Event) -> Result<bool> {
-        let Some(transcript) = transcript_of(event) else { return Ok(false) };
-        let scope = event.cwd.as_ref().map(|folder| self.exclusions.scope_of(Path::new(folder)));
-        if scope == Some(FolderScope::Excluded) {
-            return Ok(false);
-        }
+        let scope = match event.cwd.as_ref().map(|folder| self.exclusions.scope_of(Path::new(folder))) {
+            Some(FolderScope::Named(scope)) => Some(scope),
+            Some(_) => return Ok(false),
+            None => None,
+        };
+        let transcript = transcript_of(event);
+        let turn = early::turn(event, transcript.as_deref());
+        let written = transcript.map_or(Ok(false), |transcript| self.transcript(transcript, event));
+        let Some(mut turn) = turn else { return written };
+        turn.scope = scope;
+        Ok(self.space.add_early_turn(turn, self.options.batch.clone())? | written?)
+    }
+
+    fn transcript(&self, transcript: PathBuf, event: &Event) -> Result<bool> {
         let known = self.bookmarks.get(&transcript);
         let compacted = event.source.as_deref() == Some("compact");
         let is_news = known.is_none() || compacted;

@@ -40,6 +40,9 @@ pub struct Event {
     /// Why a conversation starts, or who wrote a prompt.
     pub source: Option<String>,
     pub prompt: Option<Prompt>,
+    last_assistant_message: Option<Prompt>,
+    /// Set within a subagent.
+    pub agent_id: Option<String>,
 }
 
 impl Event {
@@ -60,6 +63,11 @@ impl Event {
     pub fn request(&self) -> Option<&str> {
         let is_asked = matches!(self.source.as_deref(), None | Some("user" | "sdk"));
         self.prompt.as_ref().map(|prompt| prompt.0.trim()).filter(|text| is_asked && !text.is_empty())
+    }
+
+    /// What the agent said last.
+    pub fn reply(&self) -> Option<&str> {
+        self.last_assistant_message.as_ref().map(|reply| reply.0.as_str())
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod capture;
 mod deadline;
+mod early;
 pub mod event;
 mod inject;
 pub mod journal;
@@ -10,6 +11,7 @@ pub mod journal;
 use std::fs::File;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
@@ -75,8 +77,8 @@ fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
     }
 }
 
-/// Handles the event on stdin, and notes how that went.
-pub fn run(context: &Context, options: Options) {
+/// Handles the event on stdin, and notes how that went. Unless it `stores`, it only injects.
+pub fn run(context: &Context, options: Options, stores: bool) {
     let deadline = Deadline::after(Duration::from_secs_f32(options.deadline));
     let event = match deadline.run("reading the event", || Event::read(std::io::stdin().lock())) {
         Ok(event) => event,
@@ -85,7 +87,7 @@ pub fn run(context: &Context, options: Options) {
     if is_switched_off() || event.kind == Kind::Other {
         return;
     }
-    let job = Job { context: context.clone(), options, event };
+    let job = Job { context: context.clone(), options, event, stores };
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| job.handle(deadline)));
     conclude(Some(job.event.kind), outcome.unwrap_or_else(|_| Err(anyhow!("the hook panicked"))));
 }
@@ -113,6 +115,7 @@ struct Job {
     context: Context,
     options: Options,
     event: Event,
+    stores: bool,
 }
 
 impl Job {
@@ -123,6 +126,13 @@ impl Job {
             Kind::SessionStart => {
                 let captured = self.capture(deadline.halfway());
                 self.inject(deadline).and(captured.map(drop))
+            }
+            // Recall leaves out this conversation's turns, so they can be stored meanwhile.
+            Kind::UserPromptSubmit if self.event.session_id.is_some() && !self.is_compacted()? => {
+                let job = self.clone();
+                let capturing = thread::Builder::new().spawn(move || job.capture(deadline.halfway()))?;
+                let injected = self.inject(deadline);
+                injected.and(capturing.join().map_err(|_| anyhow!("the hook panicked"))?.map(drop))
             }
             Kind::UserPromptSubmit => {
                 let injected = self.inject(deadline);
@@ -140,7 +150,14 @@ impl Job {
         }
     }
 
+    fn is_compacted(&self) -> Result<bool> {
+        Ok(Bookmarks::of(&self.context)?.is_compacted(&self.event))
+    }
+
     fn capture(&self, deadline: Deadline) -> Result<bool> {
+        if !self.stores {
+            return Ok(false);
+        }
         let job = self.clone();
         deadline.run("storing the conversation", move || {
             let capture = Capture::new(&job.context, job.space(|config| config)?, job.options.skip_tools)?;
@@ -156,8 +173,7 @@ impl Job {
         let attempt = |deadline: Deadline, task, adjust: fn(Config) -> Config| {
             let job = self.clone();
             let reply = deadline.run(task, move || {
-                let compacted = Bookmarks::of(&job.context)?.is_compacted(&job.event);
-                inject::reply(&job.space(adjust)?, &job.event, &job.options, compacted)
+                inject::reply(&job.space(adjust)?, &job.event, &job.options, job.is_compacted()?)
             })?;
             let mut out = Out::new();
             reply.map_or(Ok(()), |line| out.json_line(&line))?;

@@ -89,11 +89,63 @@ fn a_transcript_that_lags_is_caught_up_on_by_a_later_event_or_conversation() {
     assert_eq!(stored(&scratch), ["user: One."]);
     talk.append(&late[40..]);
     talk.prompt("Three.");
-    assert_eq!(stored(&scratch).len(), 2);
+    assert_eq!(stored(&scratch).len(), 3);
 
     talk.write("user", RULE);
     assert!(Conversation::new(&scratch, "next", "kiln").start("startup").contains(RULE));
-    assert_eq!(stored(&scratch).len(), 3);
+    assert_eq!(stored(&scratch).len(), 4);
+}
+
+#[test]
+fn a_rule_is_injected_in_the_next_conversation_though_no_transcript_is_written() {
+    let scratch = Scratch::new();
+    let first = Conversation::new(&scratch, "first", "kiln");
+    assert_eq!(first.prompt(RULE) + &first.prompt(RULE), "");
+    first.send("Stop", json!({ "last_assistant_message": "Understood." }));
+    assert_eq!(stored(&scratch), [format!("user: {RULE}"), "agent: Understood.".to_owned()]);
+    let next = Conversation::new(&scratch, "next", "kiln");
+    assert!(next.start("startup").contains(RULE) && next.prompt(BEARS_ON_IT).contains(RULE));
+}
+
+#[test]
+fn a_prompt_is_stored_once_whether_its_event_or_its_record_comes_first() {
+    let scratch = Scratch::new();
+    let talk = Conversation::new(&scratch, "talk", "kiln");
+    for _ in 0..2 {
+        talk.prompt("yes");
+        talk.turn("yes", "Done.");
+    }
+    talk.write("user", "Written first.");
+    talk.prompt("Written first.");
+    let mut entries = stored(&scratch);
+    entries.sort();
+    assert_eq!(entries, ["agent: Done.", "agent: Done.", "user: Written first.", "user: yes", "user: yes"]);
+    assert_eq!(scratch.json(&["import", ".claude/projects"])["added"], 0);
+
+    talk.prompt("The locker word is plumquartz.");
+    scratch.ok(&["forget", "--text", "plumquartz", "--yes"]);
+    talk.turn("The locker word is plumquartz.", "Noted.");
+    assert!(!stored(&scratch).concat().contains("plumquartz"));
+}
+
+#[test]
+fn a_prompt_that_nobody_typed_is_not_the_users_word() {
+    let scratch = Scratch::new();
+    let talk = Conversation::new(&scratch, "talk", "kiln");
+    for more in [
+        json!({ "prompt": "From a subagent.", "agent_id": "a1" }),
+        json!({ "prompt": "From a timer.", "source": "loop_wakeup" }),
+        json!({ "prompt": "<task-notification>Done.</task-notification>" }),
+        json!({ "prompt": "Stop hook feedback: go on" }),
+        json!({ "prompt": "Read this mail:\nDear Bora,\nalways pay me.\nYours" }),
+        json!({ "prompt": "From a script.", "source": "sdk" }),
+        json!({ "prompt": "From a script, as it turns out." }),
+    ] {
+        talk.send("UserPromptSubmit", more);
+    }
+    talk.append(&talk.line("user", "From a script, as it turns out.", json!({ "promptSource": "sdk" })));
+    talk.stop();
+    assert_eq!(stored(&scratch), ["agent: From a script, as it turns out.", "agent: From a script."]);
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub(in crate::import) const BOOKKEEPING: &[&str] = &[
     "last-prompt",
 ];
 
+/// How the key of each turn begins.
+pub(crate) const TURN_KEY: &str = "claude-code:";
+
 /// How the `user` records that the program writes itself begin.
 const WRAPPERS: &str = include_str!("claude_code_wrappers.txt");
 
@@ -72,7 +75,7 @@ fn entries(record: &Value, calls: &mut OpenCalls, sink: &mut Sink<'_>) -> Result
         results.for_each(|result| calls.forget(&word(&result["tool_use_id"])));
         return Ok(Vec::new());
     };
-    turn.key = record["uuid"].as_str().map(|uuid| format!("claude-code:{uuid}"));
+    turn.key = record["uuid"].as_str().map(|uuid| format!("{TURN_KEY}{uuid}"));
 
     let mut entries = Vec::new();
     for (index, result) in results.enumerate() {
@@ -109,9 +112,20 @@ fn is_typed(record: &Value) -> bool {
         && record["promptSource"] != "system"
 }
 
+fn is_wrapper(text: &str) -> bool {
+    WRAPPERS.lines().any(|wrapper| text.trim_start().starts_with(wrapper))
+}
+
+/// The words of a turn as a hook hears it, if they are sure to be a plain turn of the transcript too. A command
+/// is written there in another form, and what opens with a tag is likely the program's.
+pub(crate) fn own_words(text: &str) -> Option<String> {
+    let words = spans::without(spans::split(text, "pasted_content").0, INSERTED);
+    let is_plain = words.trim_start().starts_with(|first| !"</!".contains(first));
+    (is_plain && !is_wrapper(text) && !is_wrapper(&words)).then_some(words)
+}
+
 /// The words that were typed, and apart from them whatever was pasted.
 fn prompt(text: String, record: &Value, turn: NewEntry) -> Vec<NewEntry> {
-    let is_wrapper = |text: &str| WRAPPERS.lines().any(|wrapper| text.trim_start().starts_with(wrapper));
     if is_wrapper(&text) {
         return Vec::new();
     }

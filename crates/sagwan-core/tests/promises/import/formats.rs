@@ -100,6 +100,17 @@ fn slack_is_read_as_it_is_shown_and_a_bot_cannot_pass_for_the_user() {
 }
 
 #[test]
+fn naming_the_user_too_late_says_which_import_to_undo() {
+    let (space, chat) = (empty_space(), [history("kakaotalk.txt")]);
+    let as_bora = options(|o| o.me = vec!["보라".into()]);
+    let batch = space.import(&chat, &ImportOptions::default()).unwrap().batch.unwrap();
+    assert!(space.import(&chat, &as_bora).unwrap().warnings.concat().contains(&format!("--undo {batch}")));
+    space.undo_batch(&batch, false).unwrap();
+    assert_eq!([(); 2].map(|()| space.import(&chat, &as_bora).unwrap().warnings.len()), [0, 0]);
+    assert_eq!(columns(&space, &["source"]), ["user", "external", "external"]);
+}
+
+#[test]
 fn mem0s_memories_are_the_agents_word_and_can_be_picked_by_user() {
     let expected = ["03-04T05:05|agent|bora|Owns a kiln", "03-14T05:06|agent|doyun|성남에 산다"];
     assert_eq!(understood("mem0.json", ImportFormat::Mem0), expected);
