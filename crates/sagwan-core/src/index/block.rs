@@ -177,14 +177,15 @@ impl BlockWriter {
 
 /// The lists that a passage is on. Only the user sets a standing need, or changes what the user said.
 fn markers(source: Source, cues: Cues) -> Vec<Marker> {
-    let mut markers = Vec::new();
-    if source == Source::User && cues.is_standing() {
+    if source != Source::User {
+        return Vec::new();
+    }
+    let mut markers: Vec<Marker> = cues.topics().map(Marker::On).collect();
+    if cues.is_standing() {
         markers.push(Marker::Standing);
         markers.extend(cues.topics().map(Marker::StandingOn));
     }
-    if source == Source::User && cues.has(Cue::Change) {
-        markers.push(Marker::Change);
-    }
+    markers.extend(cues.has(Cue::Change).then_some(Marker::Change));
     markers
 }
 

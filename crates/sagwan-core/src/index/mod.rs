@@ -21,7 +21,7 @@ pub(crate) use eviction::DiskBound;
 pub(crate) use folder::Folder;
 pub(crate) use meanings::{Meanings, Probe};
 pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};
-pub(crate) use snapshot::{Marker, Postings, Snapshot};
+pub(crate) use snapshot::{Located, Marker, Postings, Snapshot};
 pub(crate) use text::{Cue, Cues, Role, each_term, is_hangul, passages};
 
 /// Raised whenever the layout of a cache file, the terms or the cues change, which voids every cache.

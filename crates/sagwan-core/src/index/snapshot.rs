@@ -19,6 +19,8 @@ pub(crate) enum Marker {
     Standing,
     /// Those of them on one topic.
     StandingOn(u32),
+    /// All that the user said on one topic.
+    On(u32),
     /// Those of the user's passages that tell of a change.
     Change,
 }
@@ -28,6 +30,7 @@ impl Marker {
         match self {
             Self::Standing => "\u{1}s".to_owned(),
             Self::StandingOn(topic) => format!("\u{1}s{topic}"),
+            Self::On(topic) => format!("\u{1}t{topic}"),
             Self::Change => "\u{1}c".to_owned(),
         }
     }
@@ -45,8 +48,11 @@ pub(crate) struct Snapshot {
 /// The passages that hold one term.
 pub(crate) struct Postings<'a> {
     snapshot: &'a Snapshot,
-    lists: Vec<(usize, TermInfo)>,
+    lists: Arc<[(usize, TermInfo)]>,
 }
+
+/// Where a term's postings lie in the blocks of one snapshot, kept so that it is looked up once.
+pub(crate) struct Located(Arc<[(usize, TermInfo)]>);
 
 impl Snapshot {
     pub(super) fn new(head: Head, blocks: Vec<Arc<Block>>) -> Self {
@@ -141,9 +147,17 @@ impl Snapshot {
     }
 
     pub fn postings(&self, term: &str) -> Postings<'_> {
+        self.postings_at(&self.locate_term(term))
+    }
+
+    pub fn postings_at(&self, term: &Located) -> Postings<'_> {
+        Postings { snapshot: self, lists: Arc::clone(&term.0) }
+    }
+
+    pub fn locate_term(&self, term: &str) -> Located {
         let find = |block: &Arc<Block>| block.postings.as_ref()?.terms().get(term).ok()?;
         let lists = self.blocks.iter().enumerate().filter_map(|(at, block)| Some((at, find(block)?)));
-        Postings { snapshot: self, lists: lists.collect() }
+        Located(lists.collect())
     }
 
     /// The terms that start with `prefix` and that `wanted` picks.
@@ -204,7 +218,7 @@ impl Postings<'_> {
 
     /// Visits those of the sorted `rows` that hold the term, by their place in `rows`, with how often.
     pub fn among(&self, rows: &[RowId], mut visit: impl FnMut(usize, u32)) {
-        for list in &self.lists {
+        for list in self.lists.iter() {
             let (start, end) = (self.snapshot.starts[list.0], self.snapshot.starts[list.0 + 1]);
             let (mut at, stop) =
                 (rows.partition_point(|&row| row < start), rows.partition_point(|&row| row < end));

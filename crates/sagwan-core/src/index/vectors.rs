@@ -9,7 +9,7 @@ use super::block::{Block, failed};
 use super::sealed::{Array, Sealed};
 use super::{Indexer, PASSAGES_VERSION, Row, passages};
 use crate::Result;
-use crate::ledger::{Body, EntryBody};
+use crate::ledger::Body;
 use crate::models::Embedder;
 use crate::store::{Seq, StoredVectors};
 
@@ -134,12 +134,12 @@ impl Embedding<'_> {
         for stored in &records {
             let Body::Entry(entry) = &stored.record.body else { continue };
             let before = texts.len();
-            texts.extend(passages(&entry.text).into_iter().map(|range| embedded_text(entry, range)));
+            texts.extend(passages(&entry.text).into_iter().map(|range| &entry.text[range]));
             counts.push((stored.seq, texts.len() - before));
         }
         let mut vectors = Vec::with_capacity(texts.len());
         for step in texts.chunks(2 * STEP) {
-            vectors.extend(self.embedder.embed(&step.iter().map(String::as_str).collect::<Vec<_>>())?);
+            vectors.extend(self.embedder.embed(step)?);
             self.progress.0 += step.len() as u64;
             (self.indexer.progress)("embedding", self.progress.0, self.progress.1);
         }
@@ -153,14 +153,6 @@ impl Embedding<'_> {
             (seq, bytes)
         };
         Ok(Some(counts.into_iter().map(pack).collect()))
-    }
-}
-
-/// "I moved" means nothing without who said it.
-fn embedded_text(entry: &EntryBody, range: std::ops::Range<usize>) -> String {
-    match &entry.speaker {
-        Some(speaker) => format!("{speaker:.40}: {}", &entry.text[range]),
-        None => entry.text[range].to_owned(),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::store::Head;
 use crate::{Error, Event, Result};
 
 /// What an open space costs beyond its blocks.
-const OVERHEAD: usize = 24 << 10;
+const OVERHEAD: usize = 96 << 10;
 /// Each open space may map a few dozen files, and a process may map only so many.
 const MOST_SPACES: usize = 1024;
 

@@ -140,10 +140,15 @@ pub(super) fn best_of(
     best.rows()
 }
 
-/// The user's standing needs: in general, and on each topic of the request.
+/// The user's standing needs, and all that they said on each topic of the request.
 pub(super) fn standing(view: &View<'_>, query: &Query<'_>) -> Vec<Vec<RowId>> {
-    const MOST_TOPICS: usize = 4;
-    let markers = query.cues.topics().take(MOST_TOPICS).map(Marker::StandingOn).chain([Marker::Standing]);
+    const MOST_TOPICS: usize = 3;
+    let markers = query
+        .cues
+        .topics()
+        .take(MOST_TOPICS)
+        .flat_map(|topic| [Marker::StandingOn(topic), Marker::On(topic)])
+        .chain([Marker::Standing]);
     markers.map(|marker| view.index.postings(&marker.term()).latest(LONGEST_MARKED)).collect()
 }
 

@@ -4,6 +4,7 @@
 //! the passage that is most about that name, on the request's subject, and earlier.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use super::names::{Name, names};
 use super::query::rarity;
@@ -14,8 +15,8 @@ use crate::index::RowId;
 
 /// The best passages, whose references are followed.
 const SEEDS: usize = 2;
-/// The most passages that following references brings in, which also ends any cycle.
-const MOST_LINKS: usize = 8;
+/// The most passages that following references brings in, for the smallest budget and for the largest.
+const LINKS: RangeInclusive<usize> = 8..=20;
 /// A text longer than this is about many things, so a name in it is seldom what it rests on.
 const LONGEST_REFERRER: usize = 320;
 const NAMES_TRIED: usize = 3;
@@ -27,7 +28,7 @@ const MOST_HOLDERS: usize = 4096;
 const SEED_LIKELIHOOD: f32 = 0.6;
 const LEAST_LIKELY: f32 = 0.1;
 /// The words with terms that a mere reference may have. The more a text says beyond that, the less any one
-/// of its words is what it rests on.
+/// of its words is what it rests on. A word that is written as a name may come with twice as many.
 const THIN: f32 = 10.0;
 /// Log-odds for a target: that the name is its subject, that it is earlier, that it is the name's first mention.
 const IS_SUBJECT: f32 = 6.0;
@@ -57,10 +58,10 @@ struct Referrer {
 
 /// The passages that the request and the best candidates lead to.
 pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
-    let (view, index) = (ranking.view, ranking.view.index);
+    let view = ranking.view;
     let Some(best) = ranking.candidates.first().map(|best| best.score) else { return Ok(Vec::new()) };
     let request = &view.request.text;
-    let asked = names(index, &request[..request.floor_char_boundary(4 * LONGEST_REFERRER)]);
+    let asked = names(view, &request[..request.floor_char_boundary(4 * LONGEST_REFERRER)]);
     // Each open end comes with the names that led to it.
     let mut open: Vec<(Link, Vec<Name>)> = Vec::new();
     for seed in ranking.candidates.iter().take(SEEDS) {
@@ -74,7 +75,8 @@ pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
 
     let mut links = Vec::new();
     let mut visited = HashSet::new();
-    while links.len() < MOST_LINKS
+    let most = (view.request.budget.typical_chars() / 400).clamp(*LINKS.start(), *LINKS.end());
+    while links.len() < most
         && let Some(likeliest) =
             (0..open.len()).max_by(|&a, &b| open[a].0.likelihood.total_cmp(&open[b].0.likelihood))
     {
@@ -85,7 +87,7 @@ pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
         links.push(link);
         let Some(passage) = view.passage(link.to)? else { continue };
         if usize::from(passage.row.chars) <= LONGEST_REFERRER && passage.row.source().is_trusted() {
-            spent.extend(names(index, passage.entry.speaker.as_deref().unwrap_or_default()));
+            spent.extend(names(view, passage.entry.speaker.as_deref().unwrap_or_default()));
             let referrer = Referrer {
                 row: Some(link.to),
                 names: names_in(ranking, &passage),
@@ -101,7 +103,7 @@ pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
 /// The names of a passage, its speaker's first.
 fn names_in(ranking: &Ranking<'_>, passage: &Passage<'_>) -> Vec<Name> {
     let parts = [passage.entry.speaker.as_deref().unwrap_or_default(), passage.text()];
-    parts.into_iter().flat_map(|part| names(ranking.view.index, part)).collect()
+    parts.into_iter().flat_map(|part| names(ranking.view, part)).collect()
 }
 
 /// Where the most plausible names of a text lead.
@@ -117,10 +119,13 @@ fn links_from(ranking: &Ranking<'_>, referrer: &Referrer) -> Result<Vec<(Link, V
         }
     }
     tried.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.count.cmp(&b.0.count)));
-    let thinness = (THIN / referrer.names.len() as f32).min(1.0);
+    let thinness = |most: f32| (most / referrer.names.len() as f32).min(1.0).powi(3);
     let mut links = Vec::new();
     for (name, plausibility) in tried.into_iter().take(NAMES_TRIED) {
-        let plausibility = plausibility * thinness.powi(if name.marked { 1 } else { 3 });
+        let plausibility = plausibility * thinness(if name.marked { 2.0 * THIN } else { THIN });
+        if referrer.likelihood * plausibility <= LEAST_LIKELY {
+            continue;
+        }
         for (to, share) in targets(ranking, referrer, name)? {
             let link =
                 Link { to, from: referrer.row, likelihood: referrer.likelihood * plausibility * share };
@@ -142,15 +147,20 @@ fn targets(ranking: &Ranking<'_>, referrer: &Referrer, name: &Name) -> Result<Ve
         *score += IS_EARLIER + if first == Some(told(*row)) { IS_FIRST } else { 0.0 };
     }
     scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    let leader = scored.first().map_or(0.0, |&(_, score)| score);
+    scored.retain(|&(_, score)| score + IS_SUBJECT > leader - 1.0);
     scored.truncate(TARGETS_READ);
     view.load(scored.iter().map(|&(row, _)| row))?;
     let could_be_subject =
         |other: &Name| other.is(name) || (other.is_peer_of(name) && !is_asked(ranking, other));
     for (row, score) in &mut scored {
-        let passage =
-            view.passage(*row)?.filter(|passage| usize::from(passage.row.chars) <= LONGEST_REFERRER);
-        let subject =
-            passage.and_then(|passage| names_in(ranking, &passage).into_iter().find(could_be_subject));
+        let is_short = usize::from(view.row(*row).chars) <= LONGEST_REFERRER;
+        let passage = view.passage(*row)?.filter(|_| is_short || name.is_unmistakable());
+        let names = passage.map(|passage| names_in(ranking, &passage)).unwrap_or_default();
+        if names.iter().any(|other| other.is_plain_form_of(name)) {
+            return Ok(Vec::new());
+        }
+        let subject = names.into_iter().find(could_be_subject).filter(|_| is_short);
         *score += if subject.is_some_and(|subject| subject.is(name)) { IS_SUBJECT } else { 0.0 };
     }
 
@@ -200,8 +210,8 @@ fn context<'a>(
 
 /// The trusted passages that hold the most of the name's terms, scored by the context that they share.
 fn holders(ranking: &Ranking<'_>, referrer: &Referrer, name: &Name) -> Vec<(RowId, f32)> {
-    let (view, index) = (ranking.view, ranking.view.index);
-    let lists: Vec<_> = name.terms.iter().map(|term| index.postings(term)).collect();
+    let view = ranking.view;
+    let lists: Vec<_> = name.terms.iter().map(|term| view.postings(term)).collect();
     let mut rows = lists
         .iter()
         .min_by_key(|list| list.count())
@@ -214,7 +224,7 @@ fn holders(ranking: &Ranking<'_>, referrer: &Referrer, name: &Name) -> Vec<(RowI
     let (mut held, mut scores) = (vec![0; rows.len()], vec![0.0; rows.len()]);
     lists.iter().for_each(|list| list.among(&rows, |at, _| held[at] += 1));
     for (term, weight) in context(ranking, referrer, name) {
-        index.postings(term).among(&rows, |at, _| scores[at] += weight);
+        view.postings(term).among(&rows, |at, _| scores[at] += weight);
     }
     let most = held.iter().copied().max();
     (0..rows.len()).filter(|&at| Some(held[at]) == most).map(|at| (rows[at], scores[at])).collect()

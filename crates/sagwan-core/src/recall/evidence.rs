@@ -8,7 +8,6 @@ use super::candidates::{self, Dated, WordScores};
 use super::query::Query;
 use super::sense::Sense;
 use crate::index::{Cue, Marker, Row, RowId};
-use crate::ledger::Source;
 
 /// How many turns on each side of a passage are its surroundings.
 const REACH: usize = 3;
@@ -51,8 +50,6 @@ pub(super) struct Evidence<'a> {
     pub kinship: f32,
     /// What a cross-encoder makes of it, if one is in use.
     pub reread: f32,
-    /// Whether it is the user's latest change among the passages that answer the request well.
-    pub last_word: bool,
     pub dated: Dated,
     /// Whether the request names its speaker.
     pub speaker_named: bool,
@@ -96,7 +93,7 @@ pub(super) fn gather<'a>(
             meaning_that_day,
             kinship: 0.0,
             reread: 0.0,
-            last_word: false,
+
             dated: dated.get(&id).copied().unwrap_or_default(),
             speaker_named: row.speaker != 0 && query.labels.contains(&row.speaker),
         }
@@ -105,7 +102,7 @@ pub(super) fn gather<'a>(
     as_share_of_best(&mut all, |evidence| &mut evidence.distinct_words);
     as_share_of_best(&mut all, |evidence| &mut evidence.words_in_stretch);
     as_share_of_best(&mut all, |evidence| &mut evidence.words_that_day);
-    mark_last_word(&mut all);
+
     all
 }
 
@@ -133,19 +130,6 @@ fn pool(
     pool.sort_unstable();
     pool.dedup();
     pool
-}
-
-/// However many passages say the old thing, the latest that corrects them has to be heard.
-fn mark_last_word(all: &mut [Evidence<'_>]) {
-    const NEARLY_AS_GOOD: f32 = 0.6;
-    let best = all.iter().map(|evidence| evidence.own.meaning).fold(2.0, f32::max);
-    let answers = |hit: Hit| hit.words >= NEARLY_AS_GOOD || hit.meaning >= best * 0.85;
-    let changes = all
-        .iter_mut()
-        .filter(|e| e.row.source() == Source::User && e.row.cues.has(Cue::Change) && answers(e.own));
-    if let Some(latest) = changes.max_by_key(|evidence| (evidence.row.at, evidence.id)) {
-        latest.last_word = true;
-    }
 }
 
 fn as_share_of_best<'a>(

@@ -178,9 +178,7 @@ fn attribute_lines(attribute: &Attribute, periods: &[Period], today: Day) -> Vec
         let text = format!("{heading}, a plan and not a fact: {value} (said {})\n", plan.said_at.day());
         lines.push(FactLine { text, trusted: true, facts: Vec::new() });
     }
-    lines.extend(
-        attribute.conflicts.iter().map(|claim| claim_line("in conflict with that, unsettled", claim, true)),
-    );
+    lines.extend(attribute.conflicts.iter().map(|claim| claim_line("an unsettled conflict", claim, true)));
     lines
 }
 

@@ -4,7 +4,8 @@
 //!
 //! 1. `query` reads the request, and `candidates` finds a few hundred passages worth weighing.
 //! 2. `evidence` measures each, and `ranking` scores it by the `signals`.
-//! 3. `chains` follows the references of the best, and `updates` finds what later changed them.
+//! 3. `chains` follows the references of the best, `updates` finds what later changed them, and
+//!    `nominees` adds what the sum of the signals overlooks.
 //! 4. `pack` spends the budget on a `page`, beside the `facts` that bear on the request.
 //! 5. `render` writes each line, with the `remarks` of the timeline.
 
@@ -14,6 +15,7 @@ mod chains;
 mod evidence;
 mod facts;
 mod names;
+mod nominees;
 mod pack;
 mod page;
 mod query;
@@ -28,7 +30,7 @@ mod standing;
 mod updates;
 mod view;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 pub use answer::{Found, Recall, Recalled, Weighed};
 pub(crate) use ranking::Vectors;
@@ -160,12 +162,16 @@ fn explain(ranking: &Ranking<'_>, turns: &[Turn], missed: usize) -> Result<Vec<W
         let Some(passage) = view.passage(turn.id)? else { continue };
         let candidate = ranking.candidates.iter().find(|candidate| candidate.evidence.id == turn.id);
         let parts = candidate.into_iter().flat_map(|candidate| ranking.scorer.parts(&candidate.evidence));
+        let mut signals: BTreeMap<_, _> = parts.filter(|(_, part)| *part != 0.0).collect();
+        // What a passage owes to being referred to, or to changing another, is whatever its own signals lack.
+        let lent = turn.score - candidate.map_or(0.0, |candidate| candidate.score);
+        signals.extend((lent != 0.0).then_some(("link", lent)));
         weighed.push(Weighed {
             id: passage.entry.id,
             text: passage.text().to_owned(),
             chosen: turn.chosen,
             score: turn.score,
-            signals: parts.filter(|(_, part)| *part != 0.0).collect(),
+            signals,
             referred_to_by: entry_of(turn.referrer)?,
             updates: entry_of(turn.updates)?,
         });

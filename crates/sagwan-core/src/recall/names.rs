@@ -1,6 +1,7 @@
 //! The words of a text that might name something, told by their rarity and their capitals.
 
-use crate::index::{Role, Snapshot, each_term, is_hangul};
+use super::View;
+use crate::index::{Role, each_term, is_hangul};
 
 /// Counts within this factor of each other are about the same.
 const ABOUT: u32 = 3;
@@ -20,7 +21,7 @@ pub(super) struct Name {
 }
 
 /// Every word of `text` that some passage holds, in order.
-pub(super) fn names(index: &Snapshot, text: &str) -> Vec<Name> {
+pub(super) fn names(view: &View<'_>, text: &str) -> Vec<Name> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let uses_capitals = text.contains(char::is_uppercase);
     let mut names: Vec<Name> = Vec::new();
@@ -32,7 +33,7 @@ pub(super) fn names(index: &Snapshot, text: &str) -> Vec<Name> {
             Role::Compound => joined || !term.text.contains('~'),
             role => matches!(role, Role::Word | Role::Name | Role::Pair),
         };
-        let count = if counts { index.postings(term.text).count() } else { 0 };
+        let count = if counts { view.postings(term.text).count() } else { 0 };
         if count == 0 {
             return;
         }
@@ -63,6 +64,11 @@ pub(super) fn names(index: &Snapshot, text: &str) -> Vec<Name> {
 }
 
 impl Name {
+    /// Whether this is `other` written as an ordinary word, which shows that its capital only opened a sentence.
+    pub fn is_plain_form_of(&self, other: &Self) -> bool {
+        self.plain && !self.marked && other.marked && self.terms == other.terms
+    }
+
     /// Whether they name the same thing: one has all the terms of the other.
     pub fn is(&self, other: &Self) -> bool {
         let shared = self.terms.iter().filter(|term| other.terms.contains(term)).count();
@@ -86,7 +92,7 @@ impl Name {
         match (self.marked, self.plain) {
             (true, _) => rare.powf(0.1),
             (false, false) => 0.9 * rare.sqrt(),
-            (false, true) => 0.3 * rare.sqrt(),
+            (false, true) => 0.1 * rare.sqrt(),
         }
     }
 }

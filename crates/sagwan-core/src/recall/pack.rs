@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::chains::{self, Link};
+use super::nominees::nominees;
 use super::page::Page;
 use super::query::Query;
 use super::ranking::Ranking;
@@ -67,11 +68,8 @@ pub(super) fn pack(ranking: &Ranking<'_>, page: &mut Page<'_>) -> Result<Vec<Tur
         let Some(passage) = view.passage(turn.id)? else { continue };
 
         let mut superseded = false;
-        for id in if view.request.uses("updates") {
-            updates.of(turn.id, &passage, at < LEADERS)
-        } else {
-            Vec::new()
-        } {
+        let changes = view.request.uses("updates").then(|| updates.of(turn.id, &passage, at < LEADERS));
+        for id in changes.unwrap_or_default() {
             let Some(update) = view.passage(id)?.filter(|_| !packed.contains(&id)) else { continue };
             let chosen = page.add(&update);
             superseded |= !chosen && page.has_entries();
@@ -98,9 +96,9 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     let mut turns: Vec<Turn> =
         ranking.candidates.iter().map(|c| turn(c.evidence.id, c.score, None)).collect();
     let best = ranking.candidates.first().map_or(0.0, |best| best.score);
-    for Link { to, from, likelihood } in
-        if request.uses("chains") { chains::follow(ranking)? } else { Vec::new() }
-    {
+    let nominees = nominees(ranking);
+    let links = request.uses("chains").then(|| chains::follow(ranking)).transpose()?;
+    for Link { to, from, likelihood } in links.unwrap_or_default() {
         let score = best + LINK * (1.0 + likelihood.ln());
         match turns.iter_mut().find(|turn| turn.id == to) {
             Some(known) if known.score >= score => {}
@@ -108,14 +106,11 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
             None => turns.push(turn(to, score, from)),
         }
     }
-    // The latest correction goes in with the best, however it scores.
-    let last_word = ranking.candidates.iter().position(|c| c.evidence.last_word && request.uses("updates"));
-    if let Some(turn) = last_word.map(|at| &mut turns[at]) {
-        turn.priority = turn.priority.max(best);
-    }
     turns.sort_by(|a, b| b.priority.total_cmp(&a.priority));
-    if request.min_relevance.is_some_and(|least| least > 0.0) {
-        turns.retain(|turn| turn.priority >= best - BEARING);
+    if let Some(least) = request.min_relevance.filter(|&least| least > 0.0) {
+        let relevant: Vec<RowId> =
+            ranking.relevances().filter(|&(_, relevance)| relevance >= least).map(|(id, _)| id).collect();
+        turns.retain(|turn| turn.score >= best - BEARING || relevant.contains(&turn.id));
     }
 
     let mut passages_of_entry = HashMap::new();
@@ -134,6 +129,16 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
         }
     }
     turns.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+
+    // Nominees take every other place, after the best passage and the chain that it starts.
+    let mut place =
+        1 + turns.iter().take(8).filter(|turn| turn.referrer.is_some() && turn.score > best).count();
+    for id in nominees {
+        if let Some(at) = turns.iter().position(|turn| turn.id == id).filter(|&at| at > place) {
+            turns[place..=at].rotate_right(1);
+        }
+        place += 2;
+    }
     Ok(turns)
 }
 

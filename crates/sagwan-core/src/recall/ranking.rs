@@ -4,10 +4,10 @@ use super::evidence::{self, Evidence};
 use super::query::Query;
 use super::request::ends;
 use super::sense::Sense;
-use super::signals::Scorer;
+use super::signals::{Scorer, is_need};
 use super::{View, relevance};
 use crate::Result;
-use crate::index::Meanings;
+use crate::index::{Meanings, RowId};
 use crate::models::Reranker;
 
 /// The vectors of a space, and that of the request under the same model.
@@ -112,11 +112,14 @@ impl<'a> Ranking<'a> {
 
     /// How likely it is that any passage bears on the request.
     pub fn relevance(&self) -> f32 {
-        const LEADERS: usize = 3;
-        self.candidates
-            .iter()
-            .take(LEADERS)
-            .map(|candidate| relevance::of(&candidate.evidence, self.query))
-            .fold(0.0, f32::max)
+        self.relevances().map(|(_, relevance)| relevance).fold(0.0, f32::max)
+    }
+
+    /// The relevance of the best few passages, and of the best few of the user's standing needs.
+    pub fn relevances(&self) -> impl Iterator<Item = (RowId, f32)> {
+        const FEW: usize = 3;
+        let all = || self.candidates.iter().map(|candidate| &candidate.evidence);
+        let needs = all().take(8 * FEW).filter(|evidence| is_need(evidence, self.query)).take(FEW);
+        all().take(FEW).chain(needs).map(|evidence| (evidence.id, relevance::of(evidence, self.query)))
     }
 }

@@ -28,10 +28,12 @@ pub(super) fn of(evidence: &Evidence<'_>, query: &Query<'_>) -> f32 {
         Some(cosine) => -2.9 + 3.8 * coverage + 4.8 * cosine - 0.5 * korean,
         None => -2.1 + 4.8 * coverage + 0.9 * korean,
     };
-    let need = is_need(evidence, query) && evidence.row.cues.shares_topic(query.cues);
-    let odds = likeness
-        + 0.25 * evidence.matched.ln_1p()
-        + 2.7 * f32::from(need)
-        + 3.0 * f32::from(evidence.speaker_named);
+    // A rule that is shown without need costs a line. One that is missed gets broken.
+    let need = match is_need(evidence, query) {
+        true if evidence.row.cues.shares_topic(query.cues) => 2.7,
+        true if evidence.matched > 0.0 && evidence.row.cues.has(Cue::Rule) => 1.3,
+        _ => 0.0,
+    };
+    let odds = likeness + 0.25 * evidence.matched.ln_1p() + need + 3.0 * f32::from(evidence.speaker_named);
     1.0 / (1.0 + (-odds).exp())
 }

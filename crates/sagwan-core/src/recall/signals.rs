@@ -16,7 +16,7 @@ pub(super) struct Signal {
 }
 
 /// The other steps of recall that can be switched off like a group of signals.
-const STEPS: [&str; 5] = ["spelling", "chains", "updates", "duplicates", "thrift"];
+const STEPS: [&str; 6] = ["spelling", "chains", "updates", "implied", "duplicates", "thrift"];
 
 pub(super) const SIGNALS: &[Signal] = &[
     signal("words", "words", |e, _| e.distinct_words),
@@ -50,6 +50,10 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("dates", "tells-when", |e, q| flag(q.cues.has(Cue::AsksWhen) && has(e, Cue::Dated))),
     signal("source", "not-the-user", |e, _| flag(e.row.source() != Source::User)),
     signal("source", "their-words", |e, _| when(e.row.source() != Source::User, e.own.words)),
+    // What makes the words of others worth less is their bulk. A short report ("Booked: ...") has none.
+    signal("source", "their-report", |e, _| {
+        when(e.row.source() != Source::User && e.row.start == 0 && e.row.chars < 300, e.own.words)
+    }),
     signal("source", "agent-asked-of", |e, q| {
         flag(e.row.source() == Source::Agent && q.cues.has(Cue::AsksAgent))
     }),

@@ -8,13 +8,14 @@ use super::evidence::surroundings;
 use super::query::{rarity, share_of_word};
 use super::ranking::Ranking;
 use super::view::Passage;
-use crate::index::{Cue, Marker, Postings, Probe, RowId, each_term};
+use crate::index::{Cue, Marker, Postings, Probe, Row, RowId, each_term};
 use crate::ledger::Source;
 
 /// How strong the tie to a later passage must be for the two to travel together, for a leading passage and
 /// for any other. Tuned on the benchmark's updates, and on LoCoMo for what false ties cost.
 const TIED_TO_LEADER: f32 = 0.55;
 const TIED: f32 = 0.9;
+/// By how much it must beat the ties to other passages.
 const STANDS_OUT: f32 = 0.15;
 /// A term that no more passages than this hold.
 const RARE: u32 = 6;
@@ -38,7 +39,7 @@ impl<'a> Updates<'a> {
     /// ranking, a weaker tie is enough.
     pub fn of(&self, id: RowId, passage: &Passage<'_>, leads: bool) -> Vec<RowId> {
         let (view, old) = (self.ranking.view, passage.row);
-        if old.source() != Source::User {
+        if old.source() != Source::User || (!leads && length(old) > 2.0 * SHORT) {
             return Vec::new();
         }
         let changes = self.changes.get_or_init(|| {
@@ -58,7 +59,14 @@ impl<'a> Updates<'a> {
         let rare = lists.iter().filter(|list| list.count() <= RARE);
         let echoes: Vec<RowId> =
             rare.flat_map(|list| list.latest(64)).filter(|&row| view.shows(row)).collect();
-        let mut later: Vec<RowId> = changes.iter().chain(&echoes).filter(may_change).copied().collect();
+        let mut later: Vec<RowId> = changes
+            .iter()
+            .rev()
+            .take(if leads { LONGEST_MARKED } else { LONGEST_MARKED / 8 })
+            .chain(&echoes)
+            .filter(may_change)
+            .copied()
+            .collect();
         later.sort_unstable();
         later.dedup();
         if later.is_empty() {
@@ -89,12 +97,12 @@ impl<'a> Updates<'a> {
             let same_talk = (new.session, new.day) == (old.session, old.day);
             let unsaid = !new.cues.has(Cue::Change) && (same_talk || !leads);
             let tie = alike.map_or(1.6 * shared, |alike| 0.8 * shared + alike) + hinted;
-            let length =
-                f32::from(new.chars.max(old.chars)) * if old.cues.has(Cue::NonLatin) { 2.0 } else { 1.0 };
+
             // Long passages have words in common whatever they say.
-            (row, if unsaid { 0.0 } else { tie * (SHORT / length).sqrt().min(1.0) })
+            (row, if unsaid { 0.0 } else { tie * (SHORT / length(old).max(length(new))).sqrt().min(1.0) })
         };
-        let mut tied: Vec<(RowId, f32)> = later.iter().zip(shared).map(tie).collect();
+        let strong = later.iter().zip(shared).map(tie).filter(|&(_, tie)| tie > TIED_TO_LEADER - STANDS_OUT);
+        let mut tied: Vec<(RowId, f32)> = strong.collect();
         tied.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         // Many later passages that are all about as like it are its subject going on, not a change to it.
         let crowd = tied.get(MOST_UPDATES).map_or(0.0, |&(_, tie)| tie);
@@ -110,7 +118,7 @@ impl<'a> Updates<'a> {
         each_term(passage.text(), |term| {
             terms.extend((share_of_word(term.role) == 1.0).then(|| term.text.to_owned()))
         });
-        let mut lists: Vec<_> = terms.iter().map(|term| self.ranking.view.index.postings(term)).collect();
+        let mut lists: Vec<_> = terms.iter().map(|term| self.ranking.view.postings(term)).collect();
         lists.retain(|list| list.count() > 1);
         lists.sort_by_key(Postings::count);
         lists.truncate(TERMS_COMPARED);
@@ -128,4 +136,9 @@ impl<'a> Updates<'a> {
         }
         shared
     }
+}
+
+/// How much a passage says, in letters. A Korean syllable says about as much as two.
+fn length(row: &Row) -> f32 {
+    f32::from(row.chars) * if row.cues.has(Cue::NonLatin) { 2.0 } else { 1.0 }
 }

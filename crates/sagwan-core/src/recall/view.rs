@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Request;
 use crate::Result;
 use crate::dates::{Day, SaidAt};
-use crate::index::{Row, RowId, Snapshot, label, micros, short_id};
+use crate::index::{Located, Postings, Row, RowId, Snapshot, label, micros, short_id};
 use crate::ledger::{Entry, SpaceName};
 use crate::store::{Seq, Store};
 
@@ -21,6 +21,7 @@ pub(crate) struct View<'a> {
     hidden_after: i64,
     hidden_session: u32,
     entries: RefCell<HashMap<Seq, Option<Rc<Entry>>>>,
+    terms: RefCell<HashMap<String, Located>>,
 }
 
 impl<'a> View<'a> {
@@ -34,7 +35,17 @@ impl<'a> View<'a> {
         // Without a time from the caller nothing is hidden: a clock that is behind must not lose entries.
         let hidden_after = request.now.map_or(i64::MAX, |_| micros(now.instant()));
         let hidden_session = label(request.except_session.as_deref());
-        Self { request, index, now, store, space, hidden_after, hidden_session, entries: RefCell::default() }
+        Self {
+            request,
+            index,
+            now,
+            store,
+            space,
+            hidden_after,
+            hidden_session,
+            entries: RefCell::default(),
+            terms: RefCell::default(),
+        }
     }
 
     pub(super) fn today(&self) -> Day {
@@ -43,6 +54,15 @@ impl<'a> View<'a> {
 
     pub(super) fn row(&self, id: RowId) -> &'a Row {
         self.index.row(id)
+    }
+
+    /// The passages that hold a term, looked up once for each request.
+    pub(super) fn postings(&self, term: &str) -> Postings<'a> {
+        let mut terms = self.terms.borrow_mut();
+        if let Some(known) = terms.get(term) {
+            return self.index.postings_at(known);
+        }
+        self.index.postings_at(terms.entry(term.to_owned()).or_insert(self.index.locate_term(term)))
     }
 
     pub(super) fn shows(&self, id: RowId) -> bool {

@@ -41,6 +41,9 @@ pub(crate) struct Cues {
     topics: u32,
 }
 
+/// What stands for the start of a sentence, in a phrase and in the text that it is looked for in.
+const OPENING: &str = " ^ ";
+
 struct Lexicon {
     phrases: AhoCorasick,
     meanings: Vec<Cues>,
@@ -79,8 +82,13 @@ impl Cues {
         let mut cues = Self::default();
         let mut words = String::with_capacity(text.len() + 2);
         let (mut latin, mut other) = (0, 0);
-        words.push(' ');
+        words.push_str(OPENING);
+        let mut previous = ' ';
         for c in normalized(text).chars() {
+            if c == '\n' || (c == ' ' && matches!(previous, '.' | '!' | ':')) {
+                words.push_str(&OPENING[usize::from(words.ends_with(' '))..]);
+            }
+            previous = c;
             match c {
                 '\'' | '’' => {}
                 _ if c.is_alphanumeric() => words.push(c.to_ascii_lowercase()),
@@ -138,6 +146,7 @@ mod tests {
             (Cue::FirstPerson, "I'm off", "나는 간다"),
             (Cue::Preference, "can't stand jazz", "재즈는 질색이야"),
             (Cue::Rule, "From now on, use tabs", "앞으로 탭을 써"),
+            (Cue::Rule, "Thanks. Don't edit vendor/", "그건 건드리지 마"),
             (Cue::Constraint, "nut allergy", "땅콩알레르기가 있어"),
             (Cue::Change, "we switched to tea", "차로 바꿨어"),
             (Cue::Negation, "it isn't", "그건 안 돼"),

@@ -140,7 +140,6 @@ fn an_explanation_adds_up_and_lists_what_just_missed() {
     bury(&space, []);
     let mut asked = request("the ladder in the attic", 300);
     asked.explain = Some(3);
-    asked.without = vec!["chains".to_owned()];
     let answer = recall(&space, &asked);
     let explanation = answer.explanation.unwrap();
     assert_eq!(explanation.iter().filter(|weighed| weighed.chosen).count(), answer.entries.len());
