@@ -35,7 +35,7 @@ pub(super) struct Evidence<'a> {
     pub distinct_words: f32,
     /// Its BM25 score, as a share of the weight of all the request's terms.
     pub coverage: f32,
-    /// How many of those terms it holds.
+    /// How many of the request's words it holds.
     pub matched: f32,
     /// Its vector's cosine with the request's, if it has one.
     pub cosine: Option<f32>,
@@ -84,7 +84,12 @@ pub(super) fn gather<'a>(
             own: hit(Some(id)),
             distinct_words,
             coverage: table.words[at] / query.weight.max(f32::EPSILON),
-            matched: scores.iter().filter(|&&score| score > 0.0).count() as f32,
+            matched: scores
+                .iter()
+                .zip(&query.terms)
+                .filter(|(score, _)| **score > 0.0)
+                .map(|(_, term)| term.in_words())
+                .sum(),
             cosine: sense.zip(table.meanings[at]).map(|(sense, score)| sense.cosine(score)),
             before: before.map(hit),
             after: after.map(hit),

@@ -30,8 +30,8 @@ pub(super) fn nominees(ranking: &Ranking<'_>) -> Vec<RowId> {
 /// does not, nor one that some passage answers in its own words.
 fn may_imply(ranking: &Ranking<'_>) -> bool {
     let query = ranking.query;
-    let many = if query.cues.has(Cue::NonLatin) { 16.0 } else { 5.0 };
-    let is_answered = ranking.candidates.first().is_some_and(|best| best.evidence.matched >= many);
+
+    let is_answered = ranking.candidates.first().is_some_and(|best| best.evidence.matched >= 5.0);
     !is_answered
         && !query.names_speaker
         && query.periods.iter().all(|period| period.to >= ranking.view.today())

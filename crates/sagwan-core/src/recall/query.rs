@@ -8,7 +8,7 @@ use jiff::ToSpan;
 use super::View;
 use super::request::ends;
 use crate::dates::{DatePhrase, Day, Period, Precision, Sense, find_dates};
-use crate::index::{Cues, Postings, Role, RowId, Snapshot, day_number, each_term, label};
+use crate::index::{Cues, Postings, Role, RowId, Snapshot, day_number, each_term, is_hangul, label};
 
 /// BM25's constants, tuned on LoCoMo and KorQuAD.
 const SATURATION: f32 = 0.9;
@@ -155,6 +155,11 @@ impl<'a> QueryTerm<'a> {
         // A term that no passage holds is as rare as one that a single passage does.
         let weight = share * rarity(index, postings.count().max(1));
         Self { text, weight, spellings: vec![(postings, 1.0)] }
+    }
+
+    /// How much of a word it is, for counting words. A Korean word makes about three terms.
+    pub fn in_words(&self) -> f32 {
+        if self.text.contains(is_hangul) { 1.0 / 3.0 } else { 1.0 }
     }
 
     pub fn count(&self) -> u32 {

@@ -52,7 +52,10 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("source", "their-words", |e, _| when(e.row.source() != Source::User, e.own.words)),
     // What makes the words of others worth less is their bulk. A short report ("Booked: ...") has none.
     signal("source", "their-report", |e, _| {
-        when(e.row.source() != Source::User && e.row.start == 0 && e.row.chars < 300, e.own.words)
+        when(
+            e.row.source() != Source::User && e.row.start == 0 && e.row.chars < 300,
+            ((e.matched - 1.0) / 3.0).clamp(0.0, 1.0),
+        )
     }),
     signal("source", "agent-asked-of", |e, q| {
         flag(e.row.source() == Source::Agent && q.cues.has(Cue::AsksAgent))

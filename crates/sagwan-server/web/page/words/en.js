@@ -283,6 +283,8 @@ export const en = {
     "tells-when": "gives a date",
     "not-the-user": "not the user’s",
     "their-words": "same words, from another",
+    "their-report": "a short report on it",
+    link: "linked to a better entry",
     "agent-asked-of": "asks what the agent said",
     need: "a standing need",
     "need-topic": "a need on this topic",

@@ -277,6 +277,8 @@ export const ko = {
     "tells-when": "날짜 언급",
     "not-the-user": "사용자의 말이 아님",
     "their-words": "다른 이가 쓴 같은 낱말",
+    "their-report": "관련된 짧은 보고",
+    link: "더 맞는 기록과 연결됨",
     "agent-asked-of": "에이전트가 한 말을 물음",
     need: "늘 지킬 요구",
     "need-topic": "이 주제의 요구",
