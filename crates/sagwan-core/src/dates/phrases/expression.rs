@@ -133,7 +133,7 @@ impl Expression {
     /// The unit that it names, if it names a whole one.
     pub(super) fn grain(&self) -> Option<Unit> {
         match (self.steps.last(), self.frame) {
-            (Some(Step::Month(_) | Step::NthMonth(_)), _) => Some(Unit::Month),
+            (Some(Step::Month(_) | Step::NthMonth(_) | Step::MonthOf), _) => Some(Unit::Month),
             (Some(Step::Quarter(_)), _) => Some(Unit::Quarter),
             (Some(Step::NthWeek(_) | Step::WeekOf), _) => Some(Unit::Week),
             (Some(Step::HalfYear(_) | Step::Season(_) | Step::Portion(_) | Step::Lasting(_)), _) => None,

@@ -31,8 +31,12 @@ pub(super) enum Word {
     Weekdays(i8),
     Weekends,
     WorkWeek,
+    /// "W/c", which is short for "week commencing".
+    WeekCommencing,
     Now,
     Season(i8),
+    /// "Summers".
+    Seasons(i8),
     Quarter(i8),
     HalfYear(i8),
     Holiday(Holiday),
@@ -120,7 +124,10 @@ impl Word {
         ) || matches!(
             self,
             Century | PortionOf(..) | LastDay | Units(..) | WorkingDays | DayCount(_) | MonthName
-        ) || matches!(self, YearName | Numeral(1) | Ordinal(_) | Count(19 | 20 | 1000))
+        ) || matches!(
+            self,
+            YearName | Seasons(_) | Portion(_) | Numeral(1) | Ordinal(_) | Count(19 | 20 | 1000)
+        )
     }
 }
 
@@ -187,8 +194,10 @@ fn meaning(kind: &str, value: i32) -> Option<Word> {
         "weekdays" => Word::Weekdays(small),
         "weekends" => Word::Weekends,
         "work-week" => Word::WorkWeek,
+        "week-commencing" => Word::WeekCommencing,
         "now" => Word::Now,
         "season" => Word::Season(small),
+        "seasons" => Word::Seasons(small),
         "quarter" => Word::Quarter(small),
         "half-year" => Word::HalfYear(small),
         "decade" => Word::Decade(small),

@@ -11,7 +11,7 @@ pub(super) fn may_start(c: &Cursor) -> bool {
         }
         Season(_) | Quarter(_) | HalfYear(_) | Holiday(_) | Decade(_) | PortionOf(..) | Portion(_)
         | LastDay => true,
-        Now | WorkingDays => true,
+        Now | WorkingDays | WeekCommencing | YearName => true,
         Units(..) | DayCount(_) | Half | Count(_) | Numeral(_) | Ordinal(_) | Which(_) | Within => true,
         Article | In => matches!(c.word(1), Units(..) | Count(_) | Digits(..) | Article | Roughly | Half),
         Mark('\'') => matches!(c.word(1), Digits(_, 2)),

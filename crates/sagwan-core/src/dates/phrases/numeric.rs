@@ -22,6 +22,14 @@ pub(super) fn date(c: &mut Cursor) -> Option<Expression> {
     {
         return full(first / 10_000, first / 100 % 100, first % 100);
     }
+    // "On 2016 10 16".
+    if let (4, Word::Digits(month @ 1..=12, 2), Word::Digits(day @ 1..=31, 2)) = (width, c.word(0), c.word(1))
+        && LIKELY_YEARS.contains(&first)
+        && (c.expected || matches!(start.word(-1), Word::On | Word::Since | Word::Until))
+    {
+        c.at += 2;
+        return full(first, month, day);
+    }
     let mark @ Word::Mark('-' | '/' | '.') = c.word(0) else { return None };
     // Korean puts a space after each dot of a date that starts with its year.
     let next = |c: &mut Cursor| {

@@ -94,6 +94,8 @@ pub(super) enum Step {
     Portion(Portion),
     /// The week that holds a day.
     WeekOf,
+    /// The month that holds a day.
+    MonthOf,
     Offset(Length, i32),
     /// So long, starting here.
     Lasting(Length),
@@ -143,6 +145,7 @@ impl Step {
             }
             Self::Within(length) => between(from, length.past(to, 1)?),
             Self::WeekOf => enclosing(from, Unit::Week),
+            Self::MonthOf => enclosing(from, Unit::Month),
             Self::Offset(length, sign) => {
                 length.past(if sign < 0 { from } else { to }, sign).map(Period::day)
             }

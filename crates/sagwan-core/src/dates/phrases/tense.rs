@@ -26,7 +26,7 @@ pub(super) fn around(start: &Cursor, end: &Cursor) -> Lean {
     // With no sign of the past, "the call is on Monday" and 월요일에 회의 있어 look ahead.
     let weekday =
         end.at == start.at + 1 && matches!(start.word(0), Word::Weekday(_) | Word::DoubtfulWeekday(_));
-    let in_sentence = start.at > 0 || end.token(1).is_some();
+    let in_sentence = start.at > 0 || !matches!(end.word(0), Word::Mark(_)) || end.token(1).is_some();
     let describes =
         matches!(start.word(-1), Word::From | Word::Of) || matches!(end.word(0), Word::Plural | Word::Of);
     let weekend = end.at == start.at + 1 && start.word(0) == Word::Weekend && start.korean(0);
@@ -62,8 +62,11 @@ fn english(start: &Cursor, end: &Cursor) -> Option<Lean> {
 
 fn verb(c: &Cursor, at: isize) -> Option<Lean> {
     let spelling = c.spelling(at);
-    let present =
-        |at| matches!(c.word(at), Word::Be | Word::Plural) || ["is", "are", "am"].contains(&c.spelling(at));
+    let present = |at| match c.word(at) {
+        // The 's of "Monday's meeting" is no verb.
+        Word::Plural => !c.word(at - 1).names_time(),
+        word => word == Word::Be || ["is", "are", "am"].contains(&c.spelling(at)),
+    };
     let regular_past = spelling.len() > 3 && spelling.ends_with("ed") && !spelling.ends_with("eed");
     match c.word(at) {
         Word::FutureTense if c.word(at - 1) == Word::PastTense => Some(Lean::Past),

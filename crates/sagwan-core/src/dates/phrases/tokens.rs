@@ -118,18 +118,18 @@ impl<'t> Tokenizer<'t> {
         }
         at = self.push_word(at);
         let mut best = (Word::Other, at);
-        // "Oct2" is a month and a day.
+        // "Oct2" is a month and a day, and "CY18" a calendar year.
         if let Some(letters) = self.key.bytes().position(|b| b.is_ascii_digit())
-            && let Some(month @ (Word::Month(_) | Word::DoubtfulMonth(_))) =
+            && let Some(word @ (Word::Month(_) | Word::DoubtfulMonth(_) | Word::YearName)) =
                 look_up(&self.key[..letters]).word
         {
-            return (month, at - (self.key.len() - letters));
+            return (word, at - (self.key.len() - letters));
         }
         loop {
             let listing = look_up(&self.key);
             best = listing.word.map_or(best, |word| (word, at));
             let before = self.key.len();
-            while let Some((gap @ (' ' | '-' | '\'' | '.'), after)) = self.letter(at)
+            while let Some((gap @ (' ' | '-' | '\'' | '.' | '/'), after)) = self.letter(at)
                 && listing.continues
                 && self.key.len() < before + 2
             {

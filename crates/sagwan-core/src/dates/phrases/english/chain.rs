@@ -55,6 +55,12 @@ fn is_short_form(name: &str) -> bool {
 /// Reads the word or mark between two pieces. `Other` stands for a plain space.
 fn link(c: &mut Cursor) -> Word {
     let is_month = |at| matches!(c.word(at), Word::Month(_) | Word::DoubtfulMonth(_));
+    // The stop of "Oct. on Friday" ends the short form and not the sentence.
+    if is_month(-1) && is_short_form(c.spelling(-1)) && c.word(0) == Word::Mark('.') && c.spelling(1) == "on"
+    {
+        c.at += 2;
+        return Word::On;
+    }
     let link = c.word(0);
     let linked = match link {
         // A full stop links in "Oct. 2" and "16. Nov. 2016", but mostly it ends the sentence.

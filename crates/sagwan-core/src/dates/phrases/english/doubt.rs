@@ -70,7 +70,10 @@ pub(super) fn stands_alone(doubt: Doubt, expression: &Expression, start: &Cursor
             let introduced =
                 is_preposition(before) || matches!(before, For | At | Link | Plural | Of) || start.listed;
             let a_day = start.spelling(0).to_ascii_lowercase().ends_with(" day");
-            (introduced || a_day || start.at == 0 && matches!(start.word(0), Holiday(_))) && closed
+            let quarters =
+                matches!((start.word(0), end.word(0), end.word(1)), (Quarter(_), And | Or, Quarter(_)));
+            (introduced || quarters || a_day || start.at == 0 && matches!(start.word(0), Holiday(_)))
+                && closed
                 || before == On && !after_the
                 || matches!(end.word(0), Link | PastTense)
         }

@@ -53,7 +53,8 @@ fn with_month_of_next((day, doubt): &Piece, mut ahead: Cursor) -> Option<Express
 
 fn date(c: &mut Cursor, depth: u8) -> Option<Piece> {
     let depth = depth.checked_sub(1)?;
-    c.attempt(|c| counted_with_weekday(c, depth))
+    c.attempt(weeks_beyond)
+        .or_else(|| c.attempt(|c| counted_with_weekday(c, depth)))
         .or_else(|| c.attempt(weekdays_away))
         .or_else(|| c.attempt(|c| portion(c, depth)))
         .or_else(|| c.attempt(|c| placed_by(c, depth)))
@@ -96,7 +97,34 @@ fn counted_with_weekday(c: &mut Cursor, depth: u8) -> Option<Expression> {
     })
 }
 
-/// "Two Fridays ago", "three weekends from now".
+/// The British "a week on Friday", "two weeks tomorrow" and "Friday week": so long after the coming such day.
+fn weeks_beyond(c: &mut Cursor) -> Option<Expression> {
+    let start = *c;
+    let (origin, length) =
+        if let (Word::Weekday(weekday), Word::Units(Unit::Week, size)) = (c.word(0), c.word(1)) {
+            c.at += 2;
+            (c.at_stop() && !is_plural(c.spelling(-1))).then_some(())?;
+            (Word::Weekday(weekday), Length::of(size.into(), Unit::Week))
+        } else {
+            let length = numbers::one_length(c).filter(|length| length.unit == Unit::Week)?;
+            let on = c.eat(Word::On);
+            (c.take().filter(|day| on == matches!(day, Word::Weekday(_)))?, length)
+        };
+    let today = Expression::away(c.said, Unit::Day, 0)?;
+    let day = match origin {
+        Word::Weekday(weekday) => today.then(Step::WeekdayBeyond(weekday, 1)),
+        Word::Away(Unit::Day, days @ 0..=1) => Expression::away(c.said, Unit::Day, days.into())?,
+        _ => return None,
+    };
+    // "Twice a week on Friday" is a rate, and "away for a week on Friday" and "it has been a week today" are lengths.
+    let measured = matches!(
+        start.word(-1),
+        Word::Measure | Word::Units(..) | Word::Every | Word::For | Word::In | Word::Of | Word::Which(_)
+    );
+    (!measured && tense::around(&start, c) != Lean::Past).then(|| day.then(Step::Offset(length, 1)))
+}
+
+/// "Two Fridays ago", "three weekends from now", "two summers ago".
 fn weekdays_away(c: &mut Cursor) -> Option<Expression> {
     let count = numbers::count(c).filter(|count| *count > 0)?;
     let (what, direction) = (c.take()?, c.take()?);
@@ -111,6 +139,13 @@ fn weekdays_away(c: &mut Cursor) -> Option<Expression> {
     };
     match what {
         Word::Weekdays(weekday) => nth(weekday),
+        Word::Seasons(first) => {
+            let season = Expression::recurring(Step::Season(first));
+            let nearest = season.clone().picked(if sign < 0 { Which::Last } else { Which::Next })?;
+            let year = Phrase::Single(nearest).resolve(c.said, Lean::Nearest)?.from.year();
+            let years = i32::from(year - c.said.year()).checked_add(sign * (count - 1))?;
+            Expression::away(c.said, Unit::Year, years)?.narrowed(&season)
+        }
         Word::Weekends => Some(nth(weekend_edge)?.then(Step::LongWeekend)),
         _ => None,
     }
@@ -207,7 +242,10 @@ fn present_unit(c: &mut Cursor) -> Option<Expression> {
 /// "The week of May 5", "the Friday before Christmas", "the weekend after the 3rd".
 fn placed_by(c: &mut Cursor, depth: u8) -> Option<Expression> {
     let after_the = c.word(-1) == Word::The || c.expected;
-    let (what, relation) = (c.take()?, c.take()?);
+    let (what, relation) = match c.take()? {
+        Word::WeekCommencing => (Word::Units(Unit::Week, 1), Word::Of),
+        what => (what, c.take()?),
+    };
     let sign = match relation {
         Word::Of | Word::Since | Word::Portion(Portion::Start) => 0,
         Word::Before if after_the => -1,

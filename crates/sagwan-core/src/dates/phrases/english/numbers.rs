@@ -78,11 +78,14 @@ pub(super) fn year(c: &mut Cursor) -> Option<i32> {
 /// "Three days", "half a year", "a year and a half", "1 month, 21 days".
 pub(super) fn length(c: &mut Cursor) -> Option<Length> {
     let mut total = one_length(c)?;
+    let mut first = true;
     while let Some(sum) = c.attempt(|c| {
-        c.eat_any(&[Word::Mark(','), Word::And]);
-        total.plus(one_length(c)?)
+        let parted = c.eat_any(&[Word::Mark(','), Word::And]);
+        let next = one_length(c)?;
+        // With nothing between them, two lengths can only be one, in whichever order.
+        total.plus(next).or_else(|| next.plus(total).filter(|_| !parted && first))
     }) {
-        total = sum;
+        (total, first) = (sum, false);
     }
     Some(total)
 }

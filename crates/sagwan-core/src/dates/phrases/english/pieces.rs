@@ -149,6 +149,15 @@ fn picked(c: &mut Cursor) -> Option<Expression> {
 }
 
 fn picked_afterwards(c: &mut Cursor) -> Option<Expression> {
+    // "On Friday last", "until Monday next".
+    if let (Word::Weekday(_), Word::Which(which @ (Which::Last | Which::Next))) = (c.word(0), c.word(1))
+        && matches!(c.preposition(), Word::On | Word::Until | Word::Since | Word::By | Word::Mark('\n'))
+        && (Cursor { at: c.at + 2, ..*c }).at_stop()
+    {
+        let weekday = named(c)?.0;
+        c.take();
+        return weekday.picked(if which == Which::Next { Which::Coming } else { which });
+    }
     let words = if c.word(2) == Word::The { 3 } else { 2 };
     let which = match (c.word(1), c.word(words)) {
         (Word::Before, Word::Which(Which::Last)) => Which::BeforeLast,
@@ -183,6 +192,12 @@ fn decade(c: &mut Cursor) -> Option<Expression> {
 }
 
 fn year(c: &mut Cursor) -> Option<Piece> {
+    if c.eat(Word::YearName) {
+        let short = |c: &mut Cursor| {
+            if let Word::Digits(year, 2) = c.take()? { Some(c.full_year(year)) } else { None }
+        };
+        return Some((Expression::year(c.attempt(short).or_else(|| numbers::year(c))?)?, Doubt::None));
+    }
     let named = !is_plural(c.spelling(0)) && c.eat(Word::Units(Unit::Year, 1));
     if named {
         c.eat(Word::Of);

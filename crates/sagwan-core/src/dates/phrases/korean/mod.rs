@@ -53,7 +53,13 @@ pub(super) fn phrase(c: &mut Cursor) -> Option<Phrase> {
 fn range_end(first: &Expression, doubt: Doubt, c: &mut Cursor) -> Option<Expression> {
     c.skip_clock();
     let link @ (Word::From | Word::To | Word::And | Word::Mark('~' | '-')) = c.take()? else { return None };
-    let (last, last_doubt) = date(c)?;
+    // The 수 of 다음 주 월~수.
+    let short = |c: &mut Cursor| {
+        let weekday =
+            short_weekday(c.take()?).filter(|_| matches!(first.steps.last(), Some(Step::Weekday(_))))?;
+        ends_word(c).then(|| (Expression::recurring(Step::Weekday(weekday)), Doubt::None))
+    };
+    let (last, last_doubt) = c.attempt(date).or_else(|| short(c))?;
     let mut after = *c;
     after.skip_clock();
     let closed = after.word(0) == Word::Between || after.word(0) == Word::Until && link != Word::And;
@@ -104,7 +110,9 @@ fn extend((have, doubt): &Piece, c: &mut Cursor) -> Option<Expression> {
             *doubt == Doubt::None || have.steps.is_empty() || matches!(have.steps[..], [Step::Holiday(_)]);
         return offset(c).filter(|_| counted).map(|step| have.clone().then(step));
     }
-    c.eat(Word::Of);
+    // A dash may stand between a month and its day: 3월-15일.
+    let dashed = c.word(-1) == Word::MonthName && c.word(0) == Word::Mark('-') && c.word(2) == IL;
+    c.eat(if dashed { Word::Mark('-') } else { Word::Of });
     if let Word::Portion(portion) = c.word(0) {
         c.take();
         return ends_word(c).then(|| have.clone().then(Step::Portion(portion)));
@@ -172,7 +180,12 @@ fn weekday_note(c: &mut Cursor) -> Option<i8> {
 /// 추석 이틀 전, 오늘부터 사흘 뒤, 내일부터 3일간, 설날 다음 날.
 fn offset(c: &mut Cursor) -> Option<Step> {
     if c.eat(Word::Of) {
-        return (c.eat(Word::Units(Unit::Week, 1)) && ends_word(c)).then_some(Step::WeekOf);
+        let step = match c.take()? {
+            Word::Units(Unit::Week, 1) => Step::WeekOf,
+            Word::Units(Unit::Month, 1) => Step::MonthOf,
+            _ => return None,
+        };
+        return ends_word(c).then_some(step);
     }
     let from = c.eat_any(&[Word::From, Word::After]);
     let day = Word::Units(Unit::Day, 1);
@@ -252,10 +265,23 @@ fn picked(c: &mut Cursor) -> Option<Expression> {
     let which = match c.take()? {
         Word::Which(which) => which,
         I if !c.joined(0) && matches!(c.word(0), Word::Units(Unit::Week, _) | Word::Weekend) => Which::This,
+        // 금주 is also abstinence, so it counts only before a weekday.
+        Word::DoubtfulWeekday(5)
+            if c.joined(0)
+                && matches!((c.word(0), c.word(1)), (Word::Units(Unit::Week, _), Word::Weekday(_))) =>
+        {
+            Which::This
+        }
         _ => return None,
     };
     match c.word(0) {
         Word::Units(Unit::Day, _) => None,
+        // 올 초 is short for 올해 초.
+        Word::Portion(_) if c.spelling(-1).nfc().eq(['올']) => Expression::away(c.said, Unit::Year, 0),
+        Word::Digits(10, _) if which == Which::This && c.word(1) == Word::Units(Unit::Year, 1) => {
+            c.at += 2;
+            Expression::years(i32::from(c.said.year()) / 10 * 10, 10)
+        }
         Word::Units(unit, _) => c.take().and(Expression::away(c.said, unit, which.distance())),
         _ => {
             let (expression, _) = c.attempt(numbered).or_else(|| named(c))?;
@@ -345,12 +371,16 @@ fn numbered(c: &mut Cursor) -> Option<Piece> {
     let unit = c.take()?;
     let year_goes_on =
         c.word(1) == Word::MonthName || matches!(c.word(0), Word::Season(_) | Word::HalfYear(_));
+    // 24년에 and 98년생 name a year, but 10년에 한 번 and 24년 동안 do not.
+    let is_dating = ["에", "부터", "생"].iter().any(|particle| c.spelling(0).nfc().eq(particle.chars()))
+        && value % 10 != 0
+        && !matches!(c.word(1), Word::Measure | Word::Digits(..) | Word::Count(_));
     let found = match unit {
         Word::Units(Unit::Year, _) | Word::YearName if (1000..=2200).contains(&value) => {
             (Expression::year(value)?, Doubt::None)
         }
         Word::Units(Unit::Year, _) | Word::YearName
-            if two_digits && (year_goes_on || unit == Word::YearName) =>
+            if two_digits && (year_goes_on || is_dating || unit == Word::YearName) =>
         {
             (Expression::year(c.full_year(value))?, Doubt::None)
         }
