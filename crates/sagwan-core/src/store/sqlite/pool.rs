@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::{fault, schema};
@@ -162,6 +163,8 @@ fn connect(file: &Path) -> rusqlite::Result<Connection> {
 
 fn prepare(mut db: Connection) -> rusqlite::Result<Connection> {
     db.set_prepared_statement_cache_capacity(48);
+    // Otherwise a query whose plan could depend on a bound value is compiled again each time that it runs.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.busy_handler(Some(|tries: i32| {
         pause();
         PAUSE * tries.unsigned_abs() < PATIENCE
