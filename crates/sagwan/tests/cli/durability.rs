@@ -1,6 +1,7 @@
 //! No confirmed write is lost: not to other writers, a kill, or a disk that refuses.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -21,6 +22,33 @@ fn sixteen_processes_create_one_store_at_once() {
         }
     });
     assert_eq!(scratch.json(&["stats"])["entries"], 14 * 3);
+}
+
+#[test]
+fn four_processes_at_a_time_write_a_thousand_entries_and_the_store_verifies() {
+    let scratch = Scratch::new();
+    std::thread::scope(|threads| {
+        for writer in 0..4 {
+            let scratch = &scratch;
+            threads
+                .spawn(move || (0..250).for_each(|n| drop(scratch.ok(&["add", &format!("{writer}/{n}")]))));
+        }
+    });
+    assert_eq!(scratch.json(&["stats"])["entries"], 1000);
+    scratch.ok(&["verify"]);
+}
+
+#[test]
+fn a_long_text_comes_back_whole_though_the_model_is_gone_and_the_writer_is_killed() {
+    let scratch = Scratch::new();
+    let text: String = (0..400).map(|n| format!("  line {n}: 가마를 고쳤다\t\r\n")).collect();
+    let mut writer = scratch.command(&["add", "-"]);
+    writer.env("SAGWAN_MODEL", "./gone").stdin(fs::File::open(scratch.file("text", &text)).unwrap());
+    let mut child = writer.stdout(Stdio::piped()).spawn().unwrap();
+    let id = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(scratch.json(&["show", &id])["text"], text);
 }
 
 #[test]
