@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use sagwan_core::{Claimed, Named, NewAlias, NewClaim, Rule, Source, Status, Verb, WrittenTime};
+use sagwan_core::{Claimed, Named, NewAlias, NewClaim, Rule, Source, Space, Status, Verb, WrittenTime};
 
 use super::review::Target;
 use crate::context::Context;
@@ -109,31 +109,41 @@ impl Fact {
         let space = context.space()?;
         let claimed = match self.action {
             Action::Set { claim, since, until, past, many } => {
-                let mut claim = claim.with(Verb::Set, since, until)?;
+                let mut claim = claim.with(&space, Verb::Set, since, until)?;
                 (claim.past, claim.many) = (past, many);
                 space.claim(claim)?
             }
-            Action::End { claim, on } => space.claim(claim.with(Verb::End, None, on)?)?,
-            Action::Plan { claim, on, end: false } => space.claim(claim.with(Verb::Plan, on, None)?)?,
-            Action::Plan { claim, on, end: true } => space.claim(claim.with(Verb::PlanEnd, None, on)?)?,
+            Action::End { claim, on } => space.claim(claim.with(&space, Verb::End, None, on)?)?,
+            Action::Plan { claim, on, end: false } => {
+                space.claim(claim.with(&space, Verb::Plan, on, None)?)?
+            }
+            Action::Plan { claim, on, end: true } => {
+                space.claim(claim.with(&space, Verb::PlanEnd, None, on)?)?
+            }
             Action::Alias { name, same_as, attribute, telling } => {
                 let of = if attribute { Named::Attribute } else { Named::Subject };
                 let mut alias = NewAlias::new(of, name, same_as);
                 (alias.at, alias.source) = (telling.at, telling.source);
                 space.alias(alias)?
             }
-            Action::Retract(target) => return target.run(context, sagwan_core::Space::retract),
+            Action::Retract(target) => return target.run(context, Space::retract),
         };
         report(context, &claimed)
     }
 }
 
 impl Claim {
-    fn with(self, verb: Verb, since: Option<String>, until: Option<String>) -> Result<NewClaim> {
+    fn with(
+        self,
+        space: &Space,
+        verb: Verb,
+        since: Option<String>,
+        until: Option<String>,
+    ) -> Result<NewClaim> {
         let mut claim = NewClaim::new(verb, self.subject, self.attribute, self.value);
         (claim.since, claim.until) = (since, until);
         (claim.at, claim.source) = (self.telling.at, self.telling.source);
-        claim.entries = self.entry.iter().map(|id| id.parse()).collect::<Result<_, _>>()?;
+        claim.entries = self.entry.iter().map(|id| space.resolve(id)).collect::<Result<_, _>>()?;
         Ok(claim)
     }
 }

@@ -82,7 +82,7 @@ impl Ask {
 
         let batch = self.batch.as_deref().map(|path| read_batch(path, &request)).transpose()?;
         let space = match &self.from {
-            Some(file) => read_history(context, file)?,
+            Some(file) => read_history(context, file, request.now)?,
             None => context.space()?,
         };
         if let Some(batch) = batch {
@@ -91,13 +91,15 @@ impl Ask {
             return out.flush();
         }
         let recall = space.recall(&request)?;
-        context.print(&recall, |out| show(out, &recall))
+        context.print(&recall, |out| show(out, &request, &recall))
     }
 }
 
-fn show(out: &mut Out, recall: &Recall) -> Result<()> {
+fn show(out: &mut Out, request: &Request, recall: &Recall) -> Result<()> {
     if recall.context.is_empty() {
-        tell(if recall.complete {
+        tell(if recall.complete && (request.now.is_some() || request.trusted_only) {
+            "Nothing is remembered here that --now and --trusted-only let through."
+        } else if recall.complete {
             "Nothing is remembered here yet. Begin with `sagwan add` or `sagwan import`."
         } else {
             "Nothing was found that bears on the request and fits the budget."
@@ -137,8 +139,14 @@ fn reasons(weighed: &Weighed) -> String {
 }
 
 /// A space that holds `file` and ends with this process.
-fn read_history(context: &Context, file: &Path) -> Result<Space> {
-    let space = context.space_in(&Memory::ephemeral(context.config()?)?)?;
+fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>) -> Result<Space> {
+    let mut config = context.config()?;
+    // Undated lines take the clock's time, which must not be one that `now` hides.
+    if let Some(now) = now {
+        let now = now.in_zone(&context.zone())?.instant();
+        config = config.clock(move || now);
+    }
+    let space = context.space_in(&Memory::ephemeral(config)?)?;
     let mut options = ImportOptions::default();
     // A file that fits the budget needs no model at all.
     options.defer_indexing = true;

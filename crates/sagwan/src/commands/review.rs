@@ -32,7 +32,7 @@ enum Action {
 /// The claim that the user rules on.
 #[derive(Args)]
 pub struct Target {
-    /// The id of the claim or alias
+    /// The id of the claim or alias, or at least its first four digits
     id: String,
     /// When it was decided [default: now]
     #[arg(long, value_name = "TIME")]
@@ -43,7 +43,8 @@ type Ruling = fn(&Space, Id, Option<WrittenTime>) -> sagwan_core::Result<ClaimRe
 
 impl Target {
     pub fn run(self, context: &Context, ruling: Ruling) -> Result<()> {
-        let claim = ruling(&context.space()?, self.id.parse()?, self.at)?;
+        let space = context.space()?;
+        let claim = ruling(&space, space.resolve(&self.id)?, self.at)?;
         context.print(&claim, |out| writeln!(out, "{}\nResult: {}.", summary(&claim), claim.reason))
     }
 }

@@ -100,3 +100,13 @@ fn stored_text_starts_no_line_and_sends_no_control_code() {
         assert!(!printed.contains(['\x1b', '\u{2028}']));
     }
 }
+
+#[test]
+fn the_start_of_an_id_names_an_entry_or_a_claim() {
+    let scratch = Scratch::new();
+    let entry = scratch.ok(&words("add Suyeong --source external"));
+    let claim = scratch.json(&words(&format!("fact set Mina home Suyeong --entry {entry:.8}")));
+    for (command, status) in [(["review", "accept"], "accepted"), (["fact", "retract"], "retracted")] {
+        assert_eq!(scratch.json(&[command[0], command[1], &id(&claim)[..8]])["status"], status);
+    }
+}
