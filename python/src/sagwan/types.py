@@ -160,6 +160,7 @@ class Recall(TypedDict):
 class Forgotten(TypedDict):
     forgotten: int
     claims: int
+    rejected: int
     dry_run: bool
     out_of_reach: list[str]
     preview: NotRequired[list[Entry]]
@@ -177,6 +178,7 @@ class Imported(TypedDict):
 class Undone(TypedDict):
     removed: int
     claims: int
+    rejected: int
 
 
 class Stats(_Span):

@@ -70,6 +70,11 @@ impl Mentions {
         self.0.values().filter_map(|mention| mention.user).max()
     }
 
+    /// The earliest outside entry that holds `text`, with its time, unless a user's entry holds it too.
+    pub fn only_outside(&self, text: &str) -> Option<(Timestamp, Id)> {
+        self.0.get(&words(text)).filter(|mention| mention.user.is_none())?.outside
+    }
+
     /// The outside entry that an agent who said `text` at `said` may be repeating. An entry of the same
     /// instant counts as earlier, since times given as bare days cannot tell.
     pub(super) fn relayed(&self, text: &str, said: Timestamp, known_at: Timestamp) -> Option<Id> {

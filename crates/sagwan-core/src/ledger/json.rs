@@ -25,7 +25,8 @@ impl Kind {
             }
             Self::Alias => &["of", "name", "same_as"],
             Self::Decision => &["target", "accept"],
-            Self::Retraction | Self::Erasure => &["target"],
+            Self::Retraction => &["target"],
+            Self::Erasure => &["target", "keep_edits"],
         }
     }
 

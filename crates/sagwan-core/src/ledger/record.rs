@@ -71,6 +71,9 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Erasure {
     pub target: Id,
+    /// The later versions of the target stay, as when only the old one has expired.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keep_edits: bool,
 }
 
 impl Erasure {
@@ -107,6 +110,8 @@ impl Record {
     pub fn says_the_same(&self, other: &Self) -> bool {
         match (self.entry(), other.entry()) {
             (Some(this), Some(other)) => this.text == other.text,
+            // An erasure's id is made of its target.
+            _ if self.kind() == Kind::Erasure => other.kind() == Kind::Erasure,
             _ => self.body == other.body,
         }
     }

@@ -67,15 +67,26 @@ impl Space {
     /// # Ok::<(), sagwan_core::Error>(())
     /// ```
     pub fn claim(&self, claim: NewClaim) -> Result<Claimed> {
-        self.store_one(self.draft_claim(claim, None)?)
+        let is_vouched = self.vouches_for_time(&claim);
+        let mut draft = self.draft_claim(claim, None)?;
+        if !is_vouched {
+            self.lower_backdated_relays(vec![&mut draft.record])?;
+        }
+        self.store_one(draft)
     }
 
     /// Stores claims under the name of a batch, all or none. One that was retracted or rejected stays so.
     pub fn claim_all(&self, claims: impl IntoIterator<Item = NewClaim>, batch: &str) -> Result<Vec<Claimed>> {
         let draft = |(index, claim)| {
-            self.draft_claim(claim, Some(batch)).map_err(|error| error.at(format!("claim {index}")))
+            let is_vouched = self.vouches_for_time(&claim);
+            let draft =
+                self.draft_claim(claim, Some(batch)).map_err(|error| error.at(format!("claim {index}")))?;
+            Ok((draft, is_vouched))
         };
-        self.store_drafts((1_usize..).zip(claims).map(draft).collect::<Result<_>>()?)
+        let mut drafts: Vec<(Draft, bool)> = (1_usize..).zip(claims).map(draft).collect::<Result<_>>()?;
+        let unvouched = drafts.iter_mut().filter(|(_, is_vouched)| !is_vouched);
+        self.lower_backdated_relays(unvouched.map(|(draft, _)| &mut draft.record).collect())?;
+        self.store_drafts(drafts.into_iter().map(|(draft, _)| draft).collect())
     }
 
     /// Declares two names to be one, if the gate lets it.

@@ -64,7 +64,7 @@ impl Space {
 
     fn erased_records(&self, visit: &mut dyn FnMut(LoggedErasure) -> Result<()>) -> Result<()> {
         self.store().each(&self.name, &Scan { kinds: vec![Kind::Erasure], ..Scan::default() }, |stored| {
-            let Body::Erasure(Erasure { target }) = stored.record.body else { return Ok(()) };
+            let Body::Erasure(Erasure { target, .. }) = stored.record.body else { return Ok(()) };
             visit(LoggedErasure::Erasure {
                 space: self.name.to_string(),
                 target,
@@ -109,7 +109,11 @@ impl Space {
         if report.dry_run {
             return Ok(());
         }
-        let erasure = |id: &Id| self.erasure(*id, SaidAt::assumed(times[id], &self.memory.0.config.zone));
+        // The log names each version that went.
+        let erasure = |&target: &Id| {
+            let at = SaidAt::assumed(times[&target], &self.memory.0.config.zone);
+            self.erasure(Erasure { target, keep_edits: true }, at)
+        };
         let append = |ids: &[Id]| {
             self.store().append(&self.name, &ids.iter().map(erasure).collect::<Vec<_>>()).map(drop)
         };

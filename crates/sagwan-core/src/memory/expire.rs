@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::forget::Edits;
 use super::{Forgotten, Space};
 use crate::ledger::{Kind, Source};
 use crate::store::{Order, Scan};
@@ -54,6 +55,6 @@ impl Space {
             }
             return Ok(Forgotten { dry_run, ..Forgotten::default() });
         }
-        self.erasing(dry_run, || self.erase_ids(ids, Vec::new(), dry_run))
+        self.erasing(dry_run, || self.erase_ids(ids, Vec::new(), Edits::Stay, dry_run))
     }
 }

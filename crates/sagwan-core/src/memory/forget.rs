@@ -1,6 +1,6 @@
 //! Taking records out: for good, or so that they can be imported again.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -37,6 +37,13 @@ pub enum Selection {
     All,
 }
 
+/// What becomes of the later versions of an erased entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edits {
+    Go,
+    Stay,
+}
+
 /// What [`Space::forget`] erased, or would erase.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -45,6 +52,8 @@ pub struct Forgotten {
     pub forgotten: u64,
     /// How many more claims go because they cite one of them.
     pub claims: u64,
+    /// How many pending claims are rejected, because an agent had relayed them from one of those records.
+    pub rejected: u64,
     /// Whether nothing was changed.
     pub dry_run: bool,
     /// In a dry run, the first 20 of the entries.
@@ -65,6 +74,8 @@ pub struct Undone {
     pub removed: u64,
     /// How many more claims go because they cite one of them.
     pub claims: u64,
+    /// How many pending claims are rejected, as with [`Forgotten::rejected`].
+    pub rejected: u64,
     /// Whether nothing was changed.
     pub dry_run: bool,
 }
@@ -104,13 +115,20 @@ impl Space {
             Selection::All => return self.forget_all(dry_run),
         };
         self.add_versions(&mut ids)?;
-        self.erase_ids(ids, erased, dry_run)
+        self.erase_ids(ids, erased, Edits::Go, dry_run)
     }
 
     /// Erases the stored records `ids`, and completes the erasure of those that were `erased` before.
-    pub(super) fn erase_ids(&self, mut ids: Vec<Id>, erased: Vec<Id>, dry_run: bool) -> Result<Forgotten> {
+    pub(super) fn erase_ids(
+        &self,
+        mut ids: Vec<Id>,
+        erased: Vec<Id>,
+        edits: Edits,
+        dry_run: bool,
+    ) -> Result<Forgotten> {
         let mut result = report(ids.len() as u64, dry_run);
         result.claims = self.claims_citing(&ids)?;
+        result.rejected = self.reject_relays_of(&ids, dry_run)?;
         if dry_run {
             result.preview = entries(self.store().by_id(&self.name, &ids[..ids.len().min(PREVIEW_ENTRIES)])?);
             return Ok(result);
@@ -119,7 +137,7 @@ impl Space {
         ids.reverse();
         ids.extend(erased);
         let at = self.memory.time(None)?;
-        let erasure = |&target: &Id| self.erasure(target, at);
+        let erasure = |&target: &Id| self.erasure(Erasure { target, keep_edits: edits == Edits::Stay }, at);
         self.take_out(&ids, |ids| {
             self.store().append(&self.name, &ids.iter().map(erasure).collect::<Vec<_>>()).map(drop)
         })?;
@@ -137,14 +155,46 @@ impl Space {
             return Err(Error::new(ErrorKind::NotFound, message));
         }
         let claims = self.claims_citing(&ids)?;
+        let rejected = self.reject_relays_of(&ids, dry_run)?;
         if !dry_run {
             self.take_out(&ids, |ids| self.store().remove(&self.name, ids))?;
         }
-        Ok(Undone { removed: ids.len() as u64, claims, dry_run })
+        Ok(Undone { removed: ids.len() as u64, claims, rejected, dry_run })
     }
 
-    pub(super) fn erasure(&self, target: Id, at: SaidAt) -> Record {
-        self.record(Erasure::id_for(target), Source::User, at, Body::Erasure(Erasure { target }), None)
+    pub(super) fn erasure(&self, erasure: Erasure, at: SaidAt) -> Record {
+        self.record(Erasure::id_for(erasure.target), Source::User, at, Body::Erasure(erasure), None)
+    }
+
+    /// Erases the later versions of those of `ids` that were forgotten, and counts them. A merge can bring an
+    /// edit that the forgetting store never saw, before or after its erasure.
+    pub(super) fn erase_edits_of(&self, mut ids: Vec<Id>) -> Result<u64> {
+        let mut count = 0;
+        while !ids.is_empty() {
+            let chunk = ids.split_off(ids.len().saturating_sub(CHUNK));
+            let erasure_ids: Vec<Id> = chunk.into_iter().map(Erasure::id_for).collect();
+            let orders: HashMap<Id, Record> = (self.store().by_id(&self.name, &erasure_ids)?.into_iter())
+                .filter_map(|Stored { record, .. }| match record.body {
+                    Body::Erasure(Erasure { target, keep_edits: false }) => Some((target, record)),
+                    _ => None,
+                })
+                .collect();
+            let mut erasures = Vec::new();
+            for Stored { record, .. } in
+                self.store().linked_to(&self.name, &Vec::from_iter(orders.keys().copied()))?
+            {
+                let Some(order) = record.entry().and_then(|edit| orders.get(&edit.replaces?)) else {
+                    continue;
+                };
+                // A copy of the first erasure, so that every store writes the same record.
+                let body = Body::Erasure(Erasure { target: record.id, keep_edits: false });
+                erasures.push(Record { id: Erasure::id_for(record.id), body, ..order.clone() });
+                ids.push(record.id);
+            }
+            count += erasures.len() as u64;
+            self.append(&erasures)?;
+        }
+        Ok(count)
     }
 
     fn forget_all(&self, dry_run: bool) -> Result<Forgotten> {

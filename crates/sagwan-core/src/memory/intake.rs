@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::Space;
 use crate::Result;
 use crate::import::{ImportOptions, ImportReport, Tally};
-use crate::ledger::{Body, Erasure, Id, Record, Source};
+use crate::ledger::{Body, Erasure, Id, Kind, Record, Source};
 use crate::store::Appended;
 
 /// Some thousands of short entries: enough to share the cost of a sync, and few for another writer to wait on.
@@ -25,6 +25,9 @@ pub(super) struct Intake<'a> {
     names_the_user: bool,
     /// The batches in which the user's lines are external.
     mistaken: BTreeSet<String>,
+    /// The records that the import erases or replaces.
+    targets: HashSet<Id>,
+    has_erasures: bool,
 }
 
 impl<'a> Intake<'a> {
@@ -43,17 +46,28 @@ impl<'a> Intake<'a> {
             rehearsed: options.dry_run.then(Tally::new),
             names_the_user: !options.me.is_empty(),
             mistaken: BTreeSet::new(),
+            targets: HashSet::new(),
+            has_erasures: false,
         }
     }
 
     pub fn push(&mut self, record: Record) -> Result<()> {
         self.pending_bytes += record.footprint();
+        self.has_erasures |= record.kind() == Kind::Erasure;
+        self.targets.extend(match &record.body {
+            Body::Erasure(erasure) => Some(erasure.target),
+            Body::Entry(entry) => entry.replaces,
+            _ => None,
+        });
         self.pending.push(record);
         if self.pending_bytes < TRANSACTION_BYTES { Ok(()) } else { self.commit() }
     }
 
     pub fn finish(mut self) -> Result<()> {
         self.commit()?;
+        if self.rehearsed.is_none() {
+            self.complete_erasures()?;
+        }
         let report = self.report;
         report.skipped = report.known + report.erased + report.conflicts + report.bad + report.dropped;
         report.warnings.extend(self.mistaken.iter().map(|batch| {
@@ -68,6 +82,23 @@ impl<'a> Intake<'a> {
                 "conflicts: {count} with a known id or key but other content, the first being {first}. What was \
                  stored stands; to keep both, give the new one another key"
             ));
+        }
+        Ok(())
+    }
+
+    /// Carries erasures on to the edits that only one side of a merge held, and to the notes.
+    fn complete_erasures(&mut self) -> Result<()> {
+        let edits = self.space.erase_edits_of(self.targets.drain().collect())?;
+        if edits > 0 {
+            self.report
+                .warnings
+                .push(format!("later versions of forgotten entries were erased too: {edits}"));
+        }
+        if edits > 0 || self.has_erasures {
+            let (_, missed) = self.space.refresh_notes(&self.space.notes_places()?);
+            self.report
+                .warnings
+                .extend(missed.iter().map(|place| format!("erased text may remain in {place}")));
         }
         Ok(())
     }
@@ -92,6 +123,8 @@ impl<'a> Intake<'a> {
         let report = &mut *self.report;
         for (record, outcome) in records.into_iter().zip(outcomes) {
             count(report, outcome);
+            report.restored +=
+                u64::from(outcome == Appended::Added && record.batch.as_deref() != Some(self.batch));
             if outcome == Appended::Differs && report.conflicting.len() < LISTED_CONFLICTS {
                 report.conflicting.push(record.id);
             }

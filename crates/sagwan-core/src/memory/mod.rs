@@ -25,6 +25,7 @@ mod notes;
 mod open;
 mod recall;
 mod redact;
+mod relays;
 mod review;
 mod scratch;
 mod show;

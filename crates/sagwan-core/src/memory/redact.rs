@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Forgotten, Space};
-use crate::ledger::{Body, Entry, Id, Kind, Record};
+use crate::ledger::{Body, Entry, Erasure, Id, Kind, Record};
 use crate::{Error, ErrorKind, Result};
 
 const MARK: &str = "[redacted]";
@@ -62,13 +62,16 @@ impl Space {
         let ids: Vec<Id> = old.iter().map(|stored| stored.record.id).collect();
         let erased = self.erasing(dry_run, || {
             let claims = self.claims_citing(&ids)?;
+            let rejected = self.reject_relays_of(&ids, dry_run)?;
             if !dry_run {
                 // One transaction, so that there is never both or neither.
                 let at = self.memory.time(None)?;
-                records.extend(ids.iter().map(|&id| self.erasure(id, at)));
+                records.extend(
+                    ids.iter().map(|&id| self.erasure(Erasure { target: id, keep_edits: false }, at)),
+                );
                 self.append(&records)?;
             }
-            Ok(Forgotten { forgotten: ids.len() as u64, claims, dry_run, ..Forgotten::default() })
+            Ok(Forgotten { forgotten: ids.len() as u64, claims, rejected, dry_run, ..Forgotten::default() })
         })?;
         Ok(Redacted { entry: entry.ok_or_else(|| self.no_record(id))?, redacted: blot.found, erased })
     }

@@ -106,7 +106,7 @@ impl Space {
         let new_phrases = &Mentions::wanted(&tail) - &reading.phrases;
         let vouchable = mentions.outside();
         let search = |mentions: &mut Mentions, phrases: &BTreeSet<String>, sources: &[Source], after| {
-            self.search(mentions, phrases, sources, after, head.seq)
+            self.search(mentions, phrases, sources, after, Some(head.seq))
         };
         search(&mut mentions, &reading.phrases, &[Source::Tool, Source::External], after)?;
         search(&mut mentions, &new_phrases, &[Source::Tool, Source::External], 0)?;
@@ -126,25 +126,20 @@ impl Space {
         Ok(reading)
     }
 
-    fn search(
+    pub(super) fn search(
         &self,
         mentions: &mut Mentions,
         phrases: &BTreeSet<String>,
         sources: &[Source],
         after: Seq,
-        through: Seq,
+        through: Option<Seq>,
     ) -> Result<()> {
         if phrases.is_empty() {
             return Ok(());
         }
         let finder = Finder::new(phrases)?;
-        let scan = Scan {
-            after,
-            through: Some(through),
-            kinds: vec![Kind::Entry],
-            sources: sources.to_vec(),
-            ..Scan::default()
-        };
+        let scan =
+            Scan { after, through, kinds: vec![Kind::Entry], sources: sources.to_vec(), ..Scan::default() };
         self.store().each(&self.name, &scan, |stored| {
             mentions.observe(&finder, &stored.record);
             Ok(())

@@ -223,13 +223,14 @@ replies:
     properties:
       forgotten: *count
       claims: *count
+      rejected: *count
       dry_run: *flag
       preview: *entries
       out_of_reach: &texts {type: array, items: *text}
   undo_import:
     type: object
     required: [removed, claims, dry_run]
-    properties: {removed: *count, claims: *count, dry_run: *flag}
+    properties: {removed: *count, claims: *count, rejected: *count, dry_run: *flag}
   import:
     type: object
     required: [added, skipped, batch, format, dry_run, sources, warnings, files]
@@ -241,6 +242,7 @@ replies:
       conflicts: *count
       bad: *count
       dropped: *count
+      restored: *count
       ignored: *count
       batch: *maybe_text
       format: *maybe_text

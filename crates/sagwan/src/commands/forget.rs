@@ -63,6 +63,7 @@ pub fn print_forgotten(out: &mut Out, result: &Forgotten) -> Result<()> {
         write!(out, ", and {} citing claim{}", result.claims, plural(result.claims))?;
     }
     writeln!(out, ".")?;
+    print_rejected(out, result.rejected, result.dry_run)?;
     for note in &result.notes {
         writeln!(out, "Brought up to date: {note}")?;
     }
@@ -70,4 +71,12 @@ pub fn print_forgotten(out: &mut Out, result: &Forgotten) -> Result<()> {
         writeln!(out, "Copies may remain in:\n- {}", result.out_of_reach.join("\n- "))?;
     }
     Ok(())
+}
+
+pub fn print_rejected(out: &mut Out, count: u64, dry_run: bool) -> Result<()> {
+    if count == 0 {
+        return Ok(());
+    }
+    let verb = if dry_run { "Would reject" } else { "Rejected" };
+    writeln!(out, "{verb} the pending claims that an agent relayed from there: {count}.")
 }

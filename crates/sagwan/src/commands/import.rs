@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use sagwan_core::{DayOrder, ImportFormat, ImportReport, Source};
 
+use super::forget::print_rejected;
 use crate::context::Context;
 use crate::exclusions::Exclusions;
 use crate::output::{Out, one_line, tell};
@@ -16,7 +17,8 @@ const FILES_SHOWN: usize = 20;
 /// Bring in a history from files, folders or archives
 #[derive(Args)]
 #[command(after_help = "\
-Importing a file again adds only what is new.
+Importing a file again adds only what is new. Merging an export cannot be undone, and carries out its erasures:
+see it first with --dry-run.
 
 Examples:
   sagwan import history.jsonl
@@ -69,11 +71,13 @@ impl Import {
         if let Some(batch) = &self.undo {
             let undone = space.undo_batch(batch, self.dry_run)?;
             let verb = if self.dry_run { "Would take" } else { "Took" };
-            return context.print(&undone, |out| match undone.claims {
-                0 => writeln!(out, "{verb} out {}.", undone.removed),
-                claims => {
-                    writeln!(out, "{verb} out {}, and the claims that cite them ({claims}).", undone.removed)
+            return context.print(&undone, |out| {
+                write!(out, "{verb} out {}", undone.removed)?;
+                if undone.claims > 0 {
+                    write!(out, ", and the claims that cite them ({})", undone.claims)?;
                 }
+                writeln!(out, ".")?;
+                print_rejected(out, undone.rejected, self.dry_run)
             });
         }
         let mut options = Exclusions::load()?.import_options();
@@ -133,6 +137,13 @@ pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
     }
     if report.undated > 0 && report.added > 0 {
         writeln!(out, "No time is given for {}; the time of the import stands in.", report.undated)?;
+    }
+    if report.restored > 0 {
+        let count = report.restored;
+        writeln!(
+            out,
+            "Records of an export keep their first batches, so --undo cannot take back a merge: {count}."
+        )?;
     }
     match &report.batch {
         Some(batch) => writeln!(out, "To take it back: sagwan import --undo {batch}"),

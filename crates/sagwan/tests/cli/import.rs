@@ -66,3 +66,12 @@ fn an_import_that_is_killed_midway_is_completed_by_running_it_again() {
     assert!(report["known"].as_u64().unwrap() > 0);
     assert_eq!(scratch.ok(&["export"]).lines().count(), LINES);
 }
+
+#[test]
+fn a_merge_says_that_it_cannot_be_undone() {
+    let scratch = Scratch::new();
+    assert!(!succeeded(scratch.pipe(&["import", "-"], history(2))).contains("merge"));
+    scratch.file("export.jsonl", scratch.ok(&["export"]));
+    let said = scratch.ok(&["import", "export.jsonl", "--space", "other", "--dry-run"]);
+    assert!(said.contains("cannot take back a merge: 2"), "{said}");
+}

@@ -1,6 +1,6 @@
 //! An export restores a space, and two exports merge in either order.
 
-use sagwan_core::{Channel, ErrorKind, NewClaim, Selection, Source, Verb};
+use sagwan_core::{Channel, ErrorKind, Expiry, NewClaim, Selection, Source, Verb};
 
 use super::*;
 use crate::scratch::{Scratch, said};
@@ -104,4 +104,44 @@ fn an_imported_entry_cannot_replace_one_from_a_higher_source() {
         |source| format!("{{\"text\":\"Rent is 90\",\"source\":\"{source}\",\"replaces\":\"{id}\"}}\n");
     import(&space, "a", edit("tool") + &edit("user"));
     assert_eq!(columns(&space, &["source", "replaces"])[1..], ["tool|".to_owned(), format!("user|{id}")]);
+}
+
+/// A space with an entry and two edits of it, a day apart.
+fn edited() -> Space {
+    let (space, mut last) = (empty_space(), None);
+    for day in 5..8 {
+        let mut version = said(&format!("plumquartz {day}"), &format!("2026-03-0{day}T00:00Z"));
+        version.replaces = last;
+        last = Some(space.add(version).expect("it is stored").id);
+    }
+    space
+}
+
+#[test]
+fn an_erasure_takes_the_edits_that_only_the_other_store_holds_in_either_order() {
+    let forgetting = empty_space();
+    let first = forgetting.add(said("plumquartz 5", "2026-03-05T00:00Z")).unwrap().id;
+    forgetting.forget(&Selection::Ids(vec![first]), false).unwrap();
+    let (erased, edits) = (export(&forgetting), export(&edited()));
+
+    let merged = [[&erased, &edits], [&edits, &erased]].map(|exports| {
+        let scratch = Scratch::new();
+        for export in exports.iter().chain(&exports) {
+            import(&scratch.space(), "backup", export);
+            assert!(*export != exports[1] || !scratch.on_disk().contains("plumquartz"));
+        }
+        sorted(&scratch.space())
+    });
+    assert_eq!(merged[0], merged[1]);
+    assert_eq!(merged[0].len(), 3);
+}
+
+#[test]
+fn the_expiry_of_an_old_version_leaves_its_edits_in_a_merge_too() {
+    let (expired, other) = (edited(), edited());
+    expired.expire(&Expiry::before("2026-03-05T12:00Z".parse().unwrap()), false).unwrap();
+    for space in [other, empty_space()] {
+        import(&space, "backup", export(&expired));
+        assert_eq!(columns(&space, &["text"]), ["plumquartz 6", "plumquartz 7", ""]);
+    }
 }
