@@ -129,8 +129,8 @@ impl BlockWriter {
             to: day_number(date.period.to),
         }));
         let cues = Cues::of(text).with(Cue::Dated, !dates.is_empty());
-        let fingerprint =
-            label(Some(&document)) ^ u32::from(cues.has(Cue::Negation)) ^ ((record.source as u32) << 1);
+        let mood = u32::from(cues.has(Cue::Negation)) | u32::from(cues.has(Cue::Question)) << 1;
+        let fingerprint = label(Some(&document)) ^ mood ^ ((record.source as u32) << 2);
         for marker in markers(record.source, cues) {
             document.push_str(&marker.term());
             document.push(' ');

@@ -7,11 +7,11 @@ use super::chains::{self, Link};
 use super::nominees::nominees;
 use super::page::Page;
 use super::query::Query;
-use super::ranking::Ranking;
+use super::ranking::{Candidate, Ranking};
 use super::updates::Updates;
 use super::view::Passage;
 use crate::Result;
-use crate::index::{RowId, each_term};
+use crate::index::{Cue, RowId, each_term};
 
 /// The characters that a line costs beyond its text.
 const LINE: f32 = 25.0;
@@ -110,6 +110,16 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     if let Some(least) = request.min_relevance.filter(|&least| least > 0.0) {
         let relevant: Vec<RowId> =
             ranking.relevances().filter(|&(_, relevance)| relevance >= least).map(|(id, _)| id).collect();
+        // The same question asked before tells the agent nothing, and nor does anything said twice.
+        let is_echo = |c: &&Candidate| {
+            c.evidence.row.cues.has(Cue::Question)
+                && c.evidence.coverage > 0.8
+                && usize::from(c.evidence.row.terms) <= ranking.query.words.len()
+        };
+        let mut said: HashSet<u32> =
+            ranking.candidates.iter().filter(is_echo).map(|echo| echo.evidence.row.fingerprint).collect();
+        turns.retain(|turn| said.insert(view.row(turn.id).fingerprint));
+        let best = turns.first().map_or(best, |first| first.score.min(best));
         turns.retain(|turn| turn.score >= best - BEARING || relevant.contains(&turn.id));
     }
 
