@@ -97,6 +97,9 @@ pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
             open.extend(links_from(ranking, &referrer)?);
         }
     }
+    // A start that leads nowhere is no chain, and keeps the place that its score gives it.
+    let referrers: HashSet<RowId> = links.iter().filter_map(|link| link.from).collect();
+    links.retain(|link| link.from.is_some() || referrers.contains(&link.to));
     Ok(links)
 }
 
@@ -119,7 +122,7 @@ fn links_from(ranking: &Ranking<'_>, referrer: &Referrer) -> Result<Vec<(Link, V
         }
     }
     tried.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.count.cmp(&b.0.count)));
-    let thinness = |most: f32| (most / referrer.names.len() as f32).min(1.0).powi(3);
+    let thinness = |most: f32| (most / referrer.names.len() as f32).min(1.0).powi(6);
     let mut links = Vec::new();
     for (name, plausibility) in tried.into_iter().take(NAMES_TRIED) {
         let plausibility = plausibility * thinness(if name.marked { 2.0 * THIN } else { THIN });

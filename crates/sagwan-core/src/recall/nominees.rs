@@ -31,7 +31,7 @@ pub(super) fn nominees(ranking: &Ranking<'_>) -> Vec<RowId> {
 fn may_imply(ranking: &Ranking<'_>) -> bool {
     let query = ranking.query;
 
-    let is_answered = ranking.candidates.first().is_some_and(|best| best.evidence.matched >= 5.0);
+    let is_answered = ranking.candidates.first().is_some_and(|best| best.evidence.matched >= 3.0);
     !is_answered
         && !query.names_speaker
         && query.periods.iter().all(|period| period.to >= ranking.view.today())
@@ -39,7 +39,7 @@ fn may_imply(ranking: &Ranking<'_>) -> bool {
 
 /// However many passages say the old thing, the latest that corrects them has to be heard.
 fn last_word(users: &[&Evidence<'_>]) -> Option<RowId> {
-    let nearest = users.iter().map(|evidence| evidence.own.meaning).fold(2.0, f32::max);
+    let nearest = users.iter().map(|evidence| evidence.own.meaning).fold(4.0, f32::max);
     let answers =
         |evidence: &Evidence<'_>| evidence.own.words >= 0.6 || evidence.own.meaning >= 0.85 * nearest;
     let changes = users.iter().filter(|evidence| evidence.row.cues.has(Cue::Change) && answers(evidence));
