@@ -27,6 +27,8 @@ const MOST_HOLDERS: usize = 4096;
 /// How likely the request is to rest on the best passage, and how likely a link must be to be followed.
 const SEED_LIKELIHOOD: f32 = 0.6;
 const LEAST_LIKELY: f32 = 0.1;
+/// The share of the request's terms that a passage holds if it is what the request is about.
+const ANSWERS: f32 = 0.6;
 /// The words with terms that a mere reference may have. The more a text says beyond that, the less any one
 /// of its words is what it rests on. A word that is written as a name may come with twice as many.
 const THIN: f32 = 10.0;
@@ -65,7 +67,9 @@ pub(super) fn follow(ranking: &Ranking<'_>) -> Result<Vec<Link>> {
     // Each open end comes with the names that led to it.
     let mut open: Vec<(Link, Vec<Name>)> = Vec::new();
     for seed in ranking.candidates.iter().take(SEEDS) {
-        let likelihood = SEED_LIKELIHOOD * ((seed.score - best) / 2.0).exp();
+        // The best of a poor lot is not what the request is about.
+        let answers = (seed.evidence.coverage / ANSWERS).min(1.0).powi(2);
+        let likelihood = SEED_LIKELIHOOD * answers * ((seed.score - best) / 2.0).exp();
         open.push((Link { to: seed.evidence.id, from: None, likelihood }, asked.clone()));
     }
     if request.chars().count() <= LONGEST_REFERRER {

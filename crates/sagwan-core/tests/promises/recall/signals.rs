@@ -18,8 +18,9 @@ pub fn needs_in(space: &Space, signal: &str, text: &str, wanted: &str, chars: us
     let mut asked = request(text, chars);
     asked.now = Some("2025-12-01".parse().expect("a time"));
     asked.scope = Some("acme/api".to_owned());
-    // Following a rare word of the request would find some of these entries by itself.
-    asked.without = vec!["chains".to_owned()];
+    // These steps would find some of the entries by themselves.
+    asked.without =
+        ["chains", "implied"].into_iter().filter(|&step| step != signal).map(str::to_owned).collect();
     let with = recall(space, &asked).context;
     asked.without.push(signal.to_owned());
     let without = recall(space, &asked).context;
