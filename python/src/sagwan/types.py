@@ -110,6 +110,7 @@ class Found(Entry):
 
 class EntryPage(TypedDict):
     entries: list[Entry]
+    replaced: NotRequired[list[str]]
     next: str | None
 
 
@@ -171,6 +172,7 @@ class Imported(TypedDict):
     skipped: int
     batch: str | None
     format: str | None
+    other_speakers: NotRequired[list[str]]
     warnings: list[str]
     preview: NotRequired[list[Entry]]
 

@@ -42,6 +42,9 @@ pub struct ImportReport {
     pub undated: u64,
     /// The ids of the first hundred conflicts.
     pub conflicting: Vec<Id>,
+    /// In a chat, the first of the speakers who were not taken for the user.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_speakers: Vec<String>,
     /// What the user should know of.
     pub warnings: Vec<String>,
     /// The files that were read.

@@ -12,6 +12,7 @@ use crate::{Error, Event, Result};
 
 /// An import up to this size is kept in memory from its check, and so is parsed only once.
 const MAX_HELD_BYTES: usize = 64 << 20;
+const LISTED_SPEAKERS: usize = 100;
 
 impl Space {
     /// Imports files, folders and archives, each file in whatever format it is.
@@ -123,6 +124,7 @@ impl Run<'_> {
         if !met_user && !others.is_empty() {
             report.warnings.push(self.nobody_is_the_user(&others)?);
         }
+        report.other_speakers = others.into_iter().take(LISTED_SPEAKERS).collect();
         if seen == 0 && report.bad == 0 && self.options.resume_at == 0 {
             report.warnings.push("no message was found".to_owned());
         }

@@ -1,11 +1,13 @@
 //! Paging through entries and spaces.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::filter::fold;
 use super::{Filter, Memory, Space};
-use crate::ledger::{Entry, Kind, SpaceName};
+use crate::ledger::{Entry, Id, Kind, SpaceName};
 use crate::store::{Order, Place};
 use crate::{Error, Result};
 
@@ -50,6 +52,9 @@ impl Page {
 pub struct EntryPage {
     /// The entries, by the time said.
     pub entries: Vec<Entry>,
+    /// Those of them that a later version replaces, whether or not that version is on the page.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub replaced: BTreeSet<Id>,
     /// The cursor of the next page, if there is one.
     pub next: Option<String>,
 }
@@ -88,13 +93,13 @@ impl Space {
         let (mut entries, mut bytes, mut reached) = (Vec::new(), 0, None::<Place>);
         loop {
             let found = self.store().read(&self.name, &scan)?;
-            let Some(last) = found.last() else { return Ok(EntryPage { entries, next: None }) };
+            let Some(last) = found.last() else { return self.entry_page(entries, None) };
             scan.resume_after(last);
             scan.limit = Some(SEARCH_STEP);
             for stored in found.into_iter().filter(|stored| selects(&stored.record)) {
                 if entries.len() == page.limit || bytes >= PAGE_BYTES {
                     let next = reached.map(|place| format!("{:x}.{:x}", place.micros, place.seq));
-                    return Ok(EntryPage { entries, next });
+                    return self.entry_page(entries, next);
                 }
                 reached = Some(stored.place());
                 bytes += stored.record.entry().map_or(0, |entry| entry.text.len());
@@ -102,9 +107,14 @@ impl Space {
             }
         }
     }
-}
 
-impl Space {
+    fn entry_page(&self, entries: Vec<Entry>, next: Option<String>) -> Result<EntryPage> {
+        let ids: Vec<Id> = entries.iter().map(|entry| entry.id).collect();
+        let linked = self.store().linked_to(&self.name, &ids)?;
+        let replaced = linked.iter().filter_map(|later| later.record.entry()?.replaces).collect();
+        Ok(EntryPage { entries, replaced, next })
+    }
+
     /// What [`Memory::spaces`] gives if this is the only space, for a caller who may know of no other.
     pub fn alone(&self, search: &str, page: &Page) -> Result<SpacePage> {
         let name = self.name.as_str();

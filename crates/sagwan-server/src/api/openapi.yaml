@@ -203,6 +203,7 @@ replies:
     required: [entries, next]
     properties:
       entries: &entries {type: array, items: *entry}
+      replaced: {type: array, items: *id, description: The entries of this page that a later version replaces.}
       next: *next
   show:
     type: object
@@ -250,6 +251,7 @@ replies:
       sources: *counts
       undated: *count
       conflicting: *ids
+      other_speakers: {type: array, items: *text, description: "In a chat, speakers who were not taken for the user."}
       warnings: *texts
       files:
         type: array
