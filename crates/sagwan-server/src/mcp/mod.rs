@@ -1,6 +1,7 @@
 //! MCP, on stdio and streamable HTTP, in the generations with and without a handshake.
 
 mod http;
+mod line;
 mod stdio;
 mod tools;
 

@@ -49,9 +49,9 @@ fn mcp_ends_when_its_input_does_whether_or_not_it_was_greeted() {
 }
 
 #[test]
-fn mcp_goes_on_after_bad_lines_and_answers_all_that_came_before_the_end() {
+fn mcp_goes_on_after_bad_calls_and_answers_all_that_came_before_the_end() {
     let scratch = Scratch::new();
-    let mut input = opening() + "not json\n" + r#"{"jsonrpc": "2.0", "id": 1, "method": "no/such"}"# + "\n";
+    let mut input = opening() + r#"{"jsonrpc": "2.0", "id": 1, "method": "no/such"}"# + "\n";
     input += &call(2, "forget", json!({}));
     input += &call(3, "remember", json!({ "text": 5 }));
     input += &call(4, "remember", json!({ "text": "heron-52" }));
@@ -64,6 +64,32 @@ fn mcp_goes_on_after_bad_lines_and_answers_all_that_came_before_the_end() {
     assert_eq!([&replies[1]["error"]["code"], &replies[2]["error"]["code"]], [-32601, -32602]);
     assert_eq!(replies[3]["result"]["isError"], true);
     assert!(replies[5].to_string().contains("agent: heron-52"), "{output}");
+}
+
+#[test]
+fn mcp_refuses_a_line_that_it_cannot_read_under_its_id_and_goes_on() {
+    let scratch = Scratch::new();
+    let remember = |id, text: &str| call(id, "remember", json!({ "text": "TEXT" })).replace("\"TEXT\"", text);
+    let mut input = opening() + "not json\n\r\n";
+    input += &remember(1, r#""half a pair: \ud83d""#);
+    input += &remember(2, &format!("{}{}", "[".repeat(5000), "]".repeat(5000)));
+    input += &remember(3, &format!("\"{}\"", "a".repeat(33 << 20)));
+    input += "{\"id\": 4}\n";
+    // Neither a notification nor an answer is answered.
+    input += "{\"method\": \"notifications/progress\"}\n{\"id\": 9, \"error\": oops}\n";
+    input += remember(5, "\"the last line has no line feed\"").trim_end();
+
+    let output = succeeded(scratch.pipe(&["mcp"], input));
+    let outcome = |line| {
+        let reply: Value = serde_json::from_str(line).unwrap();
+        (reply["id"].as_u64(), reply["error"]["code"].as_i64())
+    };
+    let mut outcomes: Vec<_> = output.lines().map(outcome).collect();
+    outcomes.sort_unstable();
+    let (unparsed, invalid) = (Some(-32700), Some(-32600));
+    let numbered = (0..).map(Some).zip([None, unparsed, unparsed, invalid, invalid, None]);
+    assert_eq!(outcomes, [(None, unparsed)].into_iter().chain(numbered).collect::<Vec<_>>(), "{output}");
+    assert_eq!(scratch.json(&["stats"])["entries"], 1);
 }
 
 #[test]
