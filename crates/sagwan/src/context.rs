@@ -1,17 +1,17 @@
 //! What every command starts from: the global options, the environment, and the memory that they name.
 
 use std::cell::OnceCell;
-use std::env::{self, VarError};
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use jiff::tz::TimeZone;
 use sagwan_core::{Channel, Config, Memory, Source, Space};
 use serde::Serialize;
 
-use crate::events;
+use crate::environment::{self, variable};
 use crate::output::Out;
+use crate::{events, folders};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
@@ -52,8 +52,7 @@ impl Context {
 
     /// The configuration that the options and the environment ask for.
     pub fn config(&self) -> Result<Config> {
-        let config = Config::new(self.store()?).zone(self.zone()).on_event(events::listener());
-        crate::models::configure(crate::store::configure(config)?)
+        environment::configure(Config::new(self.store()?).zone(self.zone()).on_event(events::listener()))
     }
 
     /// The memory, opened at the first call.
@@ -120,18 +119,9 @@ impl Context {
         if let Some(store) = self.named_store()? {
             return Ok(store);
         }
-        directories::ProjectDirs::from("", "", "sagwan")
-            .and_then(|folders| folders.data_local_dir().to_str().map(str::to_owned))
+        folders::data()
+            .and_then(|folder| folder.to_str().map(str::to_owned))
             .context("this user has no data folder: name a store with --store or SAGWAN_STORE")
-    }
-}
-
-/// An environment variable. An empty one counts as unset.
-pub fn variable(name: &str) -> Result<Option<String>> {
-    match env::var(name) {
-        Ok(value) => Ok(Some(value).filter(|value| !value.is_empty())),
-        Err(VarError::NotPresent) => Ok(None),
-        Err(VarError::NotUnicode(_)) => bail!("{name} is not valid UTF-8"),
     }
 }
 

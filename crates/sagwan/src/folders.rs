@@ -1,4 +1,4 @@
-//! This user's folders, where Sagwan keeps what belongs to no store.
+//! This user's folders, and Sagwan's places in them.
 
 use std::path::{Path, PathBuf};
 
@@ -11,14 +11,28 @@ pub fn home() -> Result<PathBuf> {
     Ok(BaseDirs::new().context(NO_HOME)?.home_dir().to_owned())
 }
 
+fn own() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "sagwan")
+}
+
+/// For the default store.
+pub fn data() -> Option<PathBuf> {
+    Some(own()?.data_local_dir().to_owned())
+}
+
+/// For files of one kind that can be fetched or computed again.
+pub fn cache(kind: &str) -> Option<PathBuf> {
+    Some(own()?.cache_dir().join(kind))
+}
+
 /// For files that the user edits.
 pub fn config() -> Result<PathBuf> {
-    Ok(ProjectDirs::from("", "", "sagwan").context(NO_HOME)?.config_dir().to_owned())
+    Ok(own().context(NO_HOME)?.config_dir().to_owned())
 }
 
 /// For files that Sagwan keeps for itself, and can do without.
 pub fn state() -> Result<PathBuf> {
-    let folders = ProjectDirs::from("", "", "sagwan").context(NO_HOME)?;
+    let folders = own().context(NO_HOME)?;
     Ok(folders.state_dir().map_or_else(|| folders.data_local_dir().join("state"), Path::to_owned))
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use sagwan_core::llm::{Client, Meter, Settings};
 
-use crate::context::variable;
+use crate::environment::variable;
 
 #[derive(Args)]
 #[command(next_help_heading = "Language model")]

@@ -3,6 +3,7 @@
 mod agents;
 mod commands;
 mod context;
+mod environment;
 mod events;
 mod exclusions;
 mod finding;
@@ -10,11 +11,9 @@ mod folders;
 mod hook;
 mod input;
 mod llm;
-mod models;
 mod output;
 mod scope;
 mod settings;
-mod store;
 
 use std::process::ExitCode;
 
@@ -34,7 +33,7 @@ Environment:
   SAGWAN_STORE    the default of --store
   SAGWAN_SPACE    the default of --space
   SAGWAN_CEILING  the highest source that a write may have: user (default), agent, tool or external
-  SAGWAN_MODEL    the embedding model: a hub name, a folder, or none for keywords alone (see download --help)";
+  SAGWAN_MODEL    the embedding model: a hub name, a folder, or none for keywords alone";
 
 /// Long-term memory for AI agents, with no API key and no daemon.
 #[derive(Parser)]

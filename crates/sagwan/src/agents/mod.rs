@@ -14,7 +14,7 @@ use sagwan_core::ImportFormat;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::context::variable;
+use crate::environment::variable;
 use crate::finding::{Finding, Status};
 use crate::settings::Change;
 use crate::{folders, hook};

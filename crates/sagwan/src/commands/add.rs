@@ -1,12 +1,11 @@
 //! `add`.
 
-use std::io::{self, Read};
-
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result};
 use clap::Args;
 use sagwan_core::{NewEntry, Source, WrittenTime};
 
 use crate::context::Context;
+use crate::input::text_or_stdin;
 use crate::output::tell;
 
 /// Remember one message, word for word
@@ -48,7 +47,7 @@ pub struct Add {
 impl Add {
     pub fn run(self, context: &Context) -> Result<()> {
         let space = context.space()?;
-        let mut entry = NewEntry::new(if self.text == "-" { read_stdin()? } else { self.text });
+        let mut entry = NewEntry::new(text_or_stdin(self.text)?);
         entry.at = self.at;
         entry.source = self.source;
         entry.speaker = self.speaker;
@@ -67,18 +66,5 @@ impl Add {
             tell("This key and text were stored already.");
         }
         context.print(&added, |out| writeln!(out, "{}", added.id))
-    }
-}
-
-/// Reads all of stdin, as UTF-8 or as what its byte order mark says, but no further than the limit.
-pub(super) fn read_stdin() -> Result<String> {
-    // UTF-16 takes up to twice the bytes of the UTF-8 that the limit counts.
-    let most = 2 * NewEntry::MAX_BYTES + 2;
-    let mut bytes = Vec::new();
-    io::stdin().lock().take(most as u64 + 1).read_to_end(&mut bytes).context("cannot read stdin")?;
-    ensure!(bytes.len() <= most, "stdin holds more than the limit of 8 MiB for an entry: split it");
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(anyhow!("stdin is not UTF-8 text: convert it first, for example with iconv")),
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use sagwan_core::Page;
 
-use super::filter::{FilterArgs, print_entries};
+use super::filter::{FilterArgs, print_entries, print_entry};
 use crate::context::Context;
 use crate::output::{Out, one_line, tell};
 
@@ -61,7 +61,9 @@ impl List {
         page.newest_first = self.newest;
         let found = context.space()?.list(&self.filter.into(), &page)?;
         context.print(&found, |out| {
-            print_entries(out, &found.entries)?;
+            for entry in &found.entries {
+                print_entry(out, entry, found.replaced.contains(&entry.id))?;
+            }
             end_page(out, found.entries.is_empty(), found.next.as_deref())
         })
     }

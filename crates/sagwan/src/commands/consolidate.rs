@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
 use jiff::{Span, SpanRelativeTo};
 use sagwan_core::llm::{Client, FailureKind, Spent};
 use sagwan_core::{Channel, ConsolidateOptions, Consolidated, ConsolidationEstimate, Page, Source, Space};
 use serde::Serialize;
 
+use super::from_one_to;
 use crate::context::Context;
 use crate::llm::LlmArgs;
 use crate::output::{Out, one_line, tell};
@@ -229,10 +229,6 @@ fn print_report(out: &mut Out, Done { space, report, spent }: &Done<'_>) -> Resu
 
 fn dollars(usd: Option<f64>) -> String {
     usd.map_or("unknown (no price for this model: see --prices)".to_owned(), |usd| format!("${usd:.4}"))
-}
-
-fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
-    (1..=most).into()
 }
 
 fn parse_pause(text: &str) -> Result<Duration> {

@@ -1,18 +1,16 @@
 //! `dates`.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::Args;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use sagwan_core::{Period, WrittenTime, find_dates};
 use serde::{Deserialize, Serialize};
 
-use super::add::read_stdin;
 use crate::context::Context;
+use crate::input::{read_batch, text_or_stdin};
 use crate::output::{Out, one_line};
 
 /// Show the date phrases in a text, and the days that they mean
@@ -55,10 +53,9 @@ impl Dates {
     pub fn run(self, context: &Context) -> Result<()> {
         let (at, zone) = (self.at.unwrap_or_else(|| Timestamp::now().into()), context.zone());
         if let Some(path) = &self.batch {
-            return batch(path, at, &zone).with_context(|| path.display().to_string());
+            return batch(path, at, &zone);
         }
-        let text = self.text.unwrap_or_default();
-        let found = find(&if text == "-" { read_stdin()? } else { text }, at, &zone)?;
+        let found = find(&text_or_stdin(self.text.unwrap_or_default())?, at, &zone)?;
         context.print(&found, |out| {
             if found.dates.is_empty() {
                 writeln!(out, "No dates.")?;
@@ -77,20 +74,11 @@ fn find(text: &str, at: WrittenTime, zone: &TimeZone) -> Result<Found> {
 }
 
 fn batch(path: &Path, at: WrittenTime, zone: &TimeZone) -> Result<()> {
-    let input: Box<dyn BufRead> = if path == Path::new("-") {
-        Box::new(io::stdin().lock())
-    } else {
-        Box::new(BufReader::new(File::open(path)?))
-    };
+    let found = read_batch(path, |json| {
+        let line: Line = serde_json::from_str(json)?;
+        find(&line.text, line.at.unwrap_or(at), zone)
+    })?;
     let mut out = Out::new();
-    for (number, line) in (1..).zip(input.lines()) {
-        let place = || format!("line {number}");
-        let line = line.with_context(place)?;
-        let json = line.trim_start_matches('\u{feff}').trim();
-        if !json.is_empty() {
-            let line: Line = serde_json::from_str(json).with_context(place)?;
-            out.json(&find(&line.text, line.at.unwrap_or(at), zone).with_context(place)?)?;
-        }
-    }
+    found.iter().try_for_each(|found| out.json(found))?;
     out.flush()
 }

@@ -9,12 +9,13 @@ use clap::{Args, ValueEnum};
 use sagwan_core::{Event, ImportOptions, Memory, Pace, Request};
 use serde_json::json;
 
-use super::setup::offer;
 use crate::agents::{Agent, without_password};
-use crate::context::{Context, variable};
+use crate::context::Context;
+use crate::environment::variable;
 use crate::exclusions::Exclusions;
 use crate::finding::{Finding, Status};
 use crate::hook::journal::{self, Run};
+use crate::input::offer;
 use crate::output::one_line;
 
 /// How many of the hook's latest runs are looked at.

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::context::Context;
 
-/// Fetch and prepare the models now, instead of when recall first needs them
+/// Fetch and prepare the models now, instead of when they are first needed
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
-use clap::builder::RangedU64ValueParser;
 use clap::{Args, Subcommand, ValueEnum};
 use sagwan_core::{Config, Event};
 use sagwan_eval::{Options, Reader, Sharing, Suite, SuiteOptions, Volume};
 use serde_json::json;
 
-use crate::context::{Context, variable};
+use super::from_one_to;
+use crate::context::Context;
+use crate::environment::{models, variable};
 use crate::events;
 use crate::llm::LlmArgs;
 use crate::output::{one_line, tell};
@@ -210,7 +211,7 @@ impl Shared {
             Event::Progress { task, .. } if !task.starts_with("download") => {}
             event => store_events(event),
         });
-        let mut options = Options::new(&self.out, [""; 0], crate::models::configure(config)?);
+        let mut options = Options::new(&self.out, [""; 0], models::configure(config)?);
         (options.fresh, options.parallel, options.on_event) =
             (self.fresh, self.parallel, Arc::new(run_events));
         let built = std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok();
@@ -242,8 +243,4 @@ fn init(file: &Path, context: &Context) -> Result<()> {
         .with_context(|| format!("cannot create {}", file.display()))?;
     let name = file.display().to_string();
     context.print(&json!({"file": name}), |out| writeln!(out, "Wrote {name}. Try: sagwan eval run {name}"))
-}
-
-fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
-    (1..=most).into()
 }

@@ -63,14 +63,16 @@ fn parse_day(text: &str) -> Result<Day> {
         .ok_or_else(|| anyhow!("not a day: write it as YYYY-MM-DD, with no time"))
 }
 
-/// Prints a line for each entry: the start of its id, its time, its source and the start of its text.
 pub fn print_entries(out: &mut Out, entries: &[Entry]) -> Result<()> {
-    for entry in entries {
-        let speaker = entry.speaker.as_ref().map(|name| format!(" {name:.40}")).unwrap_or_default();
-        let more = if entry.text.chars().nth(SHOWN_CHARS).is_some() { "…" } else { "" };
-        let words = one_line(&format!("{speaker}: {:.SHOWN_CHARS$}{more}", entry.text));
-        let at = entry.at.to_string().replace('T', " ");
-        writeln!(out, "{:.12}  {at:.16}  {}{words}", entry.id.to_string(), entry.source)?;
-    }
-    Ok(())
+    entries.iter().try_for_each(|entry| print_entry(out, entry, false))
+}
+
+/// Prints one line: the start of the entry's id, its time, its source and the start of its text.
+pub fn print_entry(out: &mut Out, entry: &Entry, is_replaced: bool) -> Result<()> {
+    let speaker = entry.speaker.as_ref().map(|name| format!(" {name:.40}")).unwrap_or_default();
+    let more = if entry.text.chars().nth(SHOWN_CHARS).is_some() { "…" } else { "" };
+    let words = one_line(&format!("{speaker}: {:.SHOWN_CHARS$}{more}", entry.text));
+    let at = entry.at.to_string().replace('T', " ");
+    let mark = if is_replaced { "(replaced) " } else { "" };
+    writeln!(out, "{:.12}  {at:.16}  {mark}{}{words}", entry.id.to_string(), entry.source)
 }

@@ -30,6 +30,7 @@ mod stats;
 
 use anyhow::Result;
 use clap::Subcommand;
+use clap::builder::RangedU64ValueParser;
 
 use crate::context::Context;
 
@@ -106,4 +107,9 @@ impl Command {
             Self::Completions(command) => command.run(),
         }
     }
+}
+
+/// Parses a count that is at least 1.
+fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
+    (1..=most).into()
 }

@@ -158,11 +158,9 @@ fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>) -> Res
     Ok(space)
 }
 
-/// Every request of a batch file, each otherwise like `base`. A bad line stops it before anything is answered.
+/// Every request of a batch file, each otherwise like `base`.
 fn read_batch(path: &Path, base: &Request) -> Result<Vec<Request>> {
-    const MOST_BYTES: usize = 256 << 20;
-    let text = input::read_text(path, MOST_BYTES, "256 MiB for a batch")?;
-    let parse = |line: &str| {
+    input::read_batch(path, |line| {
         let fields: Map<String, Value> = serde_json::from_str(line).context("this is not a JSON object")?;
         let field =
             |name| fields.iter().find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null());
@@ -174,9 +172,5 @@ fn read_batch(path: &Path, base: &Request) -> Result<Vec<Request>> {
             request.now = Some(serde_json::from_value(now.clone()).context("\"now\"")?);
         }
         Ok(request)
-    };
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    lines
-        .map(|(number, line)| parse(line).with_context(|| format!("{}, line {number}", path.display())))
-        .collect()
+    })
 }

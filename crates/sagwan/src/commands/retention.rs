@@ -7,9 +7,13 @@ use clap::{ArgGroup, Args};
 use jiff::Span;
 use sagwan_core::{Expiry, Forgotten, NewEntry, Source, Space, WrittenTime};
 
+use super::filter::print_entries;
 use super::forget::print_forgotten;
 use crate::context::Context;
 use crate::input::read_text;
+
+/// As many as a dry run shows of one space.
+const PREVIEW_ENTRIES: usize = 20;
 
 /// Erase the entries past an age, with the claims that cite them
 #[derive(Args)]
@@ -60,6 +64,8 @@ fn expire_everywhere(space: &Space, expiry: &Expiry, dry_run: bool) -> Result<Fo
         let one = space.expire(expiry, dry_run)?;
         total.forgotten += one.forgotten;
         total.claims += one.claims;
+        total.rejected += one.rejected;
+        total.preview.extend(one.preview.into_iter().take(PREVIEW_ENTRIES - total.preview.len()));
         total.notes.extend(one.notes);
         let places = one.out_of_reach.into_iter().filter(|place| !total.out_of_reach.contains(place));
         total.out_of_reach.extend(places.collect::<Vec<_>>());
@@ -110,7 +116,7 @@ impl Redact {
         let result = space.redact(space.resolve(&self.id)?, &words, self.dry_run)?;
         context.print(&result, |out| {
             writeln!(out, "In its place:")?;
-            super::filter::print_entries(out, std::slice::from_ref(&result.entry))?;
+            print_entries(out, std::slice::from_ref(&result.entry))?;
             print_forgotten(out, &result.erased)
         })
     }

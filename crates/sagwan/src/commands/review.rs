@@ -16,12 +16,12 @@ Examples:
   sagwan review reject 6f1c0a52d9be47e3a1c58b20f4d7e913")]
 pub struct Review {
     #[command(subcommand)]
-    action: Action,
+    action: Option<Action>,
 }
 
 #[derive(Subcommand)]
 enum Action {
-    /// List what waits, each with its reason, its words and the value that holds now
+    /// List what waits, each with its reason, its words and the value that holds now (the default)
     List,
     /// Let a claim through the gate, and make it win its conflicts
     Accept(Target),
@@ -51,7 +51,7 @@ impl Target {
 
 impl Review {
     pub fn run(self, context: &Context) -> Result<()> {
-        match self.action {
+        match self.action.unwrap_or(Action::List) {
             Action::Accept(target) => target.run(context, Space::accept),
             Action::Reject(target) => target.run(context, Space::reject),
             Action::List => {

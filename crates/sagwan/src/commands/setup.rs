@@ -1,16 +1,16 @@
 //! `setup`.
 
-use std::io::{self, IsTerminal};
-
 use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
 use sagwan_core::{ImportReport, Memory};
 use serde::Serialize;
 
 use crate::agents::{Agent, Launch, Wanted, has_password};
-use crate::context::{Context, variable};
+use crate::context::Context;
+use crate::environment::variable;
 use crate::exclusions::Exclusions;
 use crate::hook;
+use crate::input::{ask, offer};
 use crate::output::{Out, one_line, tell};
 use crate::settings::Change;
 
@@ -191,17 +191,4 @@ fn plan(changes: &[Change]) -> String {
         lines.extend(change.what.iter().map(|what| format!("  {}", one_line(what))));
     }
     if lines.is_empty() { "No setting needs to change.".to_owned() } else { lines.join("\n") }
-}
-
-/// Whether the answer on stdin is yes, or `None` if there is none.
-fn ask(question: &str) -> Result<Option<bool>> {
-    tell(format_args!("{question} [y/N]"));
-    let mut answer = String::new();
-    let length = io::stdin().read_line(&mut answer).context("cannot read the answer")?;
-    Ok((length > 0).then(|| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
-}
-
-/// Whether the user wants something that can be done without. Only a terminal is asked.
-pub(super) fn offer(question: &str) -> Result<bool> {
-    Ok(io::stdin().is_terminal() && io::stderr().is_terminal() && ask(question)? == Some(true))
 }

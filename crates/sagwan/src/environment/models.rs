@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sagwan_core::Config;
 
-use crate::context::variable;
+use super::variable;
+use crate::folders;
 
 type Setter = fn(Config, String) -> Config;
 
@@ -21,15 +22,13 @@ pub fn configure(mut config: Config) -> Result<Config> {
             config = set(config, value);
         }
     }
-    if let Some(folder) = variable("SAGWAN_MODEL_DIR")?.map(PathBuf::from).or_else(cache_folder) {
+    if let Some(folder) =
+        variable("SAGWAN_MODEL_DIR")?.map(PathBuf::from).or_else(|| folders::cache("models"))
+    {
         config = config.model_dir(folder);
     }
     // The values that Hugging Face's own client takes for true.
     let offline = variable("HF_HUB_OFFLINE")?
         .is_some_and(|value| ["1", "on", "yes", "true"].contains(&value.to_ascii_lowercase().as_str()));
     Ok(config.download_models(!offline))
-}
-
-fn cache_folder() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "sagwan")?.cache_dir().join("models"))
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use sagwan_core::Config;
 
-use crate::context::variable;
+use super::variable;
+use crate::folders;
 
 /// libpq's variables, with the parameter of a URL that each stands in for.
 const LIBPQ: [(&str, &str); 13] = [
@@ -31,8 +32,9 @@ pub fn configure(mut config: Config) -> Result<Config> {
             config = config.store_default(parameter, value);
         }
     }
-    let platform = || Some(directories::ProjectDirs::from("", "", "sagwan")?.cache_dir().join("stores"));
-    if let Some(folder) = variable("SAGWAN_CACHE_DIR")?.map(PathBuf::from).or_else(platform) {
+    if let Some(folder) =
+        variable("SAGWAN_CACHE_DIR")?.map(PathBuf::from).or_else(|| folders::cache("stores"))
+    {
         config = config.cache_dir(folder);
     }
     if let Some(size) = variable("SAGWAN_CACHE_DISK_MB")? {

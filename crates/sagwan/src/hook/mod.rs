@@ -18,7 +18,8 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::Args;
 use sagwan_core::{Channel, Config, Memory, Source, Space};
 
-use crate::context::{Context, variable};
+use crate::context::Context;
+use crate::environment::variable;
 use crate::folders;
 use crate::output::{Out, tell};
 use capture::{Bookmarks, Capture};

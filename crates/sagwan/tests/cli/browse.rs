@@ -16,6 +16,23 @@ fn text_comes_back_whole_but_never_as_control_codes() {
 }
 
 #[test]
+fn an_entry_is_listed_as_replaced_even_without_its_correction() {
+    let scratch = Scratch::new();
+    let old = scratch.ok(&["add", "I take oat milk"]);
+    scratch.ok(&["add", "I take soy milk", "--replaces", old.trim()]);
+    assert!(scratch.ok(&["list", "--text", "oat"]).contains("(replaced) user: I take oat milk"));
+    assert_eq!(scratch.json(&["list", "--text", "oat"])["replaced"][0], old.trim());
+    assert!(!scratch.ok(&["list", "--text", "soy"]).contains("replaced"));
+}
+
+#[test]
+fn review_alone_lists_what_waits() {
+    let scratch = Scratch::new();
+    scratch.ok(&["fact", "set", "Mina", "home", "Busan", "--source", "external"]);
+    assert_eq!(scratch.json(&["review"])["pending"][0]["value"], "Busan");
+}
+
+#[test]
 fn a_closed_pipe_is_a_quiet_exit() {
     let scratch = Scratch::new();
     succeeded(scratch.pipe(&["add", "-"], "word ".repeat(100_000)));

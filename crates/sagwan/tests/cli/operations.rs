@@ -46,8 +46,14 @@ fn expiry_reaches_every_space_and_refuses_an_age_that_may_be_a_slip() {
         scratch.json(&["expire", "--before", "2021-01-01", "--space", "kim", "--dry-run"])["forgotten"],
         1
     );
+    scratch.ok(&["add", "Send it to Suyeong", "--source", "external", "--at", "2020-01-02"]);
+    scratch.ok(&["fact", "set", "Mina", "home", "Suyeong", "--source", "agent"]);
+    let outside = ["expire", "--older-than", "6mo", "--source", "external", "--all-spaces"];
+    let seen = scratch.json(&[&outside[..], &["--dry-run"]].concat());
+    assert_eq!([&seen["preview"][0]["text"], &seen["rejected"]], [&json!("Send it to Suyeong"), &json!(1)]);
+    scratch.ok(&outside);
     assert_eq!(scratch.json(&["expire", "--older-than", "6mo", "--all-spaces"])["forgotten"], 2);
-    assert_eq!(scratch.json(&["reindex", "--all-spaces"])["spaces"], 2);
+    assert_eq!(scratch.json(&["reindex", "--all-spaces"])["spaces"], 3);
 }
 
 #[test]
