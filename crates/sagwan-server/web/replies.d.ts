@@ -48,6 +48,7 @@ interface Entry {
 }
 interface EntryPage {
   entries: Entry[];
+  replaced?: string[];
   next: string | null;
 }
 interface Shown extends Entry {
@@ -64,21 +65,23 @@ interface Added {
 interface Forgotten {
   forgotten: number;
   claims: number;
+  rejected: number;
   preview?: Entry[];
   out_of_reach: string[];
 }
 interface Undone {
   removed: number;
   claims: number;
+  rejected: number;
 }
 
 interface Stated {
+  id: string;
   subject: string;
   attribute: string;
   value: string;
 }
 interface Statement extends Stated {
-  id: string;
   source: Source;
   said_at: string;
 }
@@ -148,11 +151,13 @@ interface ImportReport {
   conflicts: number;
   bad: number;
   dropped: number;
+  restored: number;
   ignored: number;
   undated: number;
   batch: string | null;
   format: string | null;
   sources: Partial<Record<Source, number>>;
+  other_speakers?: string[];
   warnings: string[];
   preview?: Entry[];
 }

@@ -3,7 +3,7 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 /**
  * What a view is drawn from. `signal` is aborted when the reader leaves.
- * @typedef {{space: string, query: URLSearchParams, signal: AbortSignal}} Place
+ * @typedef {{space: string, query: URLSearchParams, signal: AbortSignal, step: import("./steps.js").Step}} Place
  */
 
 /** A longer value, such as a pasted document, would make a link that other programs cut short. */
@@ -40,7 +40,7 @@ export function amend(changes) {
   const { view, query } = here();
   const all = Object.entries({ ...Object.fromEntries(query), ...changes });
   const short = all.filter(([, value]) => String(value).length <= LONGEST_VALUE);
-  history.replaceState(null, "", link(view, Object.fromEntries(short)));
+  history.replaceState(history.state, "", link(view, Object.fromEntries(short)));
 }
 
 /** Draws the view at `hash` afresh, even if the reader is there already. */

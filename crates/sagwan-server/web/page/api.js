@@ -6,9 +6,12 @@ import { setting } from "./settings.js";
 /** @import { Query } from "./address.js" */
 /** @typedef {{method?: string, body?: object, signal?: AbortSignal, key?: string}} Options */
 
+/** The server hangs up on a longer one, which could pass for a lost connection. */
+const LONGEST_PATH = 60_000;
+
 export class Failure extends Error {
   /**
-   * @param {string} code one of the API's, or `offline`
+   * @param {string} code one of the API's, or `offline` or `too_long`
    * @param {string} [message]
    */
   constructor(code, message) {
@@ -36,7 +39,8 @@ function refusal(status, body) {
     return new Failure(code, message);
   } catch {
     // A proxy or the HTTP layer answered, not the API.
-    return new Failure([413, 414, 431].includes(status) ? "too_large" : "unavailable", `HTTP ${status}`);
+    if (status === 414 || status === 431) return new Failure("too_long");
+    return new Failure(status === 413 ? "too_large" : "unavailable", `HTTP ${status}`);
   }
 }
 
@@ -47,6 +51,7 @@ function refusal(status, body) {
  * @param {(response: Response) => Promise<Result>} read
  */
 async function send(path, { body, method = body ? "POST" : "GET", signal, key }, read) {
+  if (path.length > LONGEST_PATH) throw new Failure("too_long");
   const headers = { ...authorization(key), ...(body && { "content-type": "application/json" }) };
   try {
     const response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });

@@ -10,6 +10,7 @@ import { failureNotice } from "./parts/failure.js";
 import { empty } from "./parts/layout.js";
 import { me, signIn } from "./session.js";
 import { keep, setting } from "./settings.js";
+import { enterStep, leaveStep, returnTo } from "./steps.js";
 import { entryView } from "./views/entry.js";
 import { ledgerView } from "./views/ledger.js";
 import { overviewView } from "./views/overview.js";
@@ -61,26 +62,28 @@ async function open(signal) {
   signal.throwIfAborted();
   const { view, query } = here();
   const space = query.get("space") || me.default_space;
-  const content = VIEWS.get(view)?.({ space, query, signal });
-  if (content) return { content, space: view === "spaces" ? undefined : space };
+  const step = enterStep();
+  const content = VIEWS.get(view)?.({ space, query, signal, step });
+  if (content) return { content, step, space: view === "spaces" ? undefined : space };
   return { content: empty(h("h1", "", t.nowhere), "", h("a", { class: "button", href: link("") }, t.toStart)) };
 }
 
 async function draw() {
+  leaveStep();
   visit.abort();
   const { signal } = (visit = new AbortController());
   document.documentElement.lang = language;
   closeDialogs();
-  const { content, space } = await open(signal).catch((cause) => {
+  const { content, space, step } = await open(signal).catch((cause) => {
     const isRefused = cause instanceof Failure && cause.code === "unauthorized";
-    return { content: isRefused ? signInView(cause) : failureNotice(cause, draw), space: undefined };
+    return { content: isRefused ? signInView(cause) : failureNotice(cause, draw), space: undefined, step: undefined };
   });
   if (signal.aborted) return;
   drawHeader(here().view, space, signal);
   fill(main, content);
   const title = [main.querySelector("h1")?.textContent, space && reveal(clip(space, 60)), "Sagwan"];
   document.title = title.filter(Boolean).join(" · ");
-  scrollTo(0, 0);
+  returnTo(step ?? { scroll: 0 }, main, signal);
   /** @type {HTMLElement} */ (main.querySelector("[data-start]") ?? main).focus({ preventScroll: true });
 }
 

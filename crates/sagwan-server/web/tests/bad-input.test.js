@@ -90,6 +90,9 @@ test("a lost connection and a revoked key show their causes, and keep what was t
   await page.context().setOffline(false);
   await press(page, "Try again");
   await see(page.locator("mark"), "worth");
+
+  await page.getByRole("searchbox").fill("긴 말 ".repeat(3000));
+  await see(page.getByRole("alert"), "Shorten the search");
 });
 
 test("a refused file shows its cause, and can be imported without its bad line", async (t) => {

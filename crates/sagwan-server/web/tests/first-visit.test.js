@@ -103,7 +103,7 @@ test("a new user imports a chat, recalls, rejects a forgery, travels in time and
 
   await page.getByRole("link", { name: "Open the entry" }).click();
   await press(page, "Forget");
-  await see(page.getByRole("dialog"), "1 record will be erased, along with 1 claim");
+  await see(page.getByRole("dialog"), "1 entry will be erased, along with 1 claim");
   await see(page.getByRole("dialog"), "보라 / 집: 성남");
   await assertAccessible(page);
   await press(page, "Cancel");
@@ -191,7 +191,7 @@ test("the ledger is paged, and entries are added, corrected and forgotten togeth
   await page.locator(".entry", { hasText: "in the drawer" }).getByRole("checkbox").check();
   await page.locator(".entry", { hasText: "a half marathon" }).getByRole("checkbox").check();
   await press(page, "Forget selected…");
-  await see(page.getByRole("dialog"), "3 records will be erased");
+  await see(page.getByRole("dialog"), "3 entries will be erased");
   await press(page, "Forget for good");
   await page.getByText("gate code").first().waitFor({ state: "detached" });
 
@@ -240,10 +240,13 @@ test("an export restores the space, an import is undone, and a space is erased",
 
   await open(page, "transfer", { space: "copy" });
   await chooseFile(page, "export.jsonl", exported);
-  await press(page, "Import");
+  await see(page, "Merging an export cannot be undone");
+  await press(page, "Merge");
   await see(page, "Imported");
   assert.equal((await server.api("copy", "stats")).entries, 371);
   assert.equal((await server.api("copy", "review")).pending.length, 2);
+  await chooseFile(page, "export.jsonl", exported);
+  await see(page, "Nothing in this file is new.");
 
   await press(page, "Erase the space…");
   await press(page, "Forget for good");

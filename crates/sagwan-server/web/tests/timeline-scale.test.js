@@ -29,6 +29,14 @@ test("a past value with no end is not drawn as if it still held", () => {
     assert(bar.pin && Number.isFinite(bar.end));
 });
 
+test("a value that starts today has room for its name, in a new space and in an old one", () => {
+  const today = { as_of: "2025-07-10" };
+  for (const all of [bars(today), bars(today, { from: "1984-01-01" })]) {
+    const [{ left, right }] = inLanes(all, wholeAxis(all, dayNumber(today.as_of)));
+    assert(right - left > 0.15, `${left} to ${right}`);
+  }
+});
+
 test("ticks fall on round months, and stay few on any axis", () => {
   assert.deepEqual(ticks(axis, 5), ["2025-04-01", "2025-07-01", "2025-10-01", "2026-01-01"]);
   const longest = wholeAxis(bars({ from: "0001-01-01", to: "9999-12-31" }), axis.first);

@@ -77,16 +77,22 @@ async function claimsCiting(api, entries) {
  */
 export function forget(space, what) {
   const isAll = "all" in what;
+  const counted = isAll ? t.records : t.entries;
   return confirmed({
     title: isAll ? t.forget.allTitle : t.forget.title,
     verb: t.forget.verb,
     async preview(signal) {
-      const { forgotten, claims, preview = [] } = await inSpace(space, signal).forget({ ...what, dry_run: true });
+      const {
+        forgotten,
+        claims,
+        rejected,
+        preview = [],
+      } = await inSpace(space, signal).forget({ ...what, dry_run: true });
       const shown = isAll ? [] : preview.slice(0, PREVIEWED);
       const citing = claims > 0 ? await claimsCiting(inSpace(space, signal), shown) : [];
       return [
         isAll && h("p", "large", named(space)),
-        h("p", "strong", t.forget.summary(forgotten, claims)),
+        h("p", "strong", t.forget.summary(counted(forgotten), claims)),
         shown.map((entry) => quotation(entry)),
         !isAll && forgotten > shown.length && h("p", "muted", t.andMore(forgotten - shown.length)),
         citing.length > 0 &&
@@ -95,12 +101,13 @@ export function forget(space, what) {
             "notice",
             citing.map((claim) => h("li", "", topic(claim), ": ", named(claim.value))),
           ),
+        rejected > 0 && h("p", "", t.forget.rejected(rejected)),
         h("p", "muted", t.forget.warning),
         isAll && check(t.forget.understood, input({ type: "checkbox", required: true })),
       ];
     },
     async act() {
-      announce(t.forget.done((await inSpace(space).forget(what)).forgotten));
+      announce(t.forget.done(counted((await inSpace(space).forget(what)).forgotten)));
     },
   });
 }

@@ -10,31 +10,38 @@ import { button } from "./controls.js";
 /** Laying out megabytes of text would stall the page, so a long one is shown in growing parts. */
 const FIRST_CHARS = 600;
 const MORE_CHARS = 20_000;
+const LEAD_CHARS = 120;
 
 /** @param {Source} source */
 export const sourceTag = (source) => h("span", `tag source ${source}`, t.sources[source]);
 
 /**
- * @param {string} text
- * @param {string | null} [sought] is marked wherever it stands, in any letter case
- * @returns {Child}
+ * Finds `sought` in any letter case, and in either Unicode form: a Mac may save Korean with its letters apart.
+ * @param {string} sought
  */
-function marked(text, sought) {
-  if (!sought || sought.length > FIRST_CHARS) return text;
-  const pattern = new RegExp(`(${sought.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "iu");
-  return text.split(pattern).map((part, place) => (place % 2 ? h("mark", "", part) : part));
+function patternFor(sought) {
+  const forms = ["NFC", "NFD"].map((form) => sought.normalize(form).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`(${forms.join("|")})`, "iu");
 }
 
+/** @type {(text: string, pattern?: RegExp) => Child} */
+const marked = (text, pattern) =>
+  pattern ? text.split(pattern).map((part, place) => (place % 2 ? h("mark", "", part) : part)) : text;
+
 /**
- * @param {string} text
- * @param {string | null} [sought]
+ * @param {string} whole
+ * @param {string | null} [sought] is marked, and a long text starts just before it
  */
-export function words(text, sought, shown = FIRST_CHARS) {
+export function words(whole, sought, shown = FIRST_CHARS) {
+  const pattern = sought && sought.length <= FIRST_CHARS ? patternFor(sought) : undefined;
+  const found = pattern?.exec(whole);
+  const isOutOfSight = found && found.index > LEAD_CHARS && found.index + found[0].length > shown;
+  const text = isOutOfSight ? `…${whole.slice(found.index - LEAD_CHARS).replace(/^[\udc00-\udfff]/, "")}` : whole;
   const body = h("p", { class: "words", dir: "auto" });
   const more = button("", () => draw((shown += Math.max(shown, MORE_CHARS))), "link");
   /** @param {number} most */
   function draw(most) {
-    fill(body, marked(clip(text, most), sought));
+    fill(body, marked(clip(text, most), pattern));
     fill(more, t.moreText(count(text.length - most)));
     more.hidden = text.length <= most;
   }

@@ -7,15 +7,18 @@ import { t, wordFor } from "../language.js";
 import { me, signIn } from "../session.js";
 import { button, field, input } from "./controls.js";
 
+/** The same request would be refused again. */
+const FINAL = ["invalid", "forbidden", "too_large", "too_long"];
+
 /** @param {unknown} cause */
 export function explain(cause) {
   const code = cause instanceof Failure ? cause.code : "internal";
-  const message = code === "offline" ? t.failure.offlineAdvice : cause instanceof Error ? cause.message : String(cause);
+  const advice = wordFor(t.failure.advice, code, "");
   return h(
     "div",
     { class: "notice bad", role: "alert" },
     h("strong", "", wordFor(t.failure.codes, code, t.failure.codes.internal)),
-    h("p", { lang: code !== "offline" && "en" }, message),
+    advice ? h("p", "", advice) : h("p", { lang: "en" }, cause instanceof Error ? cause.message : String(cause)),
   );
 }
 
@@ -34,7 +37,7 @@ export function failureNotice(cause, retry) {
       return isAlike || document.querySelector("dialog") ? retry?.() : go();
     };
     notice.append(keyEntry(carryOn));
-  } else if (retry) {
+  } else if (retry && !(cause instanceof Failure && FINAL.includes(cause.code))) {
     notice.append(button(t.failure.retry, retry));
   }
   return notice;

@@ -8,6 +8,7 @@ import { entryButtons } from "../parts/entry-actions.js";
 import { quotation, sourceTag, words } from "../parts/entry.js";
 import { card, empty, heading, pairs } from "../parts/layout.js";
 import { region } from "../parts/region.js";
+import { claimsOn, talkAround } from "./entry-context.js";
 
 const FIRST_CHARS = 4000;
 
@@ -26,6 +27,10 @@ export function entryView({ space, query, signal }) {
     const isOld = others.some(({ replaces }) => replaces === entry.id);
     const said = entry.at.slice(0, 10);
     const buttons = entryButtons(space, entry, { isOld, corrected: content.load, forgotten: () => go(toLedger) });
+    const context = region(signal, (signal) =>
+      Promise.all([claimsOn(space, entry, signal), talkAround(space, entry, signal)]),
+    );
+    context.load();
     return h(
       "div",
       "overview",
@@ -59,8 +64,9 @@ export function entryView({ space, query, signal }) {
             t.entry.versions,
             others.map((version) => quotation(version, { space })),
           ),
+        context.element,
       ),
-      card(t.entry.origin, origin(space, entry)),
+      h("div", "stack", card(t.entry.origin, origin(space, entry))),
     );
   });
   content.load();
@@ -74,7 +80,6 @@ function origin(space, entry) {
     const value = entry[name];
     return [t.fields[name], value && h("a", { href: link("ledger", { space, [name]: value }) }, named(value))];
   };
-  const claims = entry.cited_by?.length;
   return pairs("pairs", [
     [t.fields.said, `${day(entry.at)} ${entry.at.slice(11).replace(/(\.\d+)?(?=[-+Z])/, " ")}`],
     [t.fields.stored, moment(entry.stored_at)],
@@ -82,10 +87,6 @@ function origin(space, entry) {
     filter("session"),
     filter("scope"),
     filter("batch"),
-    [
-      t.entry.citedBy,
-      !!claims && h("a", { href: link("timeline", { space, claim: entry.cited_by?.[0] }) }, t.claims(claims)),
-    ],
     [t.fields.key, entry.key && named(entry.key)],
     [t.fields.meta, entry.meta != null && h("code", "", clip(JSON.stringify(entry.meta), FIRST_CHARS))],
     [t.fields.id, h("code", "", entry.id)],

@@ -13,8 +13,6 @@ import { me, SOURCES, writableSources } from "../session.js";
 /** @import { Child } from "../dom.js" */
 
 const FORMATS = "json claude-code codex chatgpt claude-ai slack kakaotalk mem0 csv markdown text".split(" ");
-/** These do not say whose export they are. */
-const CHATS = ["kakaotalk", "slack"];
 const TALLIES = /** @type {const} */ (["known", "erased", "conflicts", "bad", "dropped", "ignored", "undated"]);
 const PREVIEWED = 5;
 
@@ -113,11 +111,19 @@ function staged(space, file, signal, finish, cancel) {
       if (cause.code === "invalid") /** @type {HTMLDetailsElement} */ (form.firstChild).open = true;
       throw cause;
     });
-    store.disabled = false;
-    const isChat = CHATS.includes(report.format ?? "");
-    if (isChat) speakers.offer(report.preview ?? []);
+    store.disabled = report.added === 0;
+    const isMerge = report.restored > 0;
+    fill(store, isMerge ? t.import.merge : t.import.verb);
+    if (report.other_speakers) speakers.offer(report.other_speakers);
     const entries = (report.preview ?? []).slice(0, PREVIEWED).map((entry) => quotation(entry));
-    return [tallies(report), warnings(report), entries.length > 0 && h("h3", "label", t.import.first), entries];
+    return [
+      tallies(report),
+      warnings(report),
+      entries.length > 0 && h("h3", "label", t.import.first),
+      entries,
+      isMerge && h("div", "notice bad", h("strong", "", t.import.mergeTitle), h("p", "", t.import.mergeNote)),
+      report.added === 0 && report.known + report.erased > 0 && h("p", "notice", t.import.nothingNew),
+    ];
   });
   form.addEventListener("change", preview.load);
   preview.load();
@@ -206,14 +212,13 @@ function speakerChoice(changed) {
       [...[...boxes.querySelectorAll("input")].filter((box) => box.checked), other]
         .map(({ value }) => value)
         .filter(Boolean),
-    /** @param {Entry[]} entries */
-    offer(entries) {
+    /** @param {string[]} names */
+    offer(names) {
       if (!element.hidden) return;
       element.hidden = false;
-      const names = new Set(entries.flatMap(({ speaker }) => speaker ?? []));
       fill(
         boxes,
-        [...names].map((name) => check(named(name, 60), input({ type: "checkbox", value: name }))),
+        names.map((name) => check(named(name, 60), input({ type: "checkbox", value: name }))),
       );
     },
   };
@@ -245,6 +250,7 @@ function tallies(report) {
       ...skipped,
     ]),
     h("div", "byline", sources),
+    !!report.other_speakers && !report.sources.user && h("p", "muted", t.import.nobody),
   ];
 }
 
@@ -252,8 +258,8 @@ function tallies(report) {
  * In a chat, the question of who is speaking stands in for the advice about `--me`.
  * @param {ImportReport} report
  */
-function warnings({ warnings, format }) {
-  const shown = warnings.filter((warning) => !CHATS.includes(format ?? "") || !warning.includes("--me"));
+function warnings({ warnings, other_speakers }) {
+  const shown = warnings.filter((warning) => !other_speakers || !warning.includes("--me"));
   return (
     shown.length > 0 &&
     h(

@@ -15,19 +15,18 @@ const TEXT_FILTERS = /** @type {const} */ (["speaker", "session", "scope", "batc
 const FILTERS = ["text", "source", "from", "to", ...TEXT_FILTERS];
 const PAGE = 50;
 const LARGEST_PAGE = 1000;
+const LONGEST_REQUEST = 1000;
 
 /** @param {import("../address.js").Place} place */
-export function ledgerView({ space, query, signal }) {
+export function ledgerView({ space, query, signal, step }) {
   /** @type {Set<string>} */
   const ticked = new Set();
   const selection = h("div", "selection");
-  let firstPage = PAGE;
 
-  /** Reads again as much as was on show, so that the reader keeps their place. */
+  /** Reads the list again, and keeps the reader's place in it. */
   async function refresh() {
     const rows = [...list.element.querySelectorAll(".entry")];
     const place = rows.findIndex((row) => row.contains(document.activeElement));
-    firstPage = Math.min(Math.max(rows.length, PAGE), LARGEST_PAGE);
     await list.load();
     const links = [...list.element.querySelectorAll(".entry a")];
     if (place >= 0)
@@ -47,20 +46,33 @@ export function ledgerView({ space, query, signal }) {
 
   const list = region(signal, async (signal) => {
     const { order, ...filter } = filledIn(form);
+    // A phone's keyboard puts a space after each word that it completes.
+    if (filter.text?.trim()) filter.text = filter.text.trim();
+    else delete filter.text;
     const isFiltered = Object.keys(filter).length > 0;
     const days = byDay({ space, sought: filter.text, tick, refresh });
     /** @type {string | null} */
     let cursor = null;
     const more = async (limit = PAGE) => {
       const page = await inSpace(space, signal).entries({ ...filter, newest_first: !order, cursor, limit });
-      days.add(page.entries);
+      days.add(page);
+      step.rows = days.element.querySelectorAll(".entry").length;
       return (cursor = page.next) !== null;
     };
     ticked.clear();
     fill(selection);
-    const hasMore = await more(firstPage);
+    const hasMore = await more(Math.min(Math.max(step.rows ?? 0, PAGE), LARGEST_PAGE));
     const clear = () => button(t.ledger.clear, () => go(link("ledger", { space })), "link");
     if (!days.element.firstChild) {
+      if (filter.text) {
+        const href = link("recall", { space, request: filter.text.slice(0, LONGEST_REQUEST) });
+        return empty(
+          t.ledger.none,
+          t.ledger.phraseAdvice,
+          h("a", { class: "button", href }, t.ledger.toRecall),
+          clear(),
+        );
+      }
       if (isFiltered) return empty(t.ledger.none, t.ledger.noneAdvice, clear());
       return empty(
         t.ledger.empty,
@@ -83,7 +95,7 @@ export function ledgerView({ space, query, signal }) {
 
   function search() {
     amend({ ...Object.fromEntries([...FILTERS, "order"].map((name) => [name, null])), ...filledIn(form) });
-    firstPage = PAGE;
+    step.rows = 0;
     list.load();
   }
 
@@ -137,17 +149,15 @@ function filters(query) {
  */
 function byDay(listing) {
   const element = h("div", "days");
-  const replaced = new Set();
   let last = { day: "", list: h("ul") };
-  /** @param {Entry[]} entries */
-  function add(entries) {
-    for (const entry of entries) replaced.add(entry.replaces);
+  /** @param {EntryPage} page */
+  function add({ entries, replaced = [] }) {
     for (const entry of entries) {
       if (entry.at.slice(0, 10) !== last.day) {
         last = { day: entry.at.slice(0, 10), list: h("ul", "card rows") };
         element.append(h("section", "", h("h2", "", day(last.day, "weekday")), last.list));
       }
-      last.list.append(row(entry, replaced.has(entry.id), listing));
+      last.list.append(row(entry, replaced.includes(entry.id), listing));
     }
   }
   return { element, add };

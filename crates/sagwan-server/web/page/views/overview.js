@@ -33,8 +33,8 @@ export function overviewView({ space, signal }) {
       h(
         "div",
         "overview",
-        card(t.overview.activity, activity(space, stats.months)),
-        card(t.overview.sources, sources(space, stats)),
+        stats.entries > 0 && card(t.overview.activity, activity(space, stats.months)),
+        stats.entries > 0 && card(t.overview.sources, sources(space, stats)),
         card(t.overview.facts, current(space, facts)),
         card(t.overview.waiting, waiting(space, pending)),
       ),
@@ -69,7 +69,6 @@ function periods(months) {
 
 /** @type {(space: string, months: Record<string, number>) => HTMLElement} */
 function activity(space, months) {
-  if (!Object.keys(months).length) return h("p", "muted", t.ledger.empty);
   const columns = periods(months);
   const most = Math.max(...columns.map(([, entries]) => entries));
   const name = (period = "") => day(period, period.length === 4 ? "year" : "month");
@@ -138,7 +137,14 @@ function waiting(space, pending) {
   if (!pending.length) return h("p", "muted", t.review.empty);
   const rows = pending
     .slice(0, LISTED)
-    .map((claim) => h("li", "", h("small", "", topic(claim)), h("p", "strong", named(claim.value))));
+    .map((claim) =>
+      h(
+        "li",
+        "",
+        h("div", "byline", h("span", "", topic(claim)), sourceTag(claim.source)),
+        h("p", "strong", named(claim.value)),
+      ),
+    );
   const onward = h("a", { class: "button", href: link("review", { space }) }, t.overview.toReview(pending.length));
   return h("div", "stack", h("ul", "stack", rows), onward);
 }

@@ -37,7 +37,7 @@ export function recallView({ space, query, signal }) {
   const scope = input({ value: query.get("scope") });
 
   const answer = region(signal, async (signal) => {
-    if (!request.value.trim()) return empty(t.recall.empty, t.recall.emptyAdvice);
+    if (!request.value.trim()) return empty(t.recall.empty, t.recall.emptyAdvice, button(t.recall.try, tryExample));
     const recalled = await inSpace(space, signal).recall({
       request: request.value,
       budget: budget(),
@@ -48,6 +48,11 @@ export function recallView({ space, query, signal }) {
     });
     return h("div", "recalled", context(recalled), reasons(space, recalled));
   });
+  function tryExample() {
+    request.value = t.recall.example;
+    request.focus();
+    ask();
+  }
   function ask() {
     amend({
       request: request.value,
@@ -74,7 +79,7 @@ export function recallView({ space, query, signal }) {
   slider.addEventListener("input", showBudget);
   showBudget();
   answer.load();
-  return h("div", "view", heading(t.recall), form, answer.element);
+  return h("div", "view", heading(t.recall), form, h("p", "notice slow", t.recall.slow), answer.element);
 }
 
 /** @param {Recall} recalled */

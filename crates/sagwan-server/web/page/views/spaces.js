@@ -20,7 +20,7 @@ export function spacesView({ space, query, signal }) {
     placeholder: t.spaces.search,
   });
   const found = region(signal, async (signal) => {
-    const search = box.value;
+    const search = box.value.trim();
     const list = h("ul", "card rows spaces");
     /** @type {string | null} */
     let cursor = null;

@@ -62,13 +62,17 @@ export function barsOf({ facts, plans, conflicts }) {
 }
 
 /**
- * An axis that holds every bar, the days on which they were said, and today.
+ * An axis that holds every bar, the days on which they were said, and today. It goes on far enough for a value that
+ * has only just started to show its name.
  * @type {(bars: Bar[], today: number) => Axis}
  */
 export function wholeAxis(bars, today) {
   const days = bars.flatMap((bar) => [bar.start, bar.end, dayNumber(bar.of.said_at)]).filter(Number.isFinite);
-  const last = days.reduce((a, b) => Math.max(a, b), today);
-  const first = days.reduce((a, b) => Math.min(a, b), last - SHORTEST_AXIS);
+  const earliest = days.reduce((a, b) => Math.min(a, b), today);
+  const latest = days.reduce((a, b) => Math.max(a, b), today);
+  const room = Math.ceil(Math.max(latest - earliest, SHORTEST_AXIS) * LABEL_SHARE);
+  const last = bars.reduce((last, bar) => (bar.end === Infinity ? Math.max(last, bar.start + room) : last), latest);
+  const first = Math.min(earliest, last - SHORTEST_AXIS);
   const margin = Math.ceil((last - first) * MARGIN);
   return { first: Math.max(first - margin, EARLIEST), last: Math.min(last + margin, LATEST) };
 }

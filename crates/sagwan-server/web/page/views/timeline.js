@@ -135,7 +135,7 @@ function explorer(place, everything) {
       known_at ? api.facts({ history: true, known_at }).then(barsOf) : everything,
       api.facts({ on: on.chosen(), known_at }),
     ]);
-    const sought = search.value.toLowerCase();
+    const sought = search.value.trim().toLowerCase();
     const rows = rowsOf(bars).filter((row) =>
       [row.subject, row.attribute, ...row.bars.map((bar) => bar.of.value)].some((text) =>
         text.toLowerCase().includes(sought),

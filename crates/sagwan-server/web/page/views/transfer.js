@@ -70,8 +70,12 @@ function undo(space, batch) {
     title: t.transfer.undoTitle,
     verb: t.transfer.undoVerb,
     async preview(signal) {
-      const { removed, claims } = await inSpace(space, signal).undo(batch, true);
-      return [h("p", "strong", t.transfer.undoSummary(removed, claims)), h("p", "muted", t.transfer.undoNote)];
+      const { removed, claims, rejected } = await inSpace(space, signal).undo(batch, true);
+      return [
+        h("p", "strong", t.transfer.undoSummary(removed, claims)),
+        rejected > 0 && h("p", "", t.forget.rejected(rejected)),
+        h("p", "muted", t.transfer.undoNote),
+      ];
     },
     async act() {
       await inSpace(space).undo(batch, false);

@@ -31,6 +31,21 @@ export function welcome(space) {
       card(t.welcome.write, h("p", "muted", t.welcome.writeNote), button(t.entry.add, write)),
     ),
     problem,
-    h("p", "muted connect", t.welcome.connect, " ", h("code", "", "sagwan mcp")),
+    h("p", "muted connect", t.welcome.connect, " ", h("code", "", mcpCommand(space))),
   );
+}
+
+/**
+ * A link can name any space, and the command is meant to be pasted into a shell.
+ * @param {string} space
+ */
+function mcpCommand(space) {
+  if (space === "default") return "sagwan mcp";
+  // No way of quoting the other characters holds in every shell.
+  const word = /^[\p{L}\p{N}_./:-]{1,80}$/u.test(space)
+    ? space
+    : /^[\p{L}\p{N}_./:@ -]{1,80}$/u.test(space)
+      ? `"${space}"`
+      : "NAME";
+  return `sagwan mcp --space ${word}`;
 }

@@ -19,7 +19,6 @@ export const en = {
   andMore: /** @type {OfNumber} */ (n) => `and ${n.toLocaleString("en")} more`,
   entries: /** @type {OfNumber} */ (n) => some(n, "entry", "entries"),
   records: /** @type {OfNumber} */ (n) => some(n, "record"),
-  claims: /** @type {OfNumber} */ (n) => some(n, "claim"),
   sources: { user: "User", agent: "Agent", tool: "Tool", external: "External" },
   fields: {
     source: "Source",
@@ -56,7 +55,10 @@ export const en = {
   },
   failure: {
     retry: "Try again",
-    offlineAdvice: "Check the connection, and that “sagwan serve” is running. What you typed is still here.",
+    advice: {
+      offline: "Check the connection, and that “sagwan serve” is running. What you typed is still here.",
+      too_long: "Shorten the search, the filter or the name.",
+    },
     codes: {
       offline: "The server cannot be reached",
       unauthorized: "The key was refused",
@@ -65,6 +67,7 @@ export const en = {
       not_found: "It was not found",
       conflict: "It conflicts with what is stored",
       too_large: "That is too large",
+      too_long: "That is too long",
       too_many_requests: "Too many requests",
       timeout: "It took too long",
       unavailable: "The server is not available",
@@ -136,6 +139,8 @@ export const en = {
     clear: "Clear the filters",
     none: "Nothing matches",
     noneAdvice: "Try fewer words, or fewer filters.",
+    phraseAdvice: "The ledger looks for these very words, in this order. Recall also goes by meaning.",
+    toRecall: "Ask Recall",
     empty: "No entries yet",
     emptyAdvice: "Add one, or import a history.",
     forgetMatches: "Forget all that match…",
@@ -160,7 +165,8 @@ export const en = {
     replaced: "replaced",
     versions: "Other versions",
     origin: "Origin",
-    citedBy: "Cited by",
+    claims: "Claims that rest on it",
+    around: "Said around it",
     thatDay: "Read that day",
     gone: "There is no such entry",
     goneAdvice: "It may have been forgotten, or belong to another space.",
@@ -173,9 +179,11 @@ export const en = {
     understood: "I understand that all of it will be gone",
     warning:
       "This cannot be undone. It does not reach exports, backups, snapshots, other stores or the files that were imported.",
-    summary: /** @type {(records: number, claims: number) => string} */ (records, claims) =>
-      `${some(records, "record")} will be erased${claims ? `, along with ${some(claims, "claim")} that cannot stand alone` : ""}.`,
-    done: /** @type {OfNumber} */ (n) => `Forgot ${some(n, "record")}.`,
+    summary: /** @type {(counted: string, claims: number) => string} */ (counted, claims) =>
+      `${counted} will be erased${claims ? `, along with ${some(claims, "claim")} that cannot stand alone` : ""}.`,
+    rejected: /** @type {OfNumber} */ (n) =>
+      `${some(n, "waiting claim")} that an agent took from there will be rejected.`,
+    done: /** @type {OfText} */ (counted) => `Forgot ${counted}.`,
   },
   timeline: {
     title: "Timeline",
@@ -243,6 +251,8 @@ export const en = {
     tokens: /** @type {OfText} */ (n) => `${n} tokens`,
     empty: "Type a request",
     emptyAdvice: "Any words will do. The answer follows as you type.",
+    try: "Try an example",
+    slow: "This is taking a while. A first recall downloads the embedding model, and indexes the space.",
     nothing: "The agent would read nothing",
     nothingAdvice: "Nothing bears on the request, or the budget is too small.",
     reads: "What the agent reads",
@@ -341,6 +351,11 @@ export const en = {
     storing: "Storing…",
     first: "The first entries, as understood",
     verb: "Import",
+    merge: "Merge",
+    mergeTitle: "Merging an export cannot be undone",
+    mergeNote: "Whatever was forgotten in the space that it came from is erased here too.",
+    nothingNew: "Nothing in this file is new.",
+    nobody: "Nobody here counts as you, so an agent is shown all of it only as unverified.",
     who: "Which speaker are you?",
     whoNote: "Your words are trusted. Everyone else’s are kept as external.",
     otherName: "Or another name in the chat",
