@@ -1,4 +1,8 @@
 //! The `sagwan` command: arguments, configuration and printing. The rules are in `sagwan-core`.
+//!
+//! Each of `commands` starts from a `context`, which joins the global options and the `environment`. It reads through
+//! `input` and prints through `output`. `agents` says what `setup` changes for each agent, `settings` edits their
+//! files, and `hook` is what they then run.
 
 mod agents;
 mod commands;

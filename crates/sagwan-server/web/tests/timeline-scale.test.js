@@ -25,7 +25,11 @@ test("only a start that was named to the day has a hard edge", () => {
 });
 
 test("a past value with no end is not drawn as if it still held", () => {
-  for (const bar of bars({ ended: true }, { ended: true, from: "2020-01-01" }))
+  for (const bar of bars(
+    { ended: true },
+    { ended: true, from: "2020-01-01" },
+    { ended: true, as_of: "2025-07-10", over_by: "2025-07-10" },
+  ))
     assert(bar.pin && Number.isFinite(bar.end));
 });
 

@@ -30,7 +30,9 @@ export const share = ({ first, last }, day) => Math.max(0, Math.min(1, (day - fi
 function factBar(fact) {
   const [first, last] = [fact.from ?? fact.as_of, fact.to ?? fact.over_by];
   const isVague = (/** @type {string | null} */ precision) => precision !== "day";
-  if (!first || (fact.ended && !last)) {
+  // Told and changed on one day, with neither its start nor its end known.
+  const isGlimpsed = !fact.from && !!fact.over_by && fact.over_by === first;
+  if (!first || (fact.ended && !last) || isGlimpsed) {
     const day = dayNumber(first ?? last ?? fact.said_at);
     return { kind: "fact", of: fact, start: day, end: day + 1, pin: true };
   }

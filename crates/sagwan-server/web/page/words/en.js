@@ -268,7 +268,7 @@ export const en = {
     chosen: "Why each was chosen",
     chosenNote: "The strongest first, with what added to its score.",
     missed: "What just missed",
-    missedNote: "The best of what was left out.",
+    missedNote: "The best of what was left out. Unverified text gets a quarter of the budget at most.",
     score: "Score",
     referred: /** @type {OfText} */ (text) => `followed from “${text}”`,
     updates: /** @type {OfText} */ (text) => `updates “${text}”`,

@@ -260,7 +260,7 @@ export const ko = {
     chosen: "고른 이유",
     chosenNote: "점수가 높은 것부터, 점수에 보탠 신호와 함께.",
     missed: "아깝게 빠진 것",
-    missedNote: "빠진 것 가운데 점수가 높은 것.",
+    missedNote: "빠진 것 가운데 점수가 높은 것. 확인되지 않은 글은 예산의 4분의 1까지만 들어갑니다.",
     score: "점수",
     referred: (text) => `“${text}”에서 이어짐`,
     updates: (text) => `“${text}”의 새 소식`,
