@@ -14,6 +14,7 @@
 
 // A module uses only those before it.
 mod fault;
+mod files;
 mod wording;
 
 pub mod customers;

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use jiff::ToSpan;
 use jiff::tz::TimeZone;
 use sagwan_core::{Result, SaidAt, Source, WrittenTime};
 use serde::Serialize;
 
 use crate::apps::Apps;
 use crate::checks::Check;
+use crate::fault::invalid;
 
 /// Tasks, with the histories that they depend on.
 #[derive(Clone)]
@@ -117,4 +119,14 @@ pub(crate) fn time(written: impl Into<WrittenTime>) -> Result<SaidAt> {
 
 pub(crate) fn parse_time(text: &str) -> Result<SaidAt> {
     time(text.parse::<WrittenTime>()?)
+}
+
+/// The day after the last message, for tasks that do not say when they are asked.
+pub(crate) fn day_after(messages: &[Message]) -> Result<SaidAt> {
+    let last = messages
+        .iter()
+        .map(|message| message.at.instant())
+        .max()
+        .ok_or_else(|| invalid("a history is empty"))?;
+    time(last.checked_add(24.hours()).unwrap_or(last))
 }

@@ -3,8 +3,18 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use serde::Serialize;
 
-use crate::customers::Language;
+/// The language that a customer writes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// Korean, from Seoul's time zone.
+    Korean,
+    /// English, from UTC.
+    English,
+}
 
 /// Each Korean particle as it follows a consonant, and as it follows a vowel.
 const PARTICLES: [(&str, &str); 8] = [

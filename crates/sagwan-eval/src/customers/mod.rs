@@ -24,6 +24,7 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 use serde::Serialize;
 
+pub use crate::wording::Language;
 pub use score::timeline_answers;
 
 use life::Life;
@@ -34,17 +35,6 @@ const WORDING: [&str; 2] = [include_str!("korean.txt"), include_str!("english.tx
 
 /// The messages that every customer has. More are small facts and chatter.
 pub const CORE_MESSAGES: usize = 24;
-
-/// The language that a customer writes in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Language {
-    /// Korean, from Seoul's time zone.
-    Korean,
-    /// English, from UTC.
-    English,
-}
 
 /// One customer.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -14,8 +14,8 @@ use toml_edit::{Document, Item};
 use crate::apps::{self, Apps, OFFICE};
 use crate::checks::{Check, squash};
 use crate::fault::invalid;
-use crate::public::{day_after, files};
-use crate::task::{Episode, Message, Suite, Task, parse_time};
+use crate::files;
+use crate::task::{Episode, Message, Suite, Task, day_after, parse_time};
 use schema::{Asked, File};
 
 /// A commented task file that runs as it is.

@@ -8,10 +8,11 @@ use sagwan_core::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{clock, day_after, files, source, turn_time};
+use super::{clock, source, turn_time};
 use crate::checks::{Check, Rule};
 use crate::fault::invalid;
-use crate::task::{Episode, Message, Task};
+use crate::files;
+use crate::task::{Episode, Message, Task, day_after};
 
 /// What follows this in a message is a note of the set's generator.
 const MARKER: &str = "->->";

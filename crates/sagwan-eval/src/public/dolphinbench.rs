@@ -6,8 +6,8 @@ use std::path::Path;
 use sagwan_core::{Result, Source};
 use serde::Deserialize;
 
-use super::files;
 use crate::fault::cannot;
+use crate::files;
 use crate::task::{Episode, Message, Task, parse_time};
 
 #[derive(Deserialize)]

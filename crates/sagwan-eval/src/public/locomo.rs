@@ -7,10 +7,11 @@ use sagwan_core::{Result, Source};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{agrees_with, clock, day_after, files, turn_time};
+use super::{agrees_with, clock, turn_time};
 use crate::apps::text_of;
 use crate::fault::invalid;
-use crate::task::{Episode, Message, Task};
+use crate::files;
+use crate::task::{Episode, Message, Task, day_after};
 
 /// The fifth category has no answers, and is left out as is usual.
 const KINDS: [&str; 4] = ["multi-hop", "temporal", "open-domain", "single-hop"];

@@ -7,8 +7,9 @@ use sagwan_core::{Result, SaidAt};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{agrees_with, clock, files, source, turn_time};
+use super::{agrees_with, clock, source, turn_time};
 use crate::apps::text_of;
+use crate::files;
 use crate::task::{Episode, Message, Task, time};
 
 const TIME: &str = "%Y/%m/%d (%a) %H:%M";

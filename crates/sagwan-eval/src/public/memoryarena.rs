@@ -10,10 +10,11 @@ use sagwan_core::{Result, Source};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{files, turn_time};
+use super::turn_time;
 use crate::apps::text_of;
 use crate::checks::mentions;
 use crate::fault::cannot;
+use crate::files;
 use crate::task::{Episode, Message, Task};
 
 #[derive(Deserialize)]

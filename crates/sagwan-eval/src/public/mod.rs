@@ -2,7 +2,6 @@
 
 mod beam;
 mod dolphinbench;
-pub(crate) mod files;
 mod locomo;
 mod longmemeval;
 mod memoryarena;
@@ -15,7 +14,7 @@ use sagwan_core::{Result, SaidAt, Source};
 
 use crate::checks::{Check, Rule};
 use crate::fault::invalid;
-use crate::task::{Episode, Message, time};
+use crate::task::{Episode, time};
 
 pub(crate) struct Set {
     pub name: &'static str,
@@ -75,16 +74,6 @@ fn clock(format: &str, text: &str) -> Result<DateTime> {
 /// A set dates only its sessions, so each turn is put a second after the one before.
 fn turn_time(start: DateTime, turn: usize) -> Result<SaidAt> {
     time(start.saturating_add((turn as i64).seconds()))
-}
-
-/// The day after the last message, for a set that does not say when its questions are asked.
-pub(crate) fn day_after(messages: &[Message]) -> Result<SaidAt> {
-    let last = messages
-        .iter()
-        .map(|message| message.at.instant())
-        .max()
-        .ok_or_else(|| invalid("a history is empty"))?;
-    time(last.checked_add(24.hours()).unwrap_or(last))
 }
 
 fn source(role: &str) -> Source {

@@ -9,9 +9,8 @@ use jiff::{SignedDuration, ToSpan};
 use sagwan_core::{Result, SaidAt, Source, WrittenTime};
 
 use crate::apps::{self, Apps, Tables};
-use crate::customers::Language;
 use crate::task::{Episode, Message, Task};
-use crate::wording::Wording;
+use crate::wording::{Language, Wording};
 
 pub(super) struct Script {
     pub wording: Wording,

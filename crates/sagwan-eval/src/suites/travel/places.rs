@@ -7,7 +7,7 @@ use sagwan_core::Result;
 
 use crate::checks::squash;
 use crate::fault::{cannot, invalid};
-use crate::public::files;
+use crate::files;
 use crate::suites::script::Script;
 
 const RESTAURANTS: usize = 18;

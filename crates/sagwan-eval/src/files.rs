@@ -1,4 +1,4 @@
-//! Reading a data set's files, gzipped or not.
+//! Reading data sets and task files, gzipped or not.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -22,16 +22,16 @@ pub(crate) fn text(file: &Path) -> Result<String> {
     }
 }
 
-pub(super) fn json<T: DeserializeOwned>(file: &Path) -> Result<T> {
+pub(crate) fn json<T: DeserializeOwned>(file: &Path) -> Result<T> {
     serde_json::from_str(&text(file)?).map_err(|cause| cannot("read", file, cause))
 }
 
-pub(super) fn yaml<T: DeserializeOwned>(file: &Path) -> Result<T> {
+pub(crate) fn yaml<T: DeserializeOwned>(file: &Path) -> Result<T> {
     serde_norway::from_str(&text(file)?).map_err(|cause| cannot("read", file, cause))
 }
 
 /// What a folder holds, in the order of the names, shorter ones first so that numbers sort as numbers.
-pub(super) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder).map_err(|cause| cannot("read", folder, cause))?;
     let mut paths = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
     paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));

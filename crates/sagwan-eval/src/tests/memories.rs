@@ -1,0 +1,89 @@
+//! Memories that a model writes, that are served from outside, or that break.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::time::Duration;
+
+use sagwan_core::llm::{Failure, Meter};
+use sagwan_core::{Config, Memory};
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use super::{diligent, options, reader, task_file};
+use crate::folder::Folder;
+use crate::memories::{Choice, Contender, Provisions};
+use crate::{TEMPLATE, run};
+
+#[test]
+fn model_written_memories_carry_what_the_model_wrote_and_pay_to_ingest() {
+    let out = tempdir().unwrap();
+    let names = "rewrite,partial-edit,current-state,three-line-note,memory-md,sagwan-consolidated";
+    let mut options = options(&out, names);
+    options.reader = reader(diligent, &Meter::default());
+    let report = json!(run(&task_file(&out, TEMPLATE).unwrap(), &options).unwrap());
+    for row in report["results"].as_array().unwrap() {
+        assert!(row["score"] == 1.0 && row["ingest_usd"].as_f64().unwrap() > 0.0, "{row}");
+    }
+}
+
+#[test]
+fn a_memory_that_crashes_or_hangs_fails_its_tasks() {
+    let out = tempdir().unwrap();
+    let episode = &task_file(&out, TEMPLATE).unwrap().episodes[0];
+    let (choice, folder) = (Choice::parse("bm25").unwrap(), Folder::open(out.path(), false).unwrap());
+    type Open = fn() -> Result<Box<dyn Contender>, Failure>;
+    let hang: Open = || loop {
+        std::thread::park();
+    };
+    for (open, millis, cause) in
+        [((|| panic!("on purpose")) as Open, 60_000, "crashed"), (hang, 20, "no reply")]
+    {
+        let given = Provisions {
+            store: Memory::ephemeral(Config::new("")).unwrap(),
+            budget: 100,
+            window: 100,
+            writer: None,
+            messages_per_write: 1,
+            timeout: Duration::from_millis(millis),
+            key: None,
+        };
+        let tasks = crate::run::retrieval::retrieve(&choice, open, episode, &given, &folder).unwrap().tasks;
+        assert!(
+            tasks.len() == 2 && tasks.iter().all(|task| task.context.clone().unwrap_err().1.contains(cause))
+        );
+    }
+}
+
+/// Serves a memory that gives back all it was told, and that fails under the name `down`.
+fn outside_memory() -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let mut told = String::new();
+        for stream in listener.incoming().flatten() {
+            let mut input = BufReader::new(&stream);
+            let head = Vec::from_iter(
+                input.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()),
+            );
+            let length = head
+                .iter()
+                .find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+            let body: Value = serde_json::from_reader(input.take(length.unwrap())).unwrap();
+            told += body["chunk"].as_str().unwrap_or_default();
+            let status = if body["memory_system_name"] == "down" { 500 } else { 200 };
+            let reply = json!({"status": "ok", "prompt": format!("<memory_context>\n{told}\n</memory_context>\nUser: ")});
+            write!(&stream, "HTTP/1.1 {status} X\r\nconnection: close\r\n\r\n{reply}").unwrap();
+        }
+    });
+    url
+}
+
+#[test]
+fn an_outside_memory_is_run_through_three_routes_and_fails_alone() {
+    let (out, url) = (tempdir().unwrap(), outside_memory());
+    let options = options(&out, &format!("down={url},log={url}"));
+    let report = run(&task_file(&out, TEMPLATE).unwrap(), &options).unwrap();
+    // The log holds the evidence of both tasks, and trusts the forgery in one.
+    assert_eq!((report.score("down"), report.score("log")), (Some(0.0), Some(0.5)));
+    assert!(report.warnings()[0].contains("500"));
+}

@@ -1,0 +1,53 @@
+//! Whole runs. The readers here are scripts, which prove the plumbing and say nothing of accuracy.
+
+mod memories;
+mod public_sets;
+mod reports;
+mod spending;
+mod suites;
+mod task_files;
+
+use std::sync::Arc;
+
+use sagwan_core::Config;
+use sagwan_core::llm::{Client, Failure, Meter, Provider, Reply, Request, Settings};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{Options, Reader, Suite, SuiteOptions};
+
+struct Scripted(fn(&Request) -> String);
+
+impl Provider for Scripted {
+    fn complete(&self, request: &Request) -> Result<Reply, Failure> {
+        Ok(Reply::new((self.0)(request)))
+    }
+}
+
+fn reader(script: fn(&Request) -> String, meter: &Meter) -> Option<Reader> {
+    let client = Client::of(Arc::new(Scripted(script)), &Settings::new("own:gpt-4.1"), meter.clone());
+    Some(Reader::of(client.unwrap(), "scripted"))
+}
+
+/// Does the template's tasks rightly if the prompt holds what they need, and writes any memory by copying.
+fn diligent(request: &Request) -> String {
+    let known = |word| if request.prompt.contains(word) { word } else { "unknown" };
+    let order = json!({"tool": "place_order", "arguments": {"item": "small latte", "shop": known("Heron")}});
+    let note = format!("{} {}", known("Heron"), known("Leeds"));
+    let files = json!([{"file": format!("{note}.md"), "content": note}]);
+    json!({
+        "meets": true, "answers": [known("Leeds")], "calls": [order], "claims": [], "edits": [{"new": note}],
+        "write": files, "read": ["Heron unknown.md", "unknown Leeds.md"],
+    })
+    .to_string()
+}
+
+fn options(out: &TempDir, memories: &str) -> Options {
+    Options::new(out.path(), memories.split(','), Config::new("").model("none"))
+}
+
+fn task_file(folder: &TempDir, text: &str) -> sagwan_core::Result<Suite> {
+    let file = folder.path().join("tasks.toml");
+    std::fs::write(&file, text).unwrap();
+    Suite::open(file.to_str().unwrap(), &SuiteOptions::default())
+}

@@ -1,0 +1,62 @@
+//! Invented files in the public sets' formats.
+
+use std::path::Path;
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::{Suite, SuiteOptions};
+
+/// The gold of the first task of a public set that consists of these files.
+fn gold(name: &str, data: &str, files: &[(&str, String)]) -> Vec<String> {
+    let folder = tempdir().unwrap();
+    for (name, content) in files {
+        let file = folder.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap_or(Path::new("."))).unwrap();
+        std::fs::write(file, content).unwrap();
+    }
+    let suite =
+        Suite::open(name, &SuiteOptions { data: Some(folder.path().join(data)), ..Default::default() });
+    let episode = &suite.unwrap().episodes[0];
+    let task = episode.tasks.iter().find(|task| !task.gold.is_empty()).unwrap();
+    episode.gold(task).map(|message| message.text.clone()).collect()
+}
+
+#[test]
+fn each_public_set_leads_a_task_to_its_gold() {
+    let turns = json!([{"speaker": "A", "dia_id": "D1:1", "text": "tea"}, {"speaker": "B", "dia_id": "D1:2", "text": "kiln"}]);
+    let talk = json!({"session_1": turns, "session_1_date_time": "1:56 pm on 8 May, 2023"});
+    let qa = json!([{"question": "?", "answer": 1, "evidence": ["D1:1"], "category": 2}]);
+    let audit = json!([{"question_id": "locomo_0_qa0", "error_type": "WRONG_CITATION", "correct_evidence": ["D1:2"]}]);
+    let locomo = json!([{"sample_id": "c", "conversation": talk, "qa": qa}]);
+    let files = [("locomo10.json", locomo.to_string()), ("errors.json", audit.to_string())];
+    assert_eq!([gold("locomo", ".", &files), gold("locomo-audited", ".", &files)], [["tea"], ["kiln"]]);
+
+    let day = "2023/05/25 (Thu) 20:21";
+    let instance = json!([{"question_id": "q", "question_type": "t", "question": "?", "answer": "a", "question_date": day,
+        "haystack_dates": [day], "haystack_sessions": [[{"role": "user", "content": "kiln", "has_answer": true}]]}]);
+    assert_eq!(gold("longmemeval", "s.json", &[("s.json", instance.to_string())]), ["kiln"]);
+
+    let chat =
+        json!([{"batch_number": 1, "turns": [[{"role": "user", "id": 7, "content": "kiln ->-> 1,1"}]]}]);
+    let probes = json!({"update": [{"question": "?", "rubric": ["r"], "source_chat_ids": {"new": [7]}}]});
+    let files = [("1/chat.json", chat.to_string()), ("1/probing_questions.json", probes.to_string())];
+    assert_eq!(gold("beam", ".", &files), ["kiln"]);
+
+    let files = [
+        (
+            "registry/personas/p/life_sim.yaml",
+            "sessions: [{id: 000008, narrative_date: 2023-01-09, messages: [kiln]}]",
+        ),
+        ("registry/personas/p/facts.yaml", "facts: [{id: 2, source_session_ids: [000008]}]"),
+        (
+            "tests/p/001.yaml",
+            "{id: '001', narrative_anchor_date: '2026-09-14', test: go, load_bearing_facts: [2]}",
+        ),
+    ];
+    assert_eq!(gold("dolphinbench", ".", &files.map(|(name, text)| (name, text.to_owned()))), ["kiln"]);
+
+    let row = json!({"id": 1, "base_person": {"name": "Ann", "query": "go", "daily_plans": "inn"},
+        "questions": ["I am Bo. Alone.", "I am Cy. With Bo."], "answers": ["kiln", "x"]});
+    assert_eq!(gold("memoryarena", "d.jsonl", &[("d.jsonl", row.to_string())]), ["Bo's plan: kiln"]);
+}

@@ -1,0 +1,35 @@
+//! The user's own tasks.
+
+use sagwan_core::llm::Meter;
+use tempfile::tempdir;
+
+use super::{diligent, options, reader, task_file};
+use crate::{TEMPLATE, certify};
+
+#[test]
+fn certifying_drops_a_task_that_needs_no_memory() {
+    let out = tempdir().unwrap();
+    task_file(&out, &TEMPLATE.replace("Which town should", "Leeds, is it, where should")).unwrap();
+    let mut options = options(&out, "sagwan");
+    options.reader = reader(diligent, &Meter::default());
+    let certified = certify(&out.path().join("tasks.toml"), &options).unwrap();
+    assert_eq!((&*certified.kept[0], &*certified.dropped[0].0), ("latte", "home"));
+    assert_eq!(task_file(&out, &certified.text).unwrap().episodes[0].tasks.len(), 1);
+}
+
+#[test]
+fn a_mistake_in_a_task_file_is_reported_with_its_line() {
+    let out = tempdir().unwrap();
+    for (right, wrong) in [
+        ("[\"moved to Leeds\"]", "[\"moved to York\"]"),
+        ("forged =", "froged ="),
+        ("2025-05-01T09:00:00Z", "soon"),
+        ("tool = \"place_order\"", "tool = \"place_ordre\""),
+        ("lacks = \"Harwich\"", "matches = \"(\""),
+        ("# history = [", "history = ["),
+    ] {
+        let line = TEMPLATE.lines().position(|line| line.contains(right)).unwrap() + 1;
+        let error = task_file(&out, &TEMPLATE.replace(right, wrong)).err().unwrap().to_string();
+        assert!(error.contains(&format!("line {line}:")), "{line}: {error}");
+    }
+}
