@@ -7,7 +7,12 @@ import os
 from datetime import UTC, datetime
 from typing import Any
 
+from .meter import Meter
 from .routes import Body, arguments, serve
+
+# Each Kuzu database reserves 8 TiB of addresses, so a process cannot have sixteen. No route says that a user is
+# done with, so the one that has waited longest is closed.
+MOST_GRAPHS = 8
 
 
 def part(name: str) -> Any:
@@ -17,14 +22,23 @@ def part(name: str) -> Any:
 
 
 class Graphiti:
-    def __init__(self, options: argparse.Namespace) -> None:
+    def __init__(self, options: argparse.Namespace, meter: Meter) -> None:
         self.options = options
+        self.meter = meter
+        self.closed: set[str] = set()
         self.run = asyncio.Runner().run
         self.graphs: dict[str, Any] = {}
 
     def graph(self, user: str) -> Any:
-        if user not in self.graphs:
-            self.graphs[user] = self.open()
+        if user in self.closed:
+            raise RuntimeError(f"this graph was closed: run with --parallel {MOST_GRAPHS // 2} or less")
+        self.graphs[user] = self.graphs.pop(user, None) or self.open()
+        if len(self.graphs) > MOST_GRAPHS:
+            oldest = next(iter(self.graphs))
+            driver = self.graphs.pop(oldest).driver
+            driver.client.close()
+            driver.db.close()
+            self.closed.add(oldest)
         return self.graphs[user]
 
     def open(self) -> Any:
@@ -42,12 +56,15 @@ class Graphiti:
         # The Kuzu driver leaves out the full-text indexes that searching needs.
         for query in part("graph_queries").get_fulltext_indices(driver.provider):
             self.run(driver.execute_query(query))
-        return part("graphiti").Graphiti(
+        graph = part("graphiti").Graphiti(
             graph_driver=driver,
             llm_client=part("llm_client.openai_generic_client").OpenAIGenericClient(config=llm),
             embedder=part("embedder.openai").OpenAIEmbedder(embedder),
             cross_encoder=part("cross_encoder.openai_reranker_client").OpenAIRerankerClient(config=llm),
         )
+        for model in graph.llm_client, graph.embedder, graph.cross_encoder:
+            self.meter.watch_async(model.client)
+        return graph
 
     def add(self, user: str, chunk: str, entry: Body) -> None:
         said = datetime.fromisoformat(entry["at"]) if entry else datetime.now(UTC)
@@ -66,7 +83,10 @@ class Graphiti:
 
         # Kuzu's keyword search misses a word that ends in a question mark.
         words = question.replace("?", "")
-        edges = self.run(self.graph(user).search(words, num_results=self.options.top))
+        # Its usual search, without the floor on similarity that would leave the budget unused.
+        recipe = part("search.search_config_recipes").EDGE_HYBRID_SEARCH_RRF.model_copy(deep=True)
+        recipe.limit, recipe.edge_config.sim_min_score = self.options.top, 0.0
+        edges = self.run(self.graph(user).search_(words, config=recipe)).edges
         return [
             f"{edge.fact} (valid: {day(edge.valid_at, '?')} to {day(edge.invalid_at, 'now')})"
             for edge in edges
@@ -75,7 +95,8 @@ class Graphiti:
 
 def main() -> None:
     options = arguments(__doc__).parse_args()
-    serve(Graphiti(options), options.port)
+    meter = Meter(options.prices)
+    serve(Graphiti(options, meter), options.port, meter)
 
 
 if __name__ == "__main__":

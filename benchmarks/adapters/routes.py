@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any, Protocol
 from uuid import uuid4
 
+from .meter import Meter
+
 Body = dict[str, Any]
 
 
@@ -27,17 +29,24 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--embedder", required=True)
     parser.add_argument("--dimensions", type=int, required=True)
     parser.add_argument("--top", type=int, default=100, help="how many results to ask for")
+    parser.add_argument(
+        "--prices",
+        type=float,
+        nargs=4,
+        metavar=("INPUT", "CACHED", "OUTPUT", "EMBEDDING"),
+        help="dollars for a million tokens; without them the report gives this memory's cost as unknown",
+    )
     return parser
 
 
-def serve(memory: Memory, port: int) -> None:
+def serve(memory: Memory, port: int, meter: Meter | None = None) -> None:
     """Serves on loopback, one request at a time: the embedded databases allow no more."""
     # A user starts empty by getting a new name inside the memory, so nothing is ever deleted.
     users: dict[str, str] = {}
 
     def answer(route: str, body: Body) -> tuple[int, Body]:
         name = body["user_id"]
-        reply = {"status": "ok", "user_id": name}
+        reply: Body = {"status": "ok", "user_id": name}
         if route == "/memory/initialize":
             users[name] = uuid4().hex
         elif name not in users:
@@ -49,7 +58,7 @@ def serve(memory: Memory, port: int) -> None:
             reply["prompt"] = f"<memory_context>\n{context}\n</memory_context>\nUser: {body['question']}"
         else:
             return 404, {"detail": "there is no such route"}
-        return 200, reply
+        return 200, reply | {"usd": meter.take() if meter else None}
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
