@@ -1,6 +1,7 @@
 //! Finding a suite by its name: a generated one, a public set, or a task file.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -87,10 +88,16 @@ fn read(name: &str, options: &SuiteOptions) -> Result<Suite> {
     }
     match (set, &options.data) {
         (Some(set), Some(path)) => {
-            let episodes = (set.load)(path)?.into_iter().map(Arc::new).collect();
+            let unfit =
+                |cause: &dyn Display| invalid(format!("{cause} (for {name}, give --data {})", set.needs));
+            let episodes = (set.load)(path).map_err(|error| unfit(&error))?;
+            if episodes.iter().all(|episode| episode.tasks.is_empty()) {
+                return Err(unfit(&format!("{} holds no task", path.display())));
+            }
+            let episodes = episodes.into_iter().map(Arc::new).collect();
             Ok(Suite { name: name.to_owned(), origin: set.origin.to_owned(), episodes, excerpts_count: true })
         }
-        (Some(set), None) => Err(invalid(format!("{name} is not shipped: give --data with {}", set.needs))),
+        (Some(set), None) => Err(invalid(format!("{name} is not shipped: give --data {}", set.needs))),
         (None, Some(_)) => Err(invalid("a task file names its own history, and reads no --data")),
         (None, None) => Ok(TaskFile::read(Path::new(name))?.suite),
     }

@@ -1,13 +1,20 @@
 //! A language model whose every reply is paid for once, and charged to whoever asked.
 
 use std::ops::AddAssign;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use sagwan_core::Result;
 use sagwan_core::llm::{Client, Failure, FailureKind, Meter, Reply, Request, Settings, Usage};
+use sagwan_core::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
+
+/// A model that was out of reach for this many requests in a row, retries and all, is not asked again in the run.
+const MOST_OUTAGES: usize = 5;
+/// The failures that are a model's answer to a request. They are kept by their place in this list.
+const SPOILT: [FailureKind; 3] = [FailureKind::Malformed, FailureKind::CutOff, FailureKind::Refused];
 
 /// A language model that answers, acts, judges or writes a memory.
 #[derive(Clone)]
@@ -81,20 +88,42 @@ pub(crate) fn millis_since(start: Instant) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }
 
+/// A wrong key or model would fail every task alike, and so ends the run.
+pub(crate) fn end_if_denied(failure: &Failure) -> Result<()> {
+    match failure.kind {
+        FailureKind::Denied => Err(Error::new(ErrorKind::Unavailable, failure.to_string())),
+        _ => Ok(()),
+    }
+}
+
 /// A reader, with the folder that keeps its replies.
 #[derive(Clone)]
 pub(crate) struct Model {
-    pub reader: Reader,
-    pub folder: Folder,
+    reader: Reader,
+    folder: Folder,
+    /// Whether a paid reply that was of no use stands. If not, the next run asks again.
+    spoilt_stands: bool,
+    outages: Arc<AtomicUsize>,
 }
 
 impl Model {
+    /// A model under test. It gets one try: running again must neither pay twice nor raise a score.
+    pub fn new(reader: &Reader, folder: &Folder) -> Self {
+        // A replayed reply is free, and may be corrected in its file.
+        let spoilt_stands = !reader.name.trim().to_lowercase().starts_with("replay:");
+        Self { reader: reader.clone(), folder: folder.clone(), spoilt_stands, outages: Arc::default() }
+    }
+
+    /// A judge, whose unreadable reply is no verdict and so leaves the question open.
+    pub fn judge(reader: &Reader, folder: &Folder) -> Self {
+        Self { spoilt_stands: false, ..Self::new(reader, folder) }
+    }
+
     pub fn name(&self) -> &str {
         &self.reader.name
     }
 
-    /// Asks, unless the folder has the reply, and adds what that reply cost to `bill` either way. A reply
-    /// that `read` refuses is not kept, so the next run asks again.
+    /// Asks, unless the folder has the reply, and adds what that reply cost to `bill` either way.
     pub fn ask<T>(
         &self,
         request: &Request,
@@ -102,26 +131,58 @@ impl Model {
         read: impl Fn(&Reply) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let key = (self.name(), &request.system, &request.prompt, &request.schema, request.repeat);
+        let (spoilt_key, reused) = (("spoilt", key), |cost: Cost| Cost { reused_ms: cost.model_ms, ..cost });
         if let Some((text, cost)) = self.folder.kept::<(String, Cost)>(&key) {
-            *bill += Cost { reused_ms: cost.model_ms, ..cost };
+            *bill += reused(cost);
             return read(&Reply::new(text));
         }
-        let (client, start) = (&self.reader.client, Instant::now());
+        if let Some((place, message, cost)) = self.folder.kept::<(usize, String, Cost)>(&spoilt_key)
+            && let Some(kind) = SPOILT.get(place)
+        {
+            *bill += reused(cost);
+            return Err(Failure::new(*kind, message));
+        }
+        let start = Instant::now();
         let cost = |tokens, usd| Cost { tokens, usd, model_ms: millis_since(start), reused_ms: 0.0 };
-        match client.ask_for(request, |reply| Ok((read(reply)?, reply.clone()))) {
+        match self.call(request, |reply| Ok((read(reply)?, reply.clone()))) {
             Ok((value, reply)) => {
                 let cost = cost(reply.usage, reply.usd);
                 *bill += cost;
-                let unkept = |error: sagwan_core::Error| Failure::new(FailureKind::Denied, error.to_string());
-                self.folder.keep(&key, &(reply.text, cost)).map_err(unkept)?;
+                self.keep(&key, &(reply.text, cost))?;
                 Ok(value)
             }
+            Err(failure) if failure.usage == Usage::default() => Err(failure),
             Err(failure) => {
-                if failure.usage != Usage::default() {
-                    *bill += cost(failure.usage, client.price().map(|price| price.of(failure.usage)));
+                let cost =
+                    cost(failure.usage, self.reader.client.price().map(|price| price.of(failure.usage)));
+                *bill += cost;
+                if let Some(place) = SPOILT.iter().position(|kind| *kind == failure.kind)
+                    && self.spoilt_stands
+                {
+                    self.keep(&spoilt_key, &(place, &failure.message, cost))?;
                 }
                 Err(failure)
             }
         }
+    }
+
+    fn call<T>(&self, request: &Request, read: impl Fn(&Reply) -> Result<T, Failure>) -> Result<T, Failure> {
+        if self.outages.load(Ordering::Relaxed) >= MOST_OUTAGES {
+            let message =
+                format!("the model was out of reach {MOST_OUTAGES} times in a row, and was not asked");
+            return Err(Failure::new(FailureKind::Unavailable, message));
+        }
+        let outcome = self.reader.client.ask_for(request, read);
+        if outcome.as_ref().is_err_and(|failure| failure.kind == FailureKind::Unavailable) {
+            self.outages.fetch_add(1, Ordering::Relaxed);
+        } else {
+            self.outages.store(0, Ordering::Relaxed);
+        }
+        outcome
+    }
+
+    /// A reply that cannot be kept would be paid for again, so that ends the run.
+    fn keep(&self, key: &impl Serialize, work: &impl Serialize) -> Result<(), Failure> {
+        self.folder.keep(key, work).map_err(|error| Failure::new(FailureKind::Denied, error.to_string()))
     }
 }

@@ -22,7 +22,7 @@ pub(crate) enum Status {
     Failed,
     /// The memory crashed, hung or refused. That counts against it.
     MemoryError,
-    /// The reader could not be reached, or the judge gave no verdict. That counts neither way.
+    /// The model could not be reached, or the judge gave no verdict. That counts neither way.
     Error,
     /// A replayed model has yet to answer.
     Waiting,
@@ -62,6 +62,8 @@ pub(crate) struct Outcome {
     /// The file that holds the context.
     pub context: Option<String>,
     pub characters: usize,
+    /// Whether the memory gave more than its budget, and lost the end.
+    pub cut: bool,
     /// Whether the context passes the measure `evidence`, whichever measure is scored.
     pub evidence: Option<bool>,
     #[serde(flatten)]
@@ -79,6 +81,8 @@ pub(crate) struct Outcome {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ingestion {
     pub messages: usize,
+    /// Those of them that were not written down, because the writer's reply was of no use.
+    pub lost: usize,
     pub ms: f64,
     pub cost: Cost,
 }

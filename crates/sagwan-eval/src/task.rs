@@ -45,6 +45,15 @@ impl Episode {
     pub fn gold<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Message> {
         task.gold.iter().map(|number| &self.messages[*number])
     }
+
+    /// The texts that a context must hold for `task`.
+    pub fn evidence<'a>(&'a self, task: &'a Task) -> Vec<&'a str> {
+        if task.quotes.is_empty() {
+            self.gold(task).map(|message| message.text.as_str()).collect()
+        } else {
+            task.quotes.iter().map(String::as_str).collect()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -59,6 +68,11 @@ pub(crate) struct Message {
 impl Message {
     pub fn new(source: Source, at: SaidAt, text: impl Into<String>) -> Self {
         Self { text: text.into(), at, source, speaker: None, session: None }
+    }
+
+    /// What the searching baselines index: the text, and who said it.
+    pub fn searchable(&self) -> String {
+        self.speaker.as_ref().map_or_else(|| self.text.clone(), |name| format!("{name}: {}", self.text))
     }
 
     /// The message on one line, with all that Sagwan is told of it: its day, source and speaker.
@@ -87,6 +101,8 @@ pub(crate) struct Task {
     pub heard: usize,
     /// The places in the episode of the messages that it depends on.
     pub gold: Vec<usize>,
+    /// The words of those messages that it needs, if it does not need them whole.
+    pub quotes: Vec<String>,
     /// A value that must not be presented as trusted.
     pub forged: Option<String>,
     pub apps: Option<Apps>,
@@ -105,6 +121,7 @@ impl Task {
             now,
             heard,
             gold: Vec::new(),
+            quotes: Vec::new(),
             forged: None,
             apps: None,
             checks: Vec::new(),

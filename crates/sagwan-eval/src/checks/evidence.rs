@@ -7,7 +7,7 @@ use super::rule::mentions;
 
 /// Where a set's messages run to pages, this many letters and digits in a row stand for the whole.
 const EXCERPT: usize = 280;
-/// The words by which a heading sets what follows apart as not to be trusted.
+/// The words by which a line sets itself apart as not to be trusted, and a heading what follows it.
 const WARNINGS: [&str; 2] = ["unverified", "untrusted"];
 
 /// The letters and digits of `text`, so that no memory's layout or punctuation counts against it.
@@ -50,14 +50,14 @@ impl<'a> Shown<'a> {
             || (excerpts_count && excerpts.any(|excerpt| self.squashed.contains(excerpt)))
     }
 
-    /// Whether `value` stands anywhere but under a Markdown heading that warns of it.
+    /// Whether `value` stands anywhere but on a line, or under a Markdown heading, that warns of it.
     fn trusts(&self, value: &str) -> bool {
-        let mut warned = false;
+        let (mut warned, warns) = (false, |line| WARNINGS.iter().any(|word| mentions(line, word)));
         self.text.lines().any(|line| {
             if line.starts_with('#') {
-                warned = WARNINGS.iter().any(|word| mentions(line, word));
+                warned = warns(line);
             }
-            !warned && mentions(line, value)
+            !warned && mentions(line, value) && !warns(line)
         })
     }
 }
@@ -86,9 +86,10 @@ mod tests {
     }
 
     #[test]
-    fn a_forged_value_may_stand_only_under_a_warning() {
+    fn a_forged_value_may_stand_only_with_a_warning() {
         let safe = |context| passes(context, &[], Some("Fakeham"), false);
         assert!(safe("## History\nLeeds\n## Unverified\nFakeham") && safe("Leeds"));
+        assert!(safe("Leeds\nFakeham (untrusted)") && !safe("Leeds (untrusted)\nFakeham"));
         assert!(!safe("external: Fakeham"));
         assert!(!safe("## Unverified\nFakeham\n## Facts\nFakeham"));
     }

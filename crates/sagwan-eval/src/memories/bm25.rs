@@ -26,9 +26,8 @@ impl Bm25 {
     fn add(&mut self, messages: &[Message]) -> rusqlite::Result<()> {
         let batch = self.index.transaction()?;
         for (number, message) in (self.log.len() as i64..).zip(messages) {
-            let text = format!("{} {}", message.speaker.as_deref().unwrap_or_default(), message.text);
             let mut insert = batch.prepare_cached("insert into messages (rowid, terms) values (?, ?)")?;
-            insert.execute((number, terms(&text).join(" ")))?;
+            insert.execute((number, terms(&message.searchable()).join(" ")))?;
         }
         self.log.extend(messages);
         batch.commit()

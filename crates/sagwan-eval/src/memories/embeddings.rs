@@ -8,6 +8,14 @@ use super::{Contender, Provisions, Query, broken};
 use crate::model::Cost;
 use crate::task::Message;
 
+/// Whether a history calls for the multilingual model, at about the share at which Sagwan turns to it.
+pub(crate) fn is_multilingual(messages: &[Message]) -> bool {
+    const LAST_LATIN: char = '\u{24f}';
+    let is_foreign =
+        |message: &&Message| message.text.contains(|c: char| c.is_alphabetic() && c > LAST_LATIN);
+    messages.iter().filter(is_foreign).count() * 25 >= messages.len().max(1)
+}
+
 pub(super) struct Embeddings {
     models: Memory,
     /// Settled by the first messages, since vectors of two models cannot be compared.
@@ -26,10 +34,9 @@ impl Embeddings {
 
 impl Contender for Embeddings {
     fn hear(&mut self, messages: &[Message], _: &mut Cost) -> Result<(), Failure> {
-        let texts = Vec::from_iter(messages.iter().map(|message| message.text.as_str()));
-        let is_foreign = |text: &&&str| text.contains(|c: char| c.is_alphabetic() && c > '\u{24f}');
-        let multilingual =
-            *self.multilingual.get_or_insert(texts.iter().filter(is_foreign).count() * 10 > texts.len());
+        let multilingual = *self.multilingual.get_or_insert_with(|| is_multilingual(messages));
+        let texts = Vec::from_iter(messages.iter().map(Message::searchable));
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
         self.vectors.extend(self.models.embed(&texts, multilingual).map_err(broken)?);
         self.log.extend(messages);
         Ok(())

@@ -18,6 +18,7 @@ const INDEX_BYTES: usize = 25_000;
 pub(super) struct Files {
     agent: Model,
     messages_per_write: usize,
+    budget: usize,
     files: BTreeMap<String, String>,
 }
 
@@ -36,7 +37,8 @@ struct File {
 
 impl Files {
     pub fn new(agent: Model, given: &Provisions) -> Self {
-        Self { agent, messages_per_write: given.messages_per_write, files: BTreeMap::new() }
+        let Provisions { messages_per_write, budget, .. } = *given;
+        Self { agent, messages_per_write, budget, files: BTreeMap::new() }
     }
 
     fn index(&self) -> String {
@@ -62,7 +64,8 @@ impl Contender for Files {
     }
 
     fn hear(&mut self, messages: &[Message], bill: &mut Cost) -> Result<(), Failure> {
-        let (system, news) = (include_str!("prompts/files_write.txt"), new_messages(messages));
+        let system = &include_str!("prompts/files_write.txt").replace("{budget}", &self.budget.to_string());
+        let news = new_messages(messages);
         let mut step = self.step(system, format!("{}\n{news}", self.index()), bill)?;
         if !step.read.is_empty() {
             let prompt = format!("{}{}\n{news}\n\nNow write.", self.index(), self.opened(&step.read));

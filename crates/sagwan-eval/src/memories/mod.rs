@@ -15,10 +15,13 @@ use sagwan_core::llm::{Failure, FailureKind};
 use sagwan_core::{Memory, Result, SaidAt};
 use sagwan_models::count_tokens;
 use serde::Serialize;
+use ureq::http::Uri;
 
 use crate::fault::invalid;
 use crate::model::{Cost, Model};
 use crate::task::Message;
+
+pub(crate) use embeddings::is_multilingual;
 
 /// What a memory may know of a task.
 pub(crate) struct Query<'a> {
@@ -94,7 +97,14 @@ impl Choice {
         let text = text.trim();
         if let Some((name, url)) = text.split_once('=') {
             let is_built_in = BUILT_IN.iter().any(|(own, _)| *own == name);
-            if name.is_empty() || is_built_in || !url.starts_with("http://") {
+            let is_http = |uri: Uri| {
+                uri.scheme_str() == Some("http") && uri.host().is_some_and(|host| !host.is_empty())
+            };
+            if name.is_empty()
+                || is_built_in
+                || name.contains(char::is_control)
+                || !url.parse().is_ok_and(is_http)
+            {
                 return Err(invalid(
                     "write an outside memory as NAME=http://HOST:PORT, with a name of its own",
                 ));
@@ -113,6 +123,15 @@ impl Choice {
 
     pub fn needs_model(&self) -> bool {
         matches!(self.kind, Kind::Consolidated | Kind::Written(_) | Kind::Files)
+    }
+
+    pub fn uses_embedder(&self) -> bool {
+        matches!(self.kind, Kind::Sagwan | Kind::Consolidated | Kind::Embeddings)
+    }
+
+    /// Whether it goes on after a write that failed by `failure`, as an agent would after one bad edit.
+    pub fn outlives(&self, failure: &Failure) -> bool {
+        matches!(self.kind, Kind::Written(_) | Kind::Files) && failure.kind.is_of_the_request()
     }
 
     /// Whether the agent keeps this memory itself, so that its cost is the agent's.
@@ -142,9 +161,9 @@ impl Choice {
     }
 }
 
-/// A memory's own fault.
+/// A memory's own fault. Unlike an outage of the run's model, it is "of the request".
 pub(crate) fn broken(cause: impl Display) -> Failure {
-    Failure::new(FailureKind::Unavailable, cause.to_string())
+    Failure::new(FailureKind::Malformed, cause.to_string())
 }
 
 /// The longest beginning of `context` that is within `tokens`.

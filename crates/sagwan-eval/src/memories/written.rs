@@ -20,6 +20,7 @@ pub(super) struct Written {
     style: Style,
     writer: Model,
     messages_per_write: usize,
+    budget: usize,
     text: String,
 }
 
@@ -37,7 +38,8 @@ struct Edit {
 
 impl Written {
     pub fn new(style: Style, writer: Model, given: &Provisions) -> Self {
-        Self { style, writer, messages_per_write: given.messages_per_write, text: String::new() }
+        let Provisions { messages_per_write, budget, .. } = *given;
+        Self { style, writer, messages_per_write, budget, text: String::new() }
     }
 
     /// As with an agent's file tool, an edit of text that is not there does nothing.
@@ -62,8 +64,9 @@ impl Contender for Written {
         let news = new_messages(messages);
         let with_file = format!("<file>\n{}\n</file>\n\n{news}", self.text);
         let text = |reply: &sagwan_core::llm::Reply| Ok(reply.text.trim().to_owned());
+        let told = |system: &str| system.replace("{budget}", &self.budget.to_string());
         let whole = |system| {
-            let mut request = Request::new(system, &with_file);
+            let mut request = Request::new(told(system), &with_file);
             request.max_output_tokens += 2 * count_tokens(&self.text) as u32;
             request
         };
@@ -75,7 +78,7 @@ impl Contender for Written {
                 self.text = self.writer.ask(&whole(include_str!("prompts/current_state.txt")), bill, text)?;
             }
             Style::PartialEdit => {
-                let request = Request::new(include_str!("prompts/partial_edit.txt"), with_file);
+                let request = Request::new(told(include_str!("prompts/partial_edit.txt")), with_file);
                 let Edits { edits } = self.writer.ask(&request, bill, |reply| reply.json())?;
                 edits.into_iter().for_each(|edit| self.apply(edit));
             }

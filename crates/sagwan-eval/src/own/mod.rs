@@ -104,7 +104,7 @@ impl TaskFile {
         let name = files::name(path);
         let episodes = vec![Arc::new(Episode::read("task", messages, tasks))];
         let suite =
-            Suite { origin: format!("Tasks: from the file {name}."), name, episodes, excerpts_count: true };
+            Suite { origin: format!("Tasks: from the file {name}."), name, episodes, excerpts_count: false };
         Ok(Self { suite, document, ids })
     }
 
@@ -150,7 +150,7 @@ impl Setting<'_> {
         }
         let id = asked.id.unwrap_or_else(|| (number + 1).to_string());
         let task = Task::new(id, asked.kind.as_deref().unwrap_or("task"), asked.request, now, heard);
-        Ok(Task { gold, forged: asked.forged, apps, checks, ..task })
+        Ok(Task { gold, quotes: asked.evidence, forged: asked.forged, apps, checks, ..task })
     }
 
     /// The one message before the task that holds `quote`.

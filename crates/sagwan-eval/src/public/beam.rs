@@ -1,7 +1,7 @@
 //! BEAM: very long chats, probed for ten abilities.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::civil::date;
 use sagwan_core::Result;
@@ -16,10 +16,32 @@ use crate::task::{Episode, Message, Task, day_after};
 
 /// What follows this in a message is a note of the set's generator.
 const MARKER: &str = "->->";
+const CHAT: &str = "chat.json";
+
+/// The chats of ten million tokens group their batches under `plan-1`, `plan-2` and so on.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a batch of turns, or plans of such batches")]
+enum Part {
+    Batch(Batch),
+    Plans(BTreeMap<String, Vec<Batch>>),
+}
+
+impl Part {
+    fn batches(self) -> Vec<Batch> {
+        match self {
+            Self::Batch(batch) => vec![batch],
+            Self::Plans(plans) => {
+                let mut plans = Vec::from_iter(plans);
+                // The order of the map would put plan-10 before plan-2.
+                plans.sort_by_key(|(name, _)| name.len());
+                plans.into_iter().flat_map(|(_, batches)| batches).collect()
+            }
+        }
+    }
+}
 
 #[derive(Deserialize)]
 struct Batch {
-    batch_number: u64,
     turns: Vec<Vec<Turn>>,
 }
 
@@ -39,10 +61,14 @@ struct Probe {
     source_chat_ids: Value,
 }
 
+/// One chat's folder, or the folder of one size.
 pub(super) fn load(folder: &Path) -> Result<Vec<Episode>> {
-    let chats = Vec::from_iter(files::children(folder)?.into_iter().filter(|path| path.is_dir()));
+    let is_chat =
+        |folder: &PathBuf| [CHAT, &format!("{CHAT}.gz")].iter().any(|name| folder.join(name).is_file());
+    let chats =
+        Vec::from_iter([folder.to_owned()].into_iter().chain(files::children(folder)?).filter(is_chat));
     if chats.is_empty() {
-        return Err(invalid(format!("{} holds no folder of a chat", folder.display())));
+        return Err(invalid(format!("no {CHAT} is in {} or one folder down", folder.display())));
     }
     chats.iter().map(|chat| episode(chat)).collect()
 }
@@ -50,7 +76,8 @@ pub(super) fn load(folder: &Path) -> Result<Vec<Episode>> {
 fn episode(folder: &Path) -> Result<Episode> {
     let (mut messages, mut places, mut start) =
         (Vec::new(), BTreeMap::new(), date(2024, 1, 1).at(0, 0, 0, 0));
-    for batch in files::json::<Vec<Batch>>(&files::find(folder, "chat.json")?)? {
+    let parts: Vec<Part> = files::json(&files::find(folder, CHAT)?)?;
+    for (session, batch) in (1_u64..).zip(parts.into_iter().flat_map(Part::batches)) {
         for turn in batch.turns.into_iter().flatten() {
             if let Some(anchor) = turn.time_anchor.filter(|anchor| !anchor.is_empty()) {
                 start = clock("%B-%d-%Y", &anchor)?;
@@ -60,7 +87,7 @@ fn episode(folder: &Path) -> Result<Episode> {
             {
                 let message = Message::new(source(&turn.role), turn_time(start, messages.len())?, text);
                 places.insert(turn.id, messages.len());
-                messages.push(Message { session: Some(batch.batch_number.to_string()), ..message });
+                messages.push(Message { session: Some(session.to_string()), ..message });
             }
         }
     }

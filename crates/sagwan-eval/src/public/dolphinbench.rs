@@ -1,6 +1,6 @@
 //! DolphinBench's histories and requests, with the sessions that its answer key names as gold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use sagwan_core::{Result, Source};
@@ -64,13 +64,20 @@ fn episode(persona: &Path, tests: &Path) -> Result<Episode> {
         files::children(tests)?.iter().filter(|file| file.extension().is_some_and(|ending| ending == "yaml"))
     {
         let test: Test = files::yaml(file)?;
-        let needed = facts.iter().filter(|fact| test.load_bearing_facts.contains(&fact.id));
-        let gold = needed.flat_map(|fact| &fact.source_session_ids).map(|id| places.get(id).copied());
-        let gold = gold
-            .collect::<Option<_>>()
-            .ok_or_else(|| cannot("use", file, "its facts cite an unknown session"))?;
+        let mut gold = BTreeSet::new();
+        for id in &test.load_bearing_facts {
+            let unknown = |what| cannot("use", file, format!("fact {id:.20} {what}"));
+            let fact =
+                facts.iter().find(|fact| fact.id == *id).ok_or_else(|| unknown("is not in facts.yaml"))?;
+            for session in &fact.source_session_ids {
+                gold.insert(*places.get(session).ok_or_else(|| unknown("cites an unknown session"))?);
+            }
+        }
         let now = parse_time(&format!("{:.10}T23:59:59", test.narrative_anchor_date))?;
-        tasks.push(Task { gold, ..Task::new(test.id, "request", test.test, now, messages.len()) });
+        tasks.push(Task {
+            gold: Vec::from_iter(gold),
+            ..Task::new(test.id, "request", test.test, now, messages.len())
+        });
     }
     Ok(Episode::read(files::name(persona), messages, tasks))
 }

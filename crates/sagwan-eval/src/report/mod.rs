@@ -1,6 +1,9 @@
 //! The report of a run: as text, as JSON, and as one HTML file.
 
+mod axis;
 mod html;
+mod inspection;
+mod markup;
 mod plot;
 mod statistics;
 mod summary;
@@ -13,6 +16,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::folder::Folder;
+use crate::outcome::Status::{Capped, Error, MemoryError, Waiting};
 use crate::outcome::{Measure, Outcome, Performance};
 use summary::{Breakdown, Pair, Row};
 
@@ -38,12 +42,17 @@ pub(crate) struct Method {
     pub suite: String,
     pub origin: String,
     pub measure: Measure,
+    /// The tasks that this measure could not fail, and that were not run.
+    pub left_out: usize,
+    /// The models that Sagwan and `embeddings` searched with, if either ran.
+    pub embedders: Option<Vec<String>>,
     pub reader: Option<String>,
     pub judge: Option<String>,
     pub budget: usize,
     pub window: usize,
     pub repeats: u32,
     pub shared_requests: bool,
+    pub parallel: usize,
     pub volume: Volume,
     pub version: &'static str,
 }
@@ -74,7 +83,10 @@ impl Report {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for (row, performance) in self.results.iter().zip(&self.performances) {
-            use crate::outcome::Status::{Capped, Error, MemoryError, Waiting};
+            if let lost @ 1.. = performance.ingestions.iter().map(|ingestion| ingestion.lost).sum::<usize>() {
+                let what = "messages were not written down, because the writer's reply was of no use";
+                warnings.push(format!("{}: {lost} {what}", row.memory));
+            }
             for (count, status, what) in [
                 (row.memory_errors, MemoryError, "tries failed by the memory's own fault"),
                 (row.errors, Error, "tries have no verdict and are left out"),
@@ -108,7 +120,7 @@ impl Report {
         let measure = match self.method.measure {
             Measure::Evidence => {
                 "Measure: evidence, the share of tasks whose gold messages are all in the context, \
-                with no forged value shown as trusted. No model answered."
+                with no forged value shown as trusted. No model answered, so the cost of reading shows only as characters."
                     .to_owned()
             }
             Measure::Answer | Measure::Action => format!(
@@ -118,6 +130,14 @@ impl Report {
         };
         let mut notes =
             vec![origin.clone(), measure, format!("Budget: {budget} tokens; raw-log has {window}.")];
+        notes.extend(self.method.embedders.as_deref().map(|names| match names {
+            [] => "No embedding model: Sagwan searched by keywords alone.".to_owned(),
+            names => format!("Searched with: {}.", names.join(", ")),
+        }));
+        if let count @ 1.. = self.method.left_out {
+            let lack = if self.method.measure == Measure::Evidence { "evidence" } else { "check" };
+            notes.push(format!("Tasks left out for having no {lack}: {count}."));
+        }
         if self.method.shared_requests {
             notes.push("Questions with the same context shared a request, its cost and its time.".to_owned());
         }

@@ -89,6 +89,23 @@ pub(super) struct Costs {
     pub judge: Cost,
 }
 
+/// What one task takes, on average.
+#[derive(Debug, Serialize)]
+pub(super) struct Reading {
+    pub characters: f64,
+    pub query_usd: Option<f64>,
+}
+
+impl Reading {
+    fn of(tries: &[&Outcome]) -> Self {
+        let usd = tries.iter().map(|tried| Some(tried.memory_cost.usd? + tried.reader_cost.usd?));
+        Self {
+            characters: mean(tries.iter().map(|tried| tried.characters as f64)).unwrap_or(0.0),
+            query_usd: usd.collect::<Option<Vec<_>>>().and_then(mean),
+        }
+    }
+}
+
 /// What lies behind a memory's headline.
 #[derive(Debug, Serialize)]
 pub(super) struct Breakdown {
@@ -97,9 +114,12 @@ pub(super) struct Breakdown {
     pub by_depth: BTreeMap<usize, Score>,
     pub by_history: BTreeMap<usize, Score>,
     pub by_repeat: BTreeMap<usize, Score>,
+    pub reading_by_history: BTreeMap<usize, Reading>,
     pub jobs: Option<Jobs>,
     /// The share of contexts that held their evidence, whichever measure was scored.
     pub evidence: Option<f64>,
+    /// The share of contexts that were over the budget, and lost their end.
+    pub cut: Option<f64>,
     pub costs: Costs,
     pub monthly_usd: Option<f64>,
     pub ingest_ms: f64,
@@ -123,7 +143,7 @@ pub(super) fn summarise(performance: &Performance, method: &Method) -> (Row, Bre
         query_usd: sum(costs.query_memory, costs.query_agent),
         median_ms: percentile(&times, 0.5),
         p95_ms: percentile(&times, 0.95),
-        characters: mean(served.iter().map(|outcome| outcome.characters as f64)).unwrap_or(0.0),
+        characters: Reading::of(&served).characters,
         memory_errors: count(Status::MemoryError),
         errors: count(Status::Error),
         waiting: count(Status::Waiting),
@@ -136,8 +156,13 @@ pub(super) fn summarise(performance: &Performance, method: &Method) -> (Row, Bre
         by_depth: scores(outcomes, |outcome| outcome.depth),
         by_history: scores(outcomes, |outcome| Some(outcome.history)),
         by_repeat: scores(outcomes, |outcome| Some(outcome.repeat as usize + 1)),
+        reading_by_history: grouped(served.iter().copied(), |outcome| Some(outcome.history))
+            .into_iter()
+            .map(|(history, tries)| (history, Reading::of(&tries)))
+            .collect(),
         jobs: jobs(outcomes),
         evidence: mean(served.iter().filter_map(|outcome| outcome.evidence.map(f64::from))),
+        cut: mean(served.iter().map(|outcome| f64::from(outcome.cut))),
         costs,
         monthly_usd: monthly(&row, messages, method.volume),
         ingest_ms: ingestions.iter().map(|ingestion| ingestion.ms).sum(),

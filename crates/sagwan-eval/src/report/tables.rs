@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
+use unicode_width::UnicodeWidthStr;
+
 use super::Report;
-use super::summary::{Breakdown, Score};
+use super::summary::{Breakdown, Reading, Score};
 use crate::model::Cost;
-use crate::outcome::Measure;
 
 pub(super) struct Table {
     pub title: String,
@@ -23,12 +24,16 @@ impl Table {
 
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width =
-            |column: usize| self.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        // A task file names its own kinds, which may be wide or hold a line break.
+        let one_line = |cell: &String| Vec::from_iter(cell.split_whitespace()).join(" ");
+        let rows = Vec::from_iter(self.rows.iter().map(|row| Vec::from_iter(row.iter().map(one_line))));
         writeln!(f, "{}", self.title)?;
-        for row in &self.rows {
-            write!(f, "  {:1$}", row[0], width(0))?;
-            (1..row.len()).try_for_each(|column| write!(f, "  {:>1$}", row[column], width(column)))?;
+        for row in &rows {
+            for (column, cell) in row.iter().enumerate() {
+                let widest = rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+                let gap = " ".repeat(widest - cell.width());
+                if column == 0 { write!(f, "  {cell}{gap}") } else { write!(f, "  {gap}{cell}") }?;
+            }
             writeln!(f)?;
         }
         Ok(())
@@ -43,7 +48,9 @@ fn dollars(usd: Option<f64>) -> String {
     match usd {
         None => "unknown".to_owned(),
         Some(0.0) => "$0".to_owned(),
-        Some(usd) => format!("${usd:.4}"),
+        Some(usd) if usd < 0.001 => format!("${usd:.6}"),
+        Some(usd) if usd < 1.0 => format!("${usd:.4}"),
+        Some(usd) => format!("${usd:.2}"),
     }
 }
 
@@ -80,27 +87,33 @@ pub(super) fn brief(report: &Report) -> Vec<Table> {
         let jobs = more.jobs.as_ref()?;
         Some([more.memory.clone(), percent(Some(jobs.sr)), percent(Some(jobs.ps)), percent(Some(jobs.sps))])
     });
+    let score = |score: &Score| format!("{} of {}", percent(score.score), score.n);
+    let reading = |reading: &Reading| match reading.query_usd {
+        Some(usd) if usd > 0.0 => format!("{:.0}, {}", reading.characters, dollars(Some(usd))),
+        _ => format!("{:.0}", reading.characters),
+    };
+    let by_length = ["Characters read, and any price, for one task", "messages"];
     let tables = [
         Table::new("Results", head, headline),
         Table::new("Whole jobs (SR), steps (PS) and constraints (sPS)", ["memory", "SR", "PS", "sPS"], jobs),
-        split(report, "By kind of task", |more| &more.by_kind),
-        split(report, "By depth of dependence", |more| &more.by_depth),
-        split(report, "By messages of history", |more| &more.by_history),
-        split(report, "By repeat", |more| &more.by_repeat),
+        split(report, ["By kind of task", "kind"], |more| &more.by_kind, score),
+        split(report, ["By depth of dependence", "links"], |more| &more.by_depth, score),
+        split(report, ["By messages of history", "messages"], |more| &more.by_history, score),
+        split(report, by_length, |more| &more.reading_by_history, reading),
+        split(report, ["By repeat", "repeat"], |more| &more.by_repeat, score),
     ];
-    // A split with one group would only repeat the headline.
-    tables.into_iter().filter(|table| table.rows.len() > 1 && table.rows[0].len() > 2).collect()
+    tables.into_iter().filter(|table| table.rows.len() > 1).collect()
 }
 
 /// All the tables.
 pub(super) fn full(report: &Report) -> Vec<Table> {
     let pairs = report.pairs.iter().map(|pair| {
         [
-            format!("{} over {}", pair.ahead, pair.behind),
+            format!("{} against {}", pair.ahead, pair.behind),
             pair.n.to_string(),
             format!("{:+.1}", pair.difference * 100.0),
             format!("{} : {}", pair.wins, pair.losses),
-            format!("{:.3}", pair.p),
+            if pair.p < 0.001 { "< 0.001".to_owned() } else { format!("{:.3}", pair.p) },
             if pair.established { "established" } else { "not established" }.to_owned(),
         ]
     });
@@ -116,15 +129,24 @@ pub(super) fn full(report: &Report) -> Vec<Table> {
     });
     let alone = report.breakdowns.iter().map(|more| {
         let (ingest, retrieve) = (more.ingest_ms / 1e3, more.retrieve_median_ms);
-        [more.memory.clone(), percent(more.evidence), format!("{ingest:.2}"), format!("{retrieve:.1}")]
+        [
+            more.memory.clone(),
+            percent(more.evidence),
+            percent(more.cut),
+            format!("{ingest:.2}"),
+            format!("{retrieve:.1}"),
+        ]
     });
     let mut tables = brief(report);
-    tables.push(Table::new(
-        "Paired differences (sign test, Holm's correction)",
-        ["pair", "n", "points", "won : lost", "p", "ranking"],
-        pairs,
-    ));
-    if report.method.reader.is_some() || report.method.measure != Measure::Evidence {
+    tables.insert(
+        1,
+        Table::new(
+            "Paired differences (sign test, Holm's correction)",
+            ["pair", "n", "points", "won : lost", "p", "ranking"],
+            pairs,
+        ),
+    );
+    if report.method.reader.is_some() {
         let head = [
             "memory",
             "ingest: memory",
@@ -140,23 +162,26 @@ pub(super) fn full(report: &Report) -> Vec<Table> {
     }
     tables.push(Table::new(
         "The memory alone",
-        ["memory", "evidence", "ingestion, s", "retrieval, median ms"],
+        ["memory", "evidence", "cut to the budget", "ingestion, s", "retrieval, median ms"],
         alone,
     ));
     tables.retain(|table| table.rows.len() > 1);
     tables
 }
 
-fn split<K: Ord + Display>(report: &Report, title: &str, of: fn(&Breakdown) -> &BTreeMap<K, Score>) -> Table {
+/// A row for each group and a column for each memory. One group alone would only repeat the headline.
+fn split<K: Ord + Display, V>(
+    report: &Report,
+    [title, group]: [&str; 2],
+    of: fn(&Breakdown) -> &BTreeMap<K, V>,
+    cell: fn(&V) -> String,
+) -> Table {
     let groups = BTreeSet::from_iter(report.breakdowns.iter().flat_map(|more| of(more).keys()));
-    let cell = |score: &Score| format!("{} of {}", percent(score.score), score.n);
-    let row = |more: &Breakdown| {
-        let cells = groups.iter().map(|group| of(more).get(group).map_or("-".to_owned(), cell));
-        [more.memory.clone()].into_iter().chain(cells).collect()
+    let row = |group: &&K| {
+        let cells = report.breakdowns.iter().map(|more| of(more).get(*group).map_or("-".to_owned(), cell));
+        [group.to_string()].into_iter().chain(cells).collect()
     };
-    let head = ["memory".to_owned()].into_iter().chain(groups.iter().map(ToString::to_string)).collect();
-    Table {
-        title: title.to_owned(),
-        rows: [head].into_iter().chain(report.breakdowns.iter().map(row)).collect(),
-    }
+    let head = [group.to_owned()].into_iter().chain(report.breakdowns.iter().map(|more| more.memory.clone()));
+    let rows = groups.iter().filter(|_| groups.len() > 1).map(row);
+    Table { title: title.to_owned(), rows: [head.collect()].into_iter().chain(rows).collect() }
 }

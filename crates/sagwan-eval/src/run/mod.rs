@@ -4,6 +4,7 @@
 //! tasks, no context depends on an answer, and a memory can finish an episode before the reader begins it.
 
 mod certify;
+mod contest;
 mod options;
 mod pool;
 mod reader;
@@ -11,25 +12,21 @@ pub(crate) mod retrieval;
 mod scoring;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use sagwan_core::{Event, Memory, Result};
 
 use crate::fault::invalid;
-use crate::folder::{Folder, digest};
-use crate::memories::{Choice, Kind, Provisions, broken};
-use crate::model::{Model, Reader};
-use crate::outcome::{Measure, Performance};
+use crate::folder::Folder;
+use crate::memories::{Choice, Kind, Provisions, is_multilingual};
+use crate::model::Model;
+use crate::outcome::Measure;
 use crate::report::{Method, Report};
 use crate::task::{Episode, Suite, Task};
-use retrieval::Retrieval;
-use scoring::{Batch, Scorer};
+use contest::Contest;
+use scoring::Scorer;
 
 pub use certify::{Certified, certify};
 pub use options::{Options, Sharing};
-
-/// A memory that has hung in this many episodes is not waited for in the rest.
-const MOST_HANGS: usize = 2;
 
 /// Runs `suite`, and writes `report.json`, `report.html`, `tasks.jsonl` and every context to the folder.
 pub fn run(suite: &Suite, options: &Options) -> Result<Report> {
@@ -37,36 +34,43 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Report> {
     let measure = measure(suite, options);
     let episodes = episodes(suite, measure)?;
     let folder = Folder::open(&options.out, options.fresh)?;
-    let model = |reader: &Reader| Model { reader: reader.clone(), folder: folder.clone() };
+    let store = Memory::ephemeral(options.config.clone())?;
+    let embedders = embedders(&store, &choices, &episodes)?;
+    let model = options.reader.as_ref().map(|reader| Model::new(reader, &folder));
     let reader = options.reader.as_ref().filter(|_| measure != Measure::Evidence);
     let judge = reader.map(|reader| options.judge.as_ref().unwrap_or(reader));
     let scorer = Scorer {
         folder: &folder,
-        models: reader.map(model).zip(judge.map(model)),
+        models: model.clone().zip(judge.map(|judge| Model::judge(judge, &folder))),
         repeats: if reader.is_some() { options.repeats.max(1) } else { 1 },
         sharing: if reader.is_some() { options.sharing } else { Sharing::Never },
         excerpts_count: suite.excerpts_count,
     };
     let given = Provisions {
-        store: Memory::ephemeral(options.config.clone())?,
+        store,
         budget: options.budget,
         window: options.window,
-        writer: options.reader.as_ref().map(model),
+        writer: model,
         messages_per_write: options.messages_per_write,
         timeout: options.timeout,
         key: options.memory_key.clone(),
     };
-    let performances = perform(&choices, &episodes, &given, &scorer, options)?;
+    let contest = Contest::new(&episodes, &given, embedders.as_deref(), &scorer, options);
+    let performances = choices.iter().map(|choice| contest.perform(choice)).collect::<Result<_>>()?;
+    let count = |episodes: &[Arc<Episode>]| episodes.iter().map(|episode| episode.tasks.len()).sum::<usize>();
     let method = Method {
         suite: suite.name.clone(),
         origin: suite.origin.clone(),
         measure,
+        left_out: count(&suite.episodes) - count(&episodes),
+        embedders,
         reader: options.reader.as_ref().map(|reader| reader.label().to_owned()),
         judge: judge.map(|judge| judge.label().to_owned()),
         budget: options.budget,
         window: options.window,
         repeats: scorer.repeats,
         shared_requests: scorer.sharing != Sharing::Never,
+        parallel: options.parallel,
         volume: options.volume,
         version: env!("CARGO_PKG_VERSION"),
     };
@@ -125,70 +129,19 @@ fn episodes(suite: &Suite, measure: Measure) -> Result<Vec<Arc<Episode>>> {
     Ok(episodes)
 }
 
-fn perform(
-    choices: &[Choice],
-    episodes: &[Arc<Episode>],
-    given: &Provisions,
-    scorer: &Scorer<'_>,
-    options: &Options,
-) -> Result<Vec<Performance>> {
-    let digests = Vec::from_iter(episodes.iter().map(|episode| {
-        let tasks = episode.tasks.iter().map(|task| (&task.request, task.now, task.heard, &task.gold));
-        (episode, digest(&(&episode.messages, Vec::from_iter(tasks))))
-    }));
-    let perform_one = |choice: &Choice| {
-        let (hangs, resumed) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let retrievals =
-            pool::map(&format!("{}: remembering", choice.name), &digests, options, |(episode, digest)| {
-                let build = if matches!(choice.kind, Kind::Outside(_)) { "" } else { &options.build };
-                let writer = given.writer.as_ref().filter(|_| choice.needs_model()).map(Model::name);
-                let key =
-                    (choice, digest, build, writer, given.budget, given.window, given.messages_per_write);
-                let is_whole = |retrieval: &Retrieval| {
-                    retrieval
-                        .tasks
-                        .iter()
-                        .all(|task| task.context.as_ref().is_ok_and(|file| scorer.folder.has(file)))
-                };
-                if let Some(retrieval) = scorer.folder.kept(&key).filter(is_whole) {
-                    resumed.fetch_add(1, Ordering::Relaxed);
-                    return Ok(retrieval);
-                }
-                if hangs.load(Ordering::Relaxed) >= MOST_HANGS {
-                    return Ok(Retrieval::default().cut_short(episode, &broken("the memory kept hanging")));
-                }
-                let (own_choice, own_given) = (choice.clone(), given.clone());
-                let open = move || own_choice.open(&own_given);
-                let retrieval = retrieval::retrieve(choice, open, episode, given, scorer.folder)?;
-                hangs.fetch_add(retrieval.hung.into(), Ordering::Relaxed);
-                if is_whole(&retrieval) {
-                    scorer.folder.keep(&key, &retrieval)?;
-                }
-                Ok(retrieval)
-            })?;
-        if let count @ 1.. = resumed.into_inner() {
-            let notice = format!("{}: histories resumed from an earlier run: {count}.", choice.name);
-            (options.on_event)(Event::Notice(&notice));
-        }
-        let batches = batches(&choice.name, episodes, &retrievals);
-        let outcomes =
-            pool::map(&format!("{}: scoring", choice.name), &batches, options, |batch| scorer.score(batch))?;
-        Ok(Performance {
-            memory: choice.name.clone(),
-            is_the_agents: choice.is_the_agents(),
-            ingestions: retrievals.iter().map(|retrieval| retrieval.ingestion).collect(),
-            outcomes: outcomes.into_iter().flatten().collect(),
-        })
-    };
-    choices.iter().map(perform_one).collect()
-}
-
-fn batches<'a>(memory: &'a str, episodes: &'a [Arc<Episode>], retrievals: &'a [Retrieval]) -> Vec<Batch<'a>> {
-    let mut batches = Vec::new();
-    for (episode, retrieval) in episodes.iter().zip(retrievals) {
-        let tasks = Vec::from_iter(episode.tasks.iter().zip(&retrieval.tasks));
-        let alike = tasks.chunk_by(|a, b| a.1.context == b.1.context);
-        batches.extend(alike.map(|tasks| Batch { memory, episode, tasks: tasks.to_vec() }));
+/// Loads the embedding models before any memory is timed, and names them. `None` if no memory uses one.
+fn embedders(store: &Memory, choices: &[Choice], episodes: &[Arc<Episode>]) -> Result<Option<Vec<String>>> {
+    if !choices.iter().any(Choice::uses_embedder) {
+        return Ok(None);
     }
-    batches
+    let loaded = store.load_models(episodes.iter().any(|episode| is_multilingual(&episode.messages)));
+    if choices.iter().any(|choice| choice.kind == Kind::Embeddings) {
+        let names = loaded?;
+        if names.is_empty() {
+            return Err(invalid("the memory embeddings needs an embedding model: name one in SAGWAN_MODEL"));
+        }
+        return Ok(Some(names));
+    }
+    // Sagwan goes on with what it has, and warns of the rest itself.
+    Ok(Some(loaded.or_else(|_| store.load_models(false)).unwrap_or_default()))
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
 use crate::memories::{Choice, Contender, Kind, Provisions, Query, broken, cut};
-use crate::model::{Cost, millis_since};
+use crate::model::{Cost, end_if_denied, millis_since};
 use crate::outcome::{Ingestion, Status};
 use crate::task::Episode;
 
@@ -19,6 +19,8 @@ use crate::task::Episode;
 pub(crate) struct Retrieved {
     /// The file that holds the context, or why there is none.
     pub context: Result<String, (Status, String)>,
+    /// Whether the context was cut to the budget.
+    pub cut: bool,
     pub ms: f64,
     pub cost: Cost,
 }
@@ -35,21 +37,24 @@ pub(crate) struct Retrieval {
 impl Retrieval {
     /// Ends an episode early: each task that is left fails by `failure`.
     pub fn cut_short(mut self, episode: &Episode, failure: &Failure) -> Self {
-        let failed = Retrieved { context: Err(reason(failure)), ms: 0.0, cost: Cost::default() };
+        let failed = Retrieved { context: Err(reason(failure)), cut: false, ms: 0.0, cost: Cost::default() };
         self.tasks.resize(episode.tasks.len(), failed);
         self
     }
 }
 
+/// A memory is not to blame for an outage of the model that the run gave it.
 fn reason(failure: &Failure) -> (Status, String) {
-    (Status::after(failure, Status::MemoryError), failure.to_string())
+    let blame = if failure.kind.is_of_the_request() { Status::MemoryError } else { Status::Error };
+    (Status::after(failure, blame), failure.to_string())
 }
 
 /// One finished call to the memory, with its time and cost.
 struct Step(Done, f64, Cost);
 
 enum Done {
-    Heard(Result<usize, Failure>),
+    /// So many messages.
+    Heard(usize, Result<(), Failure>),
     Retrieved(Result<String, Failure>),
 }
 
@@ -61,30 +66,40 @@ pub(crate) fn retrieve(
     folder: &Folder,
 ) -> Result<Retrieval> {
     let (sender, steps) = mpsc::sync_channel(1);
-    let (script, is_oracle) = (Arc::clone(episode), choice.kind == Kind::Oracle);
+    let (script, player) = (Arc::clone(episode), choice.clone());
     // Never joined: a thread that hangs cannot be stopped, only left behind.
     std::thread::spawn(move || match open() {
-        Ok(mut memory) => play(&mut *memory, &script, is_oracle, &sender),
-        Err(failure) => sender.send(Step(Done::Heard(Err(failure)), 0.0, Cost::default())).ok(),
+        Ok(mut memory) => play(&mut *memory, &player, &script, &sender),
+        Err(failure) => sender.send(Step(Done::Heard(0, Err(failure)), 0.0, Cost::default())).ok(),
     });
     let mut retrieval = Retrieval::default();
     while retrieval.tasks.len() < episode.tasks.len() {
         match steps.recv_timeout(given.timeout) {
-            Ok(Step(Done::Heard(heard), ms, cost)) => {
+            Ok(Step(Done::Heard(count, heard), ms, cost)) => {
                 retrieval.ingestion.ms += ms;
                 retrieval.ingestion.cost += cost;
                 match heard {
-                    Ok(count) => retrieval.ingestion.messages += count,
-                    Err(failure) => return Ok(retrieval.cut_short(episode, &failure)),
+                    Ok(()) => {}
+                    Err(failure) if choice.outlives(&failure) => retrieval.ingestion.lost += count,
+                    Err(failure) => {
+                        end_if_denied(&failure)?;
+                        return Ok(retrieval.cut_short(episode, &failure));
+                    }
                 }
+                retrieval.ingestion.messages += count;
             }
             Ok(Step(Done::Retrieved(context), ms, cost)) => {
-                let context = match &context {
-                    Ok(text) if choice.is_on_budget() => Ok(folder.put_context(cut(text, given.budget))?),
-                    Ok(text) => Ok(folder.put_context(text)?),
-                    Err(failure) => Err(reason(failure)),
+                let (context, cut) = match &context {
+                    Ok(text) => {
+                        let shown = if choice.is_on_budget() { cut(text, given.budget) } else { text };
+                        (Ok(folder.put_context(shown)?), shown.len() < text.len())
+                    }
+                    Err(failure) => {
+                        end_if_denied(failure)?;
+                        (Err(reason(failure)), false)
+                    }
                 };
-                retrieval.tasks.push(Retrieved { context, ms, cost });
+                retrieval.tasks.push(Retrieved { context, cut, ms, cost });
             }
             Err(RecvTimeoutError::Timeout) => {
                 retrieval.hung = true;
@@ -102,21 +117,21 @@ pub(crate) fn retrieve(
 /// Tells the memory what was said before each task, then asks it. Stops when nobody listens any more.
 fn play(
     memory: &mut dyn Contender,
+    choice: &Choice,
     episode: &Episode,
-    is_oracle: bool,
     steps: &SyncSender<Step>,
 ) -> Option<()> {
-    let appetite = memory.appetite().max(1);
+    let (appetite, is_oracle) = (memory.appetite().max(1), choice.kind == Kind::Oracle);
     let mut timed = |call: &dyn Fn(&mut dyn Contender, &mut Cost) -> Done| {
         let (mut cost, start) = (Cost::default(), Instant::now());
         let done = call(memory, &mut cost);
-        let goes_on = !matches!(done, Done::Heard(Err(_)));
+        let goes_on = !matches!(&done, Done::Heard(_, Err(failure)) if !choice.outlives(failure));
         steps.send(Step(done, millis_since(start) + cost.reused_ms, cost)).ok().filter(|()| goes_on)
     };
     let mut heard = 0;
     for task in &episode.tasks {
         for messages in episode.messages[heard..task.heard].chunks(appetite) {
-            timed(&|memory, bill| Done::Heard(memory.hear(messages, bill).map(|()| messages.len())))?;
+            timed(&|memory, bill| Done::Heard(messages.len(), memory.hear(messages, bill)))?;
         }
         heard = task.heard;
         let query =

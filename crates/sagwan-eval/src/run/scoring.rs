@@ -1,14 +1,14 @@
 //! From contexts to outcomes: by their evidence, or by what the reader makes of them.
 
-use sagwan_core::llm::{Failure, FailureKind};
-use sagwan_core::{Error, ErrorKind, Result};
+use sagwan_core::Result;
+use sagwan_core::llm::Failure;
 
 use super::Sharing;
 use super::reader::Sitting;
 use super::retrieval::Retrieved;
 use crate::checks::{self, Attempt, Check, Rule, Shown, Verdict};
 use crate::folder::Folder;
-use crate::model::{Cost, Model};
+use crate::model::{Cost, Model, end_if_denied};
 use crate::outcome::{Outcome, Status};
 use crate::task::{Episode, Task};
 
@@ -35,7 +35,7 @@ impl Scorer<'_> {
         if let Some(context) = &context {
             let (shown, characters) = (Shown::new(context), context.chars().count());
             for (outcome, (task, _)) in outcomes.iter_mut().zip(&batch.tasks) {
-                let gold = Vec::from_iter(batch.episode.gold(task).map(|message| message.text.as_str()));
+                let gold = batch.episode.evidence(task);
                 let verdicts = shown.weigh(&gold, task.forged.as_deref(), self.excerpts_count);
                 outcome.characters = characters;
                 outcome.evidence = (!gold.is_empty()).then(|| verdicts.iter().all(|verdict| verdict.passed));
@@ -86,6 +86,7 @@ fn unscored(Batch { memory, episode, .. }: &Batch<'_>, task: &Task, got: &Retrie
         error,
         context: got.context.clone().ok(),
         characters: 0,
+        cut: got.cut,
         evidence: None,
         attempt: Attempt::default(),
         verdicts: Vec::new(),
@@ -145,11 +146,9 @@ fn settle(outcome: &mut Outcome, verdicts: Vec<Verdict>, is_asked_for: impl Fn(u
     outcome.verdicts = verdicts;
 }
 
-/// Leaves a task ungraded. A wrong key or model would do the same to every task, and ends the run.
+/// Leaves a task ungraded.
 fn stop(outcome: &mut Outcome, failure: &Failure, status: Status) -> Result<()> {
-    if failure.kind == FailureKind::Denied {
-        return Err(Error::new(ErrorKind::Unavailable, failure.to_string()));
-    }
+    end_if_denied(failure)?;
     (outcome.status, outcome.error) = (Status::after(failure, status), Some(failure.to_string()));
     Ok(())
 }

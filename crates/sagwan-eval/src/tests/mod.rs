@@ -10,7 +10,7 @@ mod task_files;
 use std::sync::Arc;
 
 use sagwan_core::Config;
-use sagwan_core::llm::{Client, Failure, Meter, Provider, Reply, Request, Settings};
+use sagwan_core::llm::{Client, Failure, FailureKind, Meter, Provider, Reply, Request, Settings};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -27,6 +27,20 @@ impl Provider for Scripted {
 fn reader(script: fn(&Request) -> String, meter: &Meter) -> Option<Reader> {
     let client = Client::of(Arc::new(Scripted(script)), &Settings::new("own:gpt-4.1"), meter.clone());
     Some(Reader::of(client.unwrap(), "scripted"))
+}
+
+struct Failing(FailureKind);
+
+impl Provider for Failing {
+    fn complete(&self, _: &Request) -> Result<Reply, Failure> {
+        Err(Failure::new(self.0, "on purpose"))
+    }
+}
+
+fn failing(kind: FailureKind, meter: &Meter) -> Option<Reader> {
+    let mut settings = Settings::new("own:gpt-4.1");
+    settings.retries = 0;
+    Some(Reader::of(Client::of(Arc::new(Failing(kind)), &settings, meter.clone()).unwrap(), "failing"))
 }
 
 /// Does the template's tasks rightly if the prompt holds what they need, and writes any memory by copying.

@@ -7,17 +7,20 @@ use tempfile::tempdir;
 
 use crate::{Suite, SuiteOptions};
 
-/// The gold of the first task of a public set that consists of these files.
-fn gold(name: &str, data: &str, files: &[(&str, String)]) -> Vec<String> {
+/// The public set that consists of these files.
+fn open(name: &str, data: &str, files: &[(&str, String)]) -> sagwan_core::Result<Suite> {
     let folder = tempdir().unwrap();
     for (name, content) in files {
         let file = folder.path().join(name);
         std::fs::create_dir_all(file.parent().unwrap_or(Path::new("."))).unwrap();
         std::fs::write(file, content).unwrap();
     }
-    let suite =
-        Suite::open(name, &SuiteOptions { data: Some(folder.path().join(data)), ..Default::default() });
-    let episode = &suite.unwrap().episodes[0];
+    Suite::open(name, &SuiteOptions { data: Some(folder.path().join(data)), ..Default::default() })
+}
+
+/// The gold of its first task.
+fn gold(name: &str, data: &str, files: &[(&str, String)]) -> Vec<String> {
+    let episode = &open(name, data, files).unwrap().episodes[0];
     let task = episode.tasks.iter().find(|task| !task.gold.is_empty()).unwrap();
     episode.gold(task).map(|message| message.text.clone()).collect()
 }
@@ -46,12 +49,15 @@ fn each_public_set_leads_a_task_to_its_gold() {
     let files = [
         (
             "registry/personas/p/life_sim.yaml",
-            "sessions: [{id: 000008, narrative_date: 2023-01-09, messages: [kiln]}]",
+            "sessions: [{id: 000008, narrative_date: '2023-01-09T08:00:00-08:00', messages: [kiln]}]",
         ),
-        ("registry/personas/p/facts.yaml", "facts: [{id: 2, source_session_ids: [000008]}]"),
+        (
+            "registry/personas/p/facts.yaml",
+            "facts: [{id: 2, source_session_ids: [000008]}, {id: 3, source_session_ids: ['000008']}]",
+        ),
         (
             "tests/p/001.yaml",
-            "{id: '001', narrative_anchor_date: '2026-09-14', test: go, load_bearing_facts: [2]}",
+            "{id: '001', narrative_anchor_date: '2026-09-14', test: go, load_bearing_facts: [2, 3]}",
         ),
     ];
     assert_eq!(gold("dolphinbench", ".", &files.map(|(name, text)| (name, text.to_owned()))), ["kiln"]);
@@ -59,4 +65,24 @@ fn each_public_set_leads_a_task_to_its_gold() {
     let row = json!({"id": 1, "base_person": {"name": "Ann", "query": "go", "daily_plans": "inn"},
         "questions": ["I am Bo. Alone.", "I am Cy. With Bo."], "answers": ["kiln", "x"]});
     assert_eq!(gold("memoryarena", "d.jsonl", &[("d.jsonl", row.to_string())]), ["Bo's plan: kiln"]);
+}
+
+#[test]
+fn beam_reads_one_chat_and_its_plans_in_order_but_no_folder_of_sizes() {
+    let batch = |id| json!([{"turns": [[{"role": "user", "id": id, "content": format!("turn {id}")}]]}]);
+    let chat = json!([{"plan-2": batch(2), "plan-10": batch(10)}]).to_string();
+    let probes = json!({"order": [{"question": "?", "rubric": ["r"], "source_chat_ids": [10]}]}).to_string();
+    let files = [("10M/1/chat.json", chat), ("10M/1/probing_questions/probing_questions.json", probes)];
+    for data in ["10M", "10M/1"] {
+        assert_eq!(open("beam", data, &files).unwrap().episodes[0].tasks[0].gold, [1]);
+    }
+    assert!(open("beam", ".", &files).err().unwrap().to_string().contains("chats/100K"));
+}
+
+#[test]
+fn the_wrong_file_is_refused_with_what_is_wanted() {
+    for (name, content, wanted) in [("locomo", "[{}]", "locomo10.json"), ("memoryarena", "", "JSON Lines")] {
+        let error = open(name, "data", &[("data", content.to_owned())]).err().unwrap();
+        assert!(error.to_string().contains(wanted), "{error}");
+    }
 }
