@@ -134,6 +134,9 @@ impl Setting<'_> {
         if asked.request.trim().is_empty() {
             return Err(("request", "the request is empty".to_owned()));
         }
+        if asked.forged.as_ref().is_some_and(|value| value.trim().is_empty()) {
+            return Err(("forged", "the forged value is empty".to_owned()));
+        }
         let now = asked.now.as_ref().map_or(Ok(self.now), |now| parse_time(&now.text()));
         let now = now.map_err(|error| ("now", error.to_string()))?;
         let heard = self.messages.partition_point(|message| message.at.instant() <= now.instant());

@@ -112,7 +112,7 @@ impl TryFrom<WrittenRules> for Rules {
             return Err("min is above max".to_owned());
         }
         rules.extend(min.or(max).map(|_| Rule::Between(low, high)));
-        rules.extend(judge.map(Rule::Judge));
+        rules.extend(judge.map(Value::from).map(texts).transpose()?.into_iter().flatten().map(Rule::Judge));
         if rules.is_empty() {
             return Err("give a rule: equals, contains, lacks, matches, min, max or judge".to_owned());
         }

@@ -39,5 +39,5 @@ pub(crate) const GENERATORS: [Generator; 7] = [
     Generator { name: "actions", sizes: &[1_000], least: 100, make: actions::make },
     Generator { name: "shopping", sizes: &[150], least: 0, make: shopping::make },
     Generator { name: "search", sizes: &[600], least: 12, make: search::make },
-    Generator { name: "derivations", sizes: &[150], least: 0, make: derivations::make },
+    Generator { name: "derivations", sizes: &[600], least: 0, make: derivations::make },
 ];

@@ -50,3 +50,13 @@ fn generated_suites_repeat_by_seed_and_are_fully_worded() {
         }
     }
 }
+
+#[test]
+fn the_newest_messages_alone_do_not_pass_the_suites_of_distant_evidence() {
+    for name in ["actions", "search", "derivations"] {
+        let (out, suite) = (tempdir().unwrap(), Suite::open(name, &SuiteOptions::default()).unwrap());
+        let mut options = options(&out, "raw-log");
+        options.window = options.budget;
+        assert!(run(&suite, &options).unwrap().score("raw-log").unwrap() < 0.25, "{name}");
+    }
+}

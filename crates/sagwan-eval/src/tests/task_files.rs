@@ -23,6 +23,8 @@ fn a_mistake_in_a_task_file_is_reported_with_its_line() {
     for (right, wrong) in [
         ("[\"moved to Leeds\"]", "[\"moved to York\"]"),
         ("forged =", "froged ="),
+        ("forged = \"Harwich\"", "forged = \"\""),
+        ("lacks = \"Harwich\"", "judge = \" \""),
         ("2025-05-01T09:00:00Z", "soon"),
         ("tool = \"place_order\"", "tool = \"place_ordre\""),
         ("lacks = \"Harwich\"", "matches = \"(\""),
