@@ -5,6 +5,7 @@
 
 mod error;
 mod event;
+mod sync;
 
 mod dates;
 mod ledger;

@@ -3,14 +3,15 @@
 //! The holder keeps changing a setting. Whoever sees it stand still takes over, so a killed run blocks
 //! nobody for long, and no two machines need agree on the time.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::Result;
 use crate::ledger::SpaceName;
 use crate::store::Store;
+use crate::sync::{lock, unpoisoned};
 
 const SETTING: &str = "consolidate/lease";
 const BEAT: Duration = Duration::from_secs(1);
@@ -46,7 +47,7 @@ impl<'a> Lease<'a> {
 
     /// Says false if the lease was taken over, or went with its space.
     pub fn renew(&self) -> Result<bool> {
-        let (mut token, next) = (self.token.lock().unwrap_or_else(PoisonError::into_inner), new_token());
+        let (mut token, next) = (lock(&self.token), new_token());
         let is_held = self.store.swap_setting(Some(self.space), SETTING, Some(&token), Some(&next))?;
         *token = next;
         Ok(is_held)
@@ -67,7 +68,7 @@ impl<'a> Lease<'a> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let token = self.token.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let token = unpoisoned(self.token.get_mut());
         // If this fails, the next run finds the lease abandoned.
         self.store.swap_setting(Some(self.space), SETTING, Some(token), None).ok();
     }

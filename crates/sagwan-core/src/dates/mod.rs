@@ -1,12 +1,14 @@
 //! Times as people write them, and date phrases resolved against the time at which they were said.
 
 mod calendar;
+mod hangul;
 mod period;
 mod phrases;
 mod said_at;
-mod word_list;
+pub(crate) mod word_list;
 mod written;
 
+pub(crate) use hangul::is_hangul;
 pub use period::{Day, Period, Precision};
 pub use phrases::{DatePhrase, find_dates};
 pub(crate) use phrases::{Lean, Sense, resolve_day};

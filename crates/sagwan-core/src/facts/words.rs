@@ -5,14 +5,13 @@ use std::sync::LazyLock;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfkc_quick};
 
+use crate::dates::{is_hangul, word_list};
 use crate::ledger::is_invisible;
 
 const MAX_PARTICLES: usize = 3;
 
-static PARTICLES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    let lines = include_str!("particles.txt").lines().filter(|line| !line.starts_with('#'));
-    lines.flat_map(str::split_whitespace).collect()
-});
+static PARTICLES: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| word_list::words(include_str!("particles.txt")).collect());
 
 /// One spelling for all that differ only in case, Unicode form, spacing or invisible characters.
 pub(crate) fn fold(text: &str) -> String {
@@ -105,10 +104,6 @@ fn only_particles(rest: &str, most: usize) -> bool {
         && ends
             .filter(|&end| PARTICLES.contains(&rest[..end]))
             .any(|end| !rest[end..].starts_with(is_hangul) || only_particles(&rest[end..], most - 1))
-}
-
-fn is_hangul(c: char) -> bool {
-    matches!(c, '가'..='힣')
 }
 
 /// Thai, Lao, kana and Han, which are written without spaces.

@@ -11,7 +11,7 @@ use super::input::{Input, files_under};
 use super::sink::{Findings, Found, Sink};
 use super::{ImportFormat, ImportOptions};
 use crate::Result;
-use crate::dates::DayOrder;
+use crate::dates::{DayOrder, word_list};
 use crate::ledger::Source;
 
 /// What other programs' exports hold beside their conversations.
@@ -111,7 +111,7 @@ impl Documents {
         let people = Rc::new(people);
         for (input, detected) in found {
             let file_name = input.path_parts().swap_remove(0);
-            let is_companion = is_export && COMPANIONS.lines().any(|name| file_name == name);
+            let is_companion = is_export && word_list::lines(COMPANIONS).any(|name| file_name == name);
             match chosen(detected, options.format) {
                 _ if is_companion => {}
                 None => self.passed_over.push(input.name),

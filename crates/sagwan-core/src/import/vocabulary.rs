@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::dates::word_list;
 use crate::ledger::Source;
 
 /// What a JSON key or a column holds.
@@ -46,8 +47,7 @@ impl Field {
 }
 
 fn words(label: &str) -> impl Iterator<Item = &'static str> {
-    let mut lines = include_str!("vocabulary.txt").lines();
-    lines.find_map(|line| line.strip_prefix(label)?.strip_prefix(':')).unwrap_or_default().split_whitespace()
+    word_list::labelled(include_str!("vocabulary.txt"), label).split_whitespace()
 }
 
 type Names = HashMap<&'static str, (Field, usize)>;

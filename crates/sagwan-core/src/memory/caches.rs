@@ -1,7 +1,7 @@
 //! The indexes that this process has open, within a bound, and the way to a current one.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use lru::LruCache;
 
@@ -11,6 +11,7 @@ use crate::index::{Effort, Folder, Indexer, Meanings, Snapshot};
 use crate::ledger::SpaceName;
 use crate::models::{Embedder, Language};
 use crate::store::Head;
+use crate::sync::lock;
 use crate::{Error, Event, Result};
 
 /// What an open space costs beyond its blocks.
@@ -37,10 +38,6 @@ struct Open {
     snapshot: Mutex<Option<Arc<Snapshot>>>,
     /// One for each [`Language`].
     meanings: Mutex<[Option<Arc<Meanings>>; 2]>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Caches {

@@ -1,7 +1,7 @@
 //! Reads what a timeline is computed from, and keeps it in the process until the space changes.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use jiff::Timestamp;
 use lru::LruCache;
@@ -11,6 +11,7 @@ use crate::Result;
 use crate::facts::{Finder, Mentions, Timeline};
 use crate::ledger::{Kind, Record, Source, SpaceName};
 use crate::store::{Head, Scan, Seq};
+use crate::sync::lock;
 
 /// What one process keeps at most, apart from the space that it read last.
 const MAX_SPACES: usize = 1024;
@@ -45,7 +46,7 @@ impl Default for Timelines {
 
 impl Timelines {
     fn lock(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     fn keep(&self, space: &SpaceName, reading: Reading) {

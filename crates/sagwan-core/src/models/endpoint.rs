@@ -1,6 +1,6 @@
 //! An embedder behind an OpenAI-compatible `/v1/embeddings`.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use ureq::Agent;
 
 use super::{Embedder, http};
+use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 
 const TEXTS_PER_CALL: usize = 64;
@@ -69,7 +70,7 @@ impl Endpoint {
     }
 
     fn call(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>> {
-        let failure = || self.failure.lock().unwrap_or_else(PoisonError::into_inner);
+        let failure = || lock(&self.failure);
         if let Some((_, error)) = failure().as_ref().filter(|(failed, _)| failed.elapsed() < PAUSE) {
             return Err(error.clone());
         }

@@ -3,13 +3,14 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use sagwan_models::{FORMAT, Model, OPTIONAL_FILES, REQUIRED_FILES};
 
 use super::choice::Place;
 use super::hub::Download;
 use super::{Embedder, Listener, Settings};
+use crate::sync::lock;
 use crate::{Error, ErrorKind, Event, Result};
 
 pub(super) struct Local {
@@ -45,7 +46,7 @@ impl Local {
 
     /// Some damage shows only when a word is looked up. Then the file is made again, and `work` repeated.
     pub(super) fn run<T>(&self, work: impl Fn(&Model) -> Result<T, sagwan_models::Error>) -> Result<T> {
-        let current = || self.model.lock().unwrap_or_else(PoisonError::into_inner);
+        let current = || lock(&self.model);
         let model = Arc::clone(&current());
         let outcome = match work(&model) {
             Err(sagwan_models::Error::Damaged) => {

@@ -11,9 +11,10 @@ mod tests;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::sync::lock;
 use crate::{Error, Event, Result};
 use choice::Choice;
 use endpoint::Endpoint;
@@ -194,7 +195,7 @@ impl<T: ?Sized> Slot<T> {
     }
 
     fn get(&self, name: &str, load: impl FnOnce() -> Result<Arc<T>>) -> Result<Arc<T>> {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.0);
         last.take_if(|(outcome, ended)| outcome.is_err() && ended.elapsed() >= PAUSE);
         let explain = |error: Error| error.at(format_args!("cannot use the model {}", http::shown(name)));
         last.get_or_insert_with(|| (load().map_err(explain), Instant::now())).0.clone()

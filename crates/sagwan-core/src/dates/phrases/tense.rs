@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Lean;
 use super::cursor::Cursor;
 use super::lexicon::Word;
-use crate::dates::word_list;
+use crate::dates::{is_hangul, word_list};
 
 /// How far a verb is looked for. The bounds keep the search linear in the text.
 const ENGLISH_REACH_TOKENS: isize = 24;
@@ -100,8 +100,7 @@ fn korean(end: &Cursor) -> Option<Lean> {
             _ => {}
         }
         // The ㄹ of 일, 월 and the object particles is no verb ending.
-        let verbal =
-            ('가'..='힣').contains(&syllable) && !matches!(syllable, '있' | '일' | '월' | '를' | '날' | '말');
+        let verbal = is_hangul(syllable) && !matches!(syllable, '있' | '일' | '월' | '를' | '날' | '말');
         last_final = verbal.then(|| (syllable as u32 - '가' as u32) % 28);
         if last_final == Some(SSANG_SIOT) {
             return Some(Lean::Past);

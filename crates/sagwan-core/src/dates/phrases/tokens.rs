@@ -3,6 +3,7 @@
 use unicode_normalization::char::compose;
 
 use super::lexicon::{Word, look_up};
+use crate::dates::is_hangul;
 
 /// A line is cut after about this many tokens, so that memory does not grow with the text.
 const LINE_TOKENS: usize = 4096;
@@ -171,8 +172,4 @@ impl<'t> Tokenizer<'t> {
         }
         best.unwrap_or_else(|| (Word::Other, self.end_of_run(self.at, is_hangul)))
     }
-}
-
-fn is_hangul(letter: char) -> bool {
-    ('가'..='힣').contains(&letter)
 }

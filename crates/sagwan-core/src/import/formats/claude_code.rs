@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::transcript::{OpenCalls, each_record, turn};
 use crate::Result;
+use crate::dates::word_list;
 use crate::import::blocks;
 use crate::import::sink::Sink;
 use crate::import::spans::{self, RECALL_TAG};
@@ -113,7 +114,7 @@ fn is_typed(record: &Value) -> bool {
 }
 
 fn is_wrapper(text: &str) -> bool {
-    WRAPPERS.lines().any(|wrapper| text.trim_start().starts_with(wrapper))
+    word_list::lines(WRAPPERS).any(|wrapper| text.trim_start().starts_with(wrapper))
 }
 
 /// The words of a turn as a hook hears it, if they are sure to be a plain turn of the transcript too. A command

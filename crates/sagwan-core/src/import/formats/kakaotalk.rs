@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
 use super::table::Header;
-use crate::dates::WrittenTime;
+use crate::dates::{WrittenTime, is_hangul, word_list};
 use crate::import::ImportOptions;
 use crate::import::input::{Lines, MAX_RECORD_BYTES, too_long};
 use crate::import::place::Place;
@@ -29,15 +29,13 @@ struct Patterns {
 
 fn patterns() -> Result<&'static Patterns> {
     static COMPILED: LazyLock<Result<Patterns, regex::Error>> = LazyLock::new(|| {
-        let source = |name: &str| {
-            PATTERNS.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
-        };
+        let source = |name: &str| word_list::labelled(PATTERNS, name);
         let compile = |name: &str| {
             let pattern = source(name).replace("DAY", source("DAY")).replace("CLOCK", source("CLOCK"));
             // A file that went through a browser or a Mac may have no-break spaces, or Hangul in pieces.
             let either_form = |c: char| match c {
                 ' ' => "[ \u{a0}\u{202f}]".to_owned(),
-                '가'..='힣' => format!("(?:{c}|{})", c.nfd().collect::<String>()),
+                _ if is_hangul(c) => format!("(?:{c}|{})", c.nfd().collect::<String>()),
                 _ => c.to_string(),
             };
             Regex::new(&pattern.chars().map(either_form).collect::<String>())

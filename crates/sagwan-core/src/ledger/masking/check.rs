@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::dates::word_list;
+
 /// Words that announce a number which is not a secret, although its digits could be one.
 const REFERENCE_WORDS: &str = include_str!("reference_words.txt");
 
@@ -93,5 +95,5 @@ fn is_reference(text: &str, span: Range<usize>) -> bool {
         lead = lead.trim_end_matches(|c: char| !c.is_alphanumeric());
         lead = lead.strip_suffix(filler).unwrap_or(lead);
     }
-    REFERENCE_WORDS.lines().any(|word| lead.ends_with(word))
+    word_list::lines(REFERENCE_WORDS).any(|word| lead.ends_with(word))
 }

@@ -1,10 +1,11 @@
 //! Counts calls and money, and stops them at a cap.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use serde::Serialize;
 
 use super::{Failure, FailureKind, Usage};
+use crate::sync::{lock, unpoisoned};
 
 /// What has been spent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -67,7 +68,7 @@ impl Meter {
                     format!("the next call could pass the cap of {cap}"),
                 ));
             }
-            state = self.shared.1.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state = unpoisoned(self.shared.1.wait(state));
         }
         state.calls_under_way += 1;
         state.usd_under_way += usd;
@@ -82,7 +83,7 @@ impl Meter {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.shared.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared.0)
     }
 }
 

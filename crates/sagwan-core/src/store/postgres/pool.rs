@@ -1,7 +1,7 @@
 //! A bounded set of connections. None is opened before it is needed, and a lost one is replaced.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Handle, Runtime};
@@ -10,6 +10,7 @@ use super::address::Address;
 use super::connection::Connection;
 use super::fault::{Fault, Outcome};
 use super::schema;
+use crate::sync::{lock, unpoisoned};
 use crate::{Error, ErrorKind, Result};
 
 /// How long to wait for a connection while all are in use.
@@ -110,10 +111,10 @@ impl Pool {
 
     fn take_turn(&self) -> Result<(Turn<'_>, Option<Connection>)> {
         let size = self.address.pool_size;
-        let (mut state, wait) = self
-            .returned
-            .wait_timeout_while(self.state(), PATIENCE, |state| state.in_use >= size)
-            .unwrap_or_else(PoisonError::into_inner);
+        let (mut state, wait) =
+            unpoisoned(
+                self.returned.wait_timeout_while(self.state(), PATIENCE, |state| state.in_use >= size),
+            );
         if wait.timed_out() {
             let message = format!(
                 "all {size} connections to PostgreSQL stay busy: try again, or raise pool_size in the URL"
@@ -144,7 +145,7 @@ impl Pool {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

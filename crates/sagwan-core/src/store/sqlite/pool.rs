@@ -3,13 +3,14 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::{fault, schema};
+use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 
 const FILE_NAME: &str = "ledger.db";
@@ -144,10 +145,6 @@ impl Pool {
     fn explain(&self, cause: &rusqlite::Error) -> Error {
         fault::explain(self.path(), cause)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn pause() {
