@@ -14,7 +14,7 @@ from pathlib import Path
 
 from .bench import Bench
 
-PARTS = ("basic", "mem0", "growth", "vectors", "signs", "spaces", "servers", "export")
+PARTS = ("basic", "mem0", "growth", "vectors", "signs", "spaces", "bound", "browsing", "servers", "export")
 
 
 def main() -> None:

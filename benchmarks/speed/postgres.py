@@ -19,6 +19,10 @@ def _programs() -> Path:
     return Path(found).parent
 
 
+def execute(url: str, sql: str) -> None:
+    subprocess.run([_programs() / "psql", "--no-psqlrc", "--quiet", "--command", sql, url], check=True)
+
+
 @contextmanager
 def database() -> Iterator[str]:
     """The URL of an empty database."""

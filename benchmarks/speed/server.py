@@ -23,12 +23,15 @@ class Client:
     key: str
 
     def send(self, method: str, space: str, route: str, body: bytes | None = None) -> bytes:
+        return self.call(method, f"/api/spaces/{space}/{route}", body)
+
+    def call(self, method: str, path: str, body: bytes | None = None) -> bytes:
         headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
-        self.connection.request(method, f"/api/spaces/{space}/{route}", body, headers)
+        self.connection.request(method, path, body, headers)
         response = self.connection.getresponse()
         answer = response.read()
         if response.status >= 300:
-            raise Refused(f"{route}: {response.status} {answer.decode()}")
+            raise Refused(f"{path}: {response.status} {answer.decode()}")
         return answer
 
     def post(self, space: str, route: str, **fields: object) -> Any:

@@ -1,12 +1,16 @@
 """Direct access to the tables that docs/format.md describes, for stores that take too long to fill otherwise."""
 
+import random
 import sqlite3
+import struct
 from contextlib import closing
 from pathlib import Path
 
 DIMENSIONS = 384
 # A stored vector is a little-endian 32-bit scale, then a signed byte for each dimension.
 VECTOR_BYTES = 4 + DIMENSIONS
+# Makes a unit vector of uniformly random signed bytes, whose root mean square is 74.
+SCALE = struct.pack("<f", 1 / (74 * DIMENSIONS**0.5))
 
 
 def connect(store: Path, mode: str = "rw") -> sqlite3.Connection:
@@ -28,6 +32,17 @@ def vectors(store: Path, key: str) -> list[bytes]:
         return [
             entry[at : at + VECTOR_BYTES] for (entry,) in found for at in range(0, len(entry), VECTOR_BYTES)
         ]
+
+
+def invent_vectors(store: Path, key: str) -> None:
+    """Gives each record a random vector. One is enough, since a generated entry is one passage."""
+    chance = random.Random(0)
+    with closing(connect(store)) as tables, tables:
+        (last,) = tables.execute("SELECT max(content) FROM contents").fetchone()
+        bodies = tables.execute("SELECT content FROM records ORDER BY content").fetchall()
+        invented = ((last + body, SCALE + chance.randbytes(DIMENSIONS)) for (body,) in bodies)
+        tables.executemany("INSERT INTO contents (content, bytes) VALUES (?, ?)", invented)
+        tables.execute("INSERT INTO vectors SELECT space, seq, ?, ? + content FROM records", (key, last))
 
 
 def clone_space(store: Path, name: str, copies: int) -> None:
