@@ -19,4 +19,4 @@ pub use file::FORMAT;
 pub use model::Model;
 pub use o200k::count_tokens;
 pub use prepare::{OPTIONAL_FILES, REQUIRED_FILES, check_architecture, prepare};
-pub use scan::{dot_i8, hamming};
+pub use scan::{dot_i8, dot_i8_apart, hamming};

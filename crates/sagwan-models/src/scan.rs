@@ -19,6 +19,31 @@ pub fn dot_i8(query: &[i8], rows: &[i8], out: &mut [i32]) {
     }
 }
 
+/// As [`dot_i8`], for vectors that lie far apart. Each is fetched while those before it are multiplied.
+///
+/// # Panics
+/// If `rows` is not `out.len()` vectors as long as `query`.
+pub fn dot_i8_apart(query: &[i8], rows: &[&[i8]], out: &mut [i32]) {
+    assert_eq!(rows.len(), out.len(), "rows must hold one vector for each result");
+    const AHEAD: usize = 8;
+    for (at, (row, out)) in rows.iter().zip(out).enumerate() {
+        if let Some(ahead) = rows.get(at + AHEAD) {
+            ahead.iter().step_by(64).chain(ahead.last()).for_each(prefetch);
+        }
+        dot_i8(query, row, std::slice::from_mut(out));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn prefetch(value: &i8) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(value) };
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_: &i8) {}
+
 /// Sets `out[i]` to the number of bits in which `query` and the `i`th vector of `rows` differ.
 ///
 /// # Panics
@@ -101,6 +126,10 @@ mod tests {
             let mut out = [1; 5];
             dot_i8(&query, &rows, &mut out);
             assert_eq!(out, std::array::from_fn(|row| dot(&query, &rows[row * length..])));
+            let apart: Vec<_> = (0..15).map(|row| &rows[row % 5 * length..][..length]).collect();
+            let mut again = [1; 15];
+            dot_i8_apart(&query, &apart, &mut again);
+            assert_eq!(again[..], out.repeat(3));
         }
     }
 

@@ -5,6 +5,7 @@
 //! files, and `hook` is what they then run.
 
 mod agents;
+mod allocator;
 mod commands;
 mod context;
 mod environment;

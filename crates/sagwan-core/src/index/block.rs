@@ -7,6 +7,7 @@ use bytemuck::cast_slice;
 use serde::{Deserialize, Serialize};
 use tantivy::InvertedIndexReader;
 
+use super::digest::DigestWriter;
 use super::postings::{self, PostingsWriter};
 use super::row::{Mention, Replacement};
 use super::sealed::{Array, Sealed};
@@ -56,6 +57,13 @@ impl Block {
         let (mentions, replacements) = (file.array("mentions")?, file.array("replacements")?);
         Some(Self { header, rows, lengths: file.array("lengths")?, mentions, replacements, postings, file })
     }
+
+    /// The bytes that it maps or holds, and that a snapshot holds for its sake.
+    pub fn size(&self) -> usize {
+        /// The readers of its sections and postings, and the rest of its file's last page.
+        const OVERHEAD: usize = 12 << 10;
+        OVERHEAD + self.file.size() + 16 * self.header.speakers.len() + 192 * self.replacements.len()
+    }
 }
 
 /// Takes the entries of a block in order.
@@ -65,6 +73,7 @@ pub(super) struct BlockWriter {
     mentions: Vec<Mention>,
     replacements: Vec<Replacement>,
     postings: PostingsWriter,
+    digest: DigestWriter,
 }
 
 impl BlockWriter {
@@ -75,6 +84,7 @@ impl BlockWriter {
             mentions: Vec::new(),
             replacements: Vec::new(),
             postings: PostingsWriter::new().map_err(failed)?,
+            digest: DigestWriter::default(),
         })
     }
 
@@ -82,8 +92,9 @@ impl BlockWriter {
         self.header.text_bytes
     }
 
-    pub fn add(&mut self, Stored { seq, record }: &Stored) -> Result<()> {
+    pub fn add(&mut self, stored @ Stored { seq, record }: &Stored) -> Result<()> {
         let Body::Entry(entry) = &record.body else { return Ok(()) };
+        self.digest.add(stored, &entry.text).map_err(failed)?;
         let day = day_number(record.at.day());
         self.header.last = Some((*seq, record.id));
         self.header.text_bytes += entry.text.len();
@@ -162,7 +173,10 @@ impl BlockWriter {
     pub fn finish(mut self, through: Seq) -> Result<Block> {
         self.header.through = through;
         let lengths: Vec<u8> = self.rows.iter().map(|row| row.terms).collect();
-        let files = self.postings.finish().map_err(failed)?;
+        let mut files = self.postings.finish().map_err(failed)?;
+        if self.header.deserves_file() {
+            files.extend(self.digest.finish().map_err(failed)?);
+        }
         let mut parts: Vec<(&str, &[u8])> = vec![
             ("rows", cast_slice(&self.rows)),
             ("lengths", &lengths),

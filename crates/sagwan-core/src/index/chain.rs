@@ -87,7 +87,8 @@ impl Indexer<'_> {
             let reached = next.as_ref().map_or(after, |block| block.header.through);
             while let Some(at) = on_disk.iter().position(|span| span.after == after && span.through > reached)
             {
-                if let Some(block) = self.open(on_disk.remove(at), &mut validity)? {
+                let file = self.open(on_disk.remove(at), &mut validity)?;
+                if let Some(block) = file.and_then(|(header, file)| Block::open(header, file)) {
                     next = Some(Arc::new(block));
                     break;
                 }
@@ -109,6 +110,25 @@ impl Indexer<'_> {
             chain = self.compact(head, chain)?;
         }
         Ok(Snapshot::new(head, chain))
+    }
+
+    /// All the numbers up to `head` in spans, each with its block's file if there is one that is still true.
+    pub(super) fn files_at_hand(&self, head: Head) -> Result<Vec<(Span, Option<Sealed>)>> {
+        let mut validity = Validity { indexer: self, head, removed: HashMap::new() };
+        let mut on_disk = self.spans_on_disk(head);
+        on_disk.sort_by_key(|span| span.after);
+        let (mut parts, mut after) = (Vec::new(), 0);
+        for span in on_disk {
+            if span.after >= after
+                && let Some((_, file)) = self.open(span, &mut validity)?
+            {
+                parts.extend([(Span { after, through: span.after }, None), (span, Some(file))]);
+                after = span.through;
+            }
+        }
+        parts.push((Span { after, through: head.seq }, None));
+        parts.retain(|(span, _)| span.len() > 0);
+        Ok(parts)
     }
 
     /// Deletes every file that may hold something of a record that is gone.
@@ -151,7 +171,8 @@ impl Indexer<'_> {
         spans
     }
 
-    fn open(&self, span: Span, validity: &mut Validity<'_>) -> Result<Option<Block>> {
+    /// The file of a span, if it still matches the store.
+    fn open(&self, span: Span, validity: &mut Validity<'_>) -> Result<Option<(Header, Sealed)>> {
         let opened =
             self.folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, WORDS)));
         let Some((header, file)) = opened.filter(|(header, _)| header.span() == span) else {
@@ -165,7 +186,7 @@ impl Indexer<'_> {
         {
             return Ok(None);
         }
-        Ok(Block::open(header, file))
+        Ok(Some((header, file)))
     }
 
     /// Widens `span` over the last blocks of `chain` while they are no larger than it, so that a space that

@@ -1,8 +1,9 @@
 //! Search by meaning: a snapshot's vectors under one model.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::block::Block;
+use super::shortlist::shortlist;
 use super::vectors::{BlockVectors, Embedding, model_key, quantize, signs};
 use super::{Effort, Indexer, RowId, Snapshot};
 use crate::Result;
@@ -110,9 +111,12 @@ impl Meanings {
         self.blocks.iter().map(|block| block.missing).sum()
     }
 
-    /// The bytes that it holds or maps.
-    pub fn size(&self) -> usize {
-        self.blocks.iter().map(|block| block.size).sum()
+    /// The bytes that it holds or maps beyond those of `current`, which may be later than its own snapshot.
+    pub fn size_beside(&self, current: &Snapshot) -> usize {
+        let is_stale = |block: &&Arc<Block>| !current.blocks().iter().any(|kept| Arc::ptr_eq(kept, block));
+        let stale: usize = self.snapshot.blocks().iter().filter(is_stale).map(|block| block.size()).sum();
+        let vectors: usize = self.blocks.iter().map(|block| block.size).sum();
+        stale + vectors + 4 * (self.sample.capacity() + self.mean.capacity())
     }
 
     /// The mean vector: what every passage of the space is a little about.
@@ -171,36 +175,19 @@ impl Meanings {
             return;
         }
 
-        let keep = wanted * OVERSAMPLING;
         let probe_signs: Vec<u64> = signs(&probe.values).collect();
-        let mut close: Vec<(u16, Reverse<RowId>)> = Vec::with_capacity(2 * keep);
-        let mut bar = u16::MAX;
-        let trim = |close: &mut Vec<(u16, Reverse<RowId>)>| {
-            let worst = close.select_nth_unstable(keep - 1).1.0;
-            close.truncate(keep);
-            worst
-        };
-        let mut distances = Vec::new();
-        for (start, block) in usable {
-            distances.resize(block.scales.len(), 0);
+        let distances = |(start, block): (RowId, &Arc<BlockVectors>)| {
+            let mut distances = vec![0; block.scales.len()];
             sagwan_models::hamming(&probe_signs, &block.signs, &mut distances);
-            for (at, &distance) in distances.iter().enumerate().rev() {
-                if distance < bar && visible(start + at as RowId) {
-                    close.push((distance, Reverse(start + at as RowId)));
-                    if close.len() == 2 * keep {
-                        bar = trim(&mut close);
-                    }
-                }
-            }
-        }
-        if close.len() > keep {
-            trim(&mut close);
-        }
-        close.sort_unstable_by_key(|&(_, row)| row);
-        for (_, Reverse(row)) in close {
-            if let Some(similarity) = self.similarity(probe, row) {
-                offer(row, similarity);
-            }
+            (start, distances)
+        };
+        let close = shortlist(&usable.map(distances).collect::<Vec<_>>(), wanted * OVERSAMPLING, visible);
+        let with_values = |row| self.values(row).map(|(values, scale)| (values, (row, scale)));
+        let (values, rows): (Vec<_>, Vec<_>) = close.into_iter().filter_map(with_values).unzip();
+        let mut products = vec![0; rows.len()];
+        sagwan_models::dot_i8_apart(&probe.values, &values, &mut products);
+        for ((row, scale), product) in rows.into_iter().zip(products) {
+            offer(row, product as f32 * scale * probe.scale);
         }
     }
 }

@@ -6,17 +6,22 @@
 
 mod block;
 mod chain;
+mod digest;
 mod eviction;
 mod folder;
 mod meanings;
+mod near;
 mod postings;
 mod row;
 mod sealed;
+mod shortlist;
 mod snapshot;
+mod survey;
 mod text;
 mod vectors;
 
 pub(crate) use chain::{Effort, Indexer};
+pub(crate) use digest::caseless;
 pub(crate) use eviction::DiskBound;
 pub(crate) use folder::Folder;
 pub(crate) use meanings::{Meanings, Probe};
@@ -25,7 +30,7 @@ pub(crate) use snapshot::{Located, Marker, Postings, Snapshot};
 pub(crate) use text::{Cue, Cues, Role, each_term, is_hangul, passages};
 
 /// Raised whenever the layout of a cache file, the terms or the cues change, which voids every cache.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
 const PASSAGES_VERSION: u32 = 1;

@@ -8,6 +8,7 @@ use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::IndexRecordOption;
 
 use super::block::Block;
+use super::near::Near;
 use super::row::Replacement;
 use super::{Row, RowId};
 use crate::store::Head;
@@ -77,7 +78,7 @@ impl Snapshot {
 
     /// The bytes that it holds or maps.
     pub fn size(&self) -> usize {
-        self.blocks.iter().map(|block| block.file.size()).sum()
+        self.blocks.iter().map(|block| block.size()).sum()
     }
 
     /// How many passages there are.
@@ -158,6 +159,20 @@ impl Snapshot {
         let find = |block: &Arc<Block>| block.postings.as_ref()?.terms().get(term).ok()?;
         let lists = self.blocks.iter().enumerate().filter_map(|(at, block)| Some((at, find(block)?)));
         Located(lists.collect())
+    }
+
+    /// The terms that `wanted` picks among those that share the first two letters of an ASCII `word`, and are
+    /// one edit from it, or start it, or start with it.
+    pub fn terms_near(&self, word: &str, wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
+        let (near, mut found) = (Near { word: word.as_bytes(), fixed: 2 }, BTreeSet::new());
+        for postings in self.blocks.iter().filter_map(|block| block.postings.as_ref()) {
+            let Ok(mut terms) = postings.terms().search(&near).into_stream() else { continue };
+            while let Some((term, _)) = terms.next() {
+                found.extend(str::from_utf8(term).map(str::to_owned));
+            }
+        }
+        found.retain(|term| wanted(term));
+        found
     }
 
     /// The terms that start with `prefix` and that `wanted` picks.

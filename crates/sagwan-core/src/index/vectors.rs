@@ -15,6 +15,8 @@ use crate::store::{Seq, StoredVectors};
 
 /// Passages embedded between two writes to the store, which is all that a killed import does again.
 const STEP: usize = 512;
+/// What open vectors cost beyond their file's size: its table, and the rest of its last page.
+const OVERHEAD: usize = 5 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Header {
@@ -64,8 +66,14 @@ pub(super) struct Embedding<'a> {
 impl BlockVectors {
     fn open(header: &Header, file: &Sealed, rows: usize, missing: usize) -> Option<Self> {
         let (values, scales, signs) = (file.array("values")?, file.array("scales")?, file.array("signs")?);
-        let vectors =
-            Self { dimensions: header.dimensions, values, scales, signs, missing, size: file.size() };
+        let vectors = Self {
+            dimensions: header.dimensions,
+            values,
+            scales,
+            signs,
+            missing,
+            size: OVERHEAD + file.size(),
+        };
         (vectors.scales.len() == rows && vectors.values.len() == rows * header.dimensions).then_some(vectors)
     }
 }

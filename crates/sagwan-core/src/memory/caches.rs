@@ -1,73 +1,19 @@
-//! The indexes that this process has open, within a bound, and the way to a current one.
+//! The way to a space's current index and vectors.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
-
-use lru::LruCache;
 
 use super::Space;
 use super::open::Home;
+use super::residents::{Part, Resident};
 use crate::index::{Effort, Folder, Indexer, Meanings, Snapshot};
-use crate::ledger::SpaceName;
 use crate::models::{Embedder, Language};
 use crate::store::Head;
 use crate::sync::lock;
 use crate::{Error, Event, Result};
 
-/// What an open space costs beyond its blocks.
-const OVERHEAD: usize = 96 << 10;
-/// Each open space may map a few dozen files, and a process may map only so many.
-const MOST_SPACES: usize = 1024;
-
-/// The open indexes, the least recently used going first when they pass the bound.
-pub(super) struct Caches {
-    bound: usize,
-    /// The spaces, and the sum of their sizes.
-    open: Mutex<(Spaces, usize)>,
-}
-
-/// Each open space, with its size.
-type Spaces = LruCache<SpaceName, (Arc<Open>, usize)>;
-
 /// A snapshot's vectors, with the embedder that made them.
 type Embedded = (Arc<Meanings>, Arc<dyn Embedder>);
-
-#[derive(Default)]
-struct Open {
-    /// Held while a snapshot is brought up to date, so that threads do not build the same blocks.
-    snapshot: Mutex<Option<Arc<Snapshot>>>,
-    /// One for each [`Language`].
-    meanings: Mutex<[Option<Arc<Meanings>>; 2]>,
-}
-
-impl Caches {
-    pub fn new(bound: usize) -> Self {
-        Self { bound, open: Mutex::new((LruCache::unbounded(), 0)) }
-    }
-
-    fn of(&self, space: &SpaceName) -> Arc<Open> {
-        Arc::clone(&lock(&self.open).0.get_or_insert_ref(space, Default::default).0)
-    }
-
-    /// Records what a space now holds, and evicts others to make room. The space in use always stays.
-    fn account(&self, space: &SpaceName, snapshot: &Snapshot, open: &Open) {
-        let vectors: usize = lock(&open.meanings).iter().flatten().map(|meanings| meanings.size()).sum();
-        let (spaces, total) = &mut *lock(&self.open);
-        if let Some((_, size)) = spaces.get_mut(space) {
-            *total -= *size;
-            *size = OVERHEAD + snapshot.size() + vectors;
-            *total += *size;
-        }
-        while spaces.len() > 1 && (*total > self.bound || spaces.len() > MOST_SPACES) {
-            *total -= spaces.pop_lru().map_or(0, |(_, (_, size))| size);
-        }
-    }
-
-    fn close(&self, space: &SpaceName) {
-        let (spaces, total) = &mut *lock(&self.open);
-        *total -= spaces.pop(space).map_or(0, |(_, size)| size);
-    }
-}
 
 impl Space {
     /// Brings the space's caches fully up to date, embedding whatever has not been. Recall does as much of
@@ -92,14 +38,14 @@ impl Space {
 
     /// Deletes the space's caches and builds them again. Vectors are not computed again.
     pub fn reindex(&self) -> Result<()> {
-        self.memory.0.caches.close(&self.name);
+        self.memory.0.residents.evict(&self.name);
         self.with_indexer(Effort::Full, |indexer| indexer.discard())?;
         self.index()
     }
 
     /// Leaves no trace of a removed record in this machine's caches.
     pub(super) fn purge_caches(&self) -> Result<()> {
-        self.memory.0.caches.close(&self.name);
+        self.memory.0.residents.evict(&self.name);
         self.with_indexer(Effort::Full, |indexer| indexer.purge())
     }
 
@@ -114,7 +60,12 @@ impl Space {
         }
     }
 
-    fn with_indexer<T>(&self, effort: Effort, work: impl FnOnce(&Indexer<'_>) -> T) -> T {
+    fn account(&self, open: &Arc<Resident>, snapshot: &Snapshot) {
+        let vectors: usize = lock(&open.meanings).iter().flatten().map(|of| of.size_beside(snapshot)).sum();
+        self.memory.0.residents.account(&self.name, open, Part::Index, snapshot.size() + vectors);
+    }
+
+    pub(super) fn with_indexer<T>(&self, effort: Effort, work: impl FnOnce(&Indexer<'_>) -> T) -> T {
         let folder = self.cache_folder();
         let progress = |task: &str, done, total| self.memory.report(Event::Progress { task, done, total });
         work(&Indexer { store: self.store(), space: &self.name, folder, effort, progress: &progress })
@@ -122,7 +73,7 @@ impl Space {
 
     /// The index of everything that has been committed.
     pub(super) fn snapshot(&self, effort: Effort) -> Result<Arc<Snapshot>> {
-        let open = self.memory.0.caches.of(&self.name);
+        let open = self.memory.0.residents.of(&self.name);
         let mut slot = lock(&open.snapshot);
         let head = self.store().head(&self.name)?.unwrap_or(Head { epoch: 0, seq: 0, removals: 0 });
         if let Some(current) = slot.as_ref().filter(|known| known.head() == head) {
@@ -138,7 +89,7 @@ impl Space {
             Arc::new(self.with_indexer(effort, |indexer| indexer.snapshot(head, slot.as_deref()))?);
         self.note_use(snapshot.size().saturating_sub(slot.as_ref().map_or(0, |known| known.size())));
         *slot = Some(Arc::clone(&snapshot));
-        self.memory.0.caches.account(&self.name, &snapshot, &open);
+        self.account(&open, &snapshot);
         Ok(snapshot)
     }
 
@@ -150,7 +101,7 @@ impl Space {
         effort: Effort,
     ) -> Result<Option<Embedded>> {
         let Some(embedder) = self.memory.0.models.embedder(language) else { return Ok(None) };
-        let open = self.memory.0.caches.of(&self.name);
+        let open = self.memory.0.residents.of(&self.name);
         let earlier = lock(&open.meanings)[language as usize].clone();
         if let Some(current) = earlier.as_ref().filter(|known| known.completes(snapshot, &*embedder)) {
             return Ok(Some((Arc::clone(current), embedder)));
@@ -162,9 +113,10 @@ impl Space {
         if earlier.is_none() {
             self.tell_of_model(&*embedder, &meanings, language == language_of(snapshot))?;
         }
-        self.note_use(meanings.size().saturating_sub(earlier.as_ref().map_or(0, |known| known.size())));
+        let before = earlier.map_or(0, |known| known.size_beside(snapshot));
+        self.note_use(meanings.size_beside(snapshot).saturating_sub(before));
         lock(&open.meanings)[language as usize] = Some(Arc::clone(&meanings));
-        self.memory.0.caches.account(&self.name, snapshot, &open);
+        self.account(&open, snapshot);
         Ok(Some((meanings, embedder)))
     }
 

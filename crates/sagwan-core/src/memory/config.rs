@@ -99,7 +99,8 @@ impl Config {
         self
     }
 
-    /// The most bytes of search indexes to keep open, beyond the one in use. The default is 1 GiB.
+    /// The most memory for caches, beyond the spaces in use: search indexes, timelines and SQLite's pages. The
+    /// default is 1 GiB.
     pub fn cache_bytes(mut self, bytes: usize) -> Self {
         self.cache_bytes = bytes;
         self

@@ -1,17 +1,25 @@
 //! The selection of entries that `list` and `forget` share.
 
+use std::ops::ControlFlow;
+
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use unicode_normalization::UnicodeNormalization;
 
 use super::Space;
 use crate::dates::Day;
+use crate::index::{Effort, caseless};
 use crate::ledger::{Kind, Masked, Record, Source};
-use crate::store::Scan;
+use crate::store::{Scan, Seq, Stored};
 use crate::{Error, Result};
 
 /// No speaker's clock is further from UTC.
 const WIDEST_OFFSET: SignedDuration = SignedDuration::from_hours(26);
+/// How much to ask of the store at a time while few of its rows match.
+pub(super) const SEARCH_STEP: usize = 2048;
+/// How many entries to fetch by number at a time. Few, since each may hold megabytes.
+const FETCH_STEP: usize = 64;
+/// With a text in more entries than this, the store's own filters are quicker than fetching them all.
+const MOST_FETCHED: usize = 20_000;
 
 /// Conditions that an entry must all meet. The default has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,19 +76,66 @@ impl Filter {
     }
 
     /// The part of the filter that a [`Scan`] leaves open.
-    pub(super) fn rest(&self) -> impl Fn(&Record) -> bool {
-        let text = self.text.as_deref().map(fold);
+    fn rest(&self) -> impl Fn(&Record) -> bool {
+        let text = self.text.as_deref().map(caseless);
         move |record| {
             self.from.is_none_or(|from| from <= record.at.day())
                 && self.to.is_none_or(|to| record.at.day() <= to)
                 && text
                     .as_ref()
-                    .is_none_or(|text| record.entry().is_some_and(|e| fold(&e.text).contains(text)))
+                    .is_none_or(|text| record.entry().is_some_and(|e| caseless(&e.text).contains(text)))
         }
     }
 }
 
 impl Space {
+    /// Calls `visit` on each record of `scan` that `filter` selects, in order, until it breaks off. The scan's
+    /// limit is that of the first step.
+    pub(super) fn each_selected(
+        &self,
+        filter: &Filter,
+        mut scan: Scan,
+        mut visit: impl FnMut(Stored) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (selects, mut text, mut read) = (filter.rest(), filter.text.as_deref(), 0);
+        let mut offer = |page: Vec<Stored>| {
+            page.into_iter().filter(|stored| selects(&stored.record)).try_for_each(&mut visit).is_continue()
+        };
+        // A common text fills a page within a step or two. Only a rarer one is worth searching the index for.
+        let seqs = loop {
+            let page = self.store().read(&self.name, &scan)?;
+            let Some(last) = page.last() else { return Ok(()) };
+            scan.resume_after(last);
+            (scan.limit, read) = (Some(SEARCH_STEP), read + page.len());
+            if !offer(page) {
+                return Ok(());
+            }
+            if let Some(text) = text.take_if(|_| read >= SEARCH_STEP)
+                && let Some(seqs) = self.rest_holding(text, &scan)?
+            {
+                break seqs;
+            }
+        };
+        for seqs in seqs.chunks(FETCH_STEP) {
+            let mut page = self.store().by_seq(&self.name, seqs)?;
+            page.retain(|stored| scan.admits(&stored.record));
+            if !offer(page) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The entries that hold `text` on the rest of the scan's way, unless scanning on is quicker.
+    fn rest_holding(&self, text: &str, scan: &Scan) -> Result<Option<Vec<Seq>>> {
+        let found = self.with_indexer(Effort::Least, |indexer| indexer.holding(text, scan))?;
+        Ok(found.and_then(|mut places| {
+            scan.arrange(&mut places);
+            let is_quicker = places.len() <= MOST_FETCHED || !scan.looks_past_places();
+            is_quicker.then(|| places.iter().map(|place| place.seq).collect())
+        }))
+    }
+
     /// A scan of at least the entries that `filter` selects.
     pub(super) fn scan_for(&self, filter: &Filter) -> Result<Scan> {
         filter.check()?;
@@ -107,6 +162,7 @@ impl Space {
             session: filter.session.clone(),
             scope: filter.scope.clone(),
             batch: filter.batch.clone(),
+            limit: Some(SEARCH_STEP),
             ..Scan::default()
         })
     }
@@ -120,13 +176,4 @@ fn start(day: Option<Day>, zone: &TimeZone) -> Option<Timestamp> {
     } else {
         Timestamp::MAX
     }))
-}
-
-/// One spelling for all letter cases and Unicode forms of a text.
-pub(super) fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.nfkc().flat_map(char::to_lowercase).collect()
-    }
 }

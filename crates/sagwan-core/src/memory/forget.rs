@@ -1,6 +1,7 @@
 //! Taking records out: for good, or so that they can be imported again.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 
@@ -198,7 +199,7 @@ impl Space {
     }
 
     fn forget_all(&self, dry_run: bool) -> Result<Forgotten> {
-        let tallies = self.store().tally(&self.name)?;
+        let tallies = self.tallies()?;
         let mut result =
             report(tallies.iter().filter(|t| t.kind != Kind::Erasure).map(|t| t.records).sum(), dry_run);
         if dry_run {
@@ -254,14 +255,14 @@ impl Space {
         if filter.is_empty() {
             return Err(nothing_selected());
         }
-        let (mut scan, selects) = (self.scan_for(filter)?, filter.rest());
+        let mut scan = self.scan_for(filter)?;
         if (Filter { batch: None, ..filter.clone() }).is_empty() {
             scan.kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::Erasure).collect();
         }
         let mut ids = Vec::new();
-        self.store().each(&self.name, &scan, |stored| {
-            ids.extend(selects(&stored.record).then_some(stored.record.id));
-            Ok(())
+        self.each_selected(filter, scan, |stored| {
+            ids.push(stored.record.id);
+            ControlFlow::Continue(())
         })?;
         Ok(ids)
     }

@@ -1,20 +1,20 @@
 //! Paging through entries and spaces.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::filter::fold;
+use super::filter::SEARCH_STEP;
 use super::{Filter, Memory, Space};
-use crate::ledger::{Entry, Id, Kind, SpaceName};
-use crate::store::{Order, Place};
+use crate::index::caseless;
+use crate::ledger::{Entry, Id, SpaceName};
+use crate::store::{Order, Place, SpaceRow};
 use crate::{Error, Result};
 
 /// A page of entries ends early once it holds this much text.
 const PAGE_BYTES: usize = 16 << 20;
-/// How much to ask of the store at a time while few of its rows match.
-const SEARCH_STEP: usize = 2048;
 
 /// Which page to read. The default is the first 50.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,26 +86,22 @@ impl Space {
     /// nor skip an entry.
     pub fn list(&self, filter: &Filter, page: &Page) -> Result<EntryPage> {
         page.check()?;
-        let (mut scan, selects) = (self.scan_for(filter)?, filter.rest());
+        let mut scan = self.scan_for(filter)?;
         scan.order = if page.newest_first { Order::Newest } else { Order::Oldest };
         scan.past = page.cursor.as_deref().map(read_cursor).transpose()?;
         scan.limit = Some(page.limit + 1);
-        let (mut entries, mut bytes, mut reached) = (Vec::new(), 0, None::<Place>);
-        loop {
-            let found = self.store().read(&self.name, &scan)?;
-            let Some(last) = found.last() else { return self.entry_page(entries, None) };
-            scan.resume_after(last);
-            scan.limit = Some(SEARCH_STEP);
-            for stored in found.into_iter().filter(|stored| selects(&stored.record)) {
-                if entries.len() == page.limit || bytes >= PAGE_BYTES {
-                    let next = reached.map(|place| format!("{:x}.{:x}", place.micros, place.seq));
-                    return self.entry_page(entries, next);
-                }
-                reached = Some(stored.place());
-                bytes += stored.record.entry().map_or(0, |entry| entry.text.len());
-                entries.extend(stored.record.into_entry());
+        let (mut found, mut bytes, mut reached) = (EntryPage::default(), 0, None::<Place>);
+        self.each_selected(filter, scan, |stored| {
+            if found.entries.len() == page.limit || bytes >= PAGE_BYTES {
+                found.next = reached.map(|place| format!("{:x}.{:x}", place.micros, place.seq));
+                return ControlFlow::Break(());
             }
-        }
+            reached = Some(stored.place());
+            bytes += stored.record.entry().map_or(0, |entry| entry.text.len());
+            found.entries.extend(stored.record.into_entry());
+            ControlFlow::Continue(())
+        })?;
+        self.entry_page(found.entries, found.next)
     }
 
     fn entry_page(&self, entries: Vec<Entry>, next: Option<String>) -> Result<EntryPage> {
@@ -118,19 +114,17 @@ impl Space {
     /// What [`Memory::spaces`] gives if this is the only space, for a caller who may know of no other.
     pub fn alone(&self, search: &str, page: &Page) -> Result<SpacePage> {
         let name = self.name.as_str();
-        if !fold(name).contains(&fold(search)) || page.cursor.as_deref().is_some_and(|after| after >= name) {
+        if !caseless(name).contains(&caseless(search))
+            || page.cursor.as_deref().is_some_and(|after| after >= name)
+        {
             return Ok(SpacePage::default());
         }
-        let tallies = self.store().tally(&self.name)?;
-        let entries =
-            tallies.iter().filter(|tally| tally.kind == Kind::Entry).map(|tally| tally.records).sum();
-        let last = Vec::from_iter(self.store().head(&self.name)?.map(|head| head.seq));
-        let last = self.store().by_seq(&self.name, &last)?.pop().map(|stored| stored.record.stored_at);
-        let written_at = tallies.iter().map(|tally| tally.first_stored).chain(last).max();
-        let summary =
-            written_at.map(|written_at| SpaceSummary { name: self.name.clone(), entries, written_at });
-        Ok(SpacePage { spaces: Vec::from_iter(summary), next: None })
+        Ok(SpacePage { spaces: Vec::from_iter(self.store().space(&self.name)?.map(summary)), next: None })
     }
+}
+
+fn summary(SpaceRow { name, entries, written_at }: SpaceRow) -> SpaceSummary {
+    SpaceSummary { name, entries, written_at }
 }
 
 fn read_cursor(cursor: &str) -> Result<Place> {
@@ -147,23 +141,19 @@ impl Memory {
     /// The spaces whose names hold `search`, in any letter case or Unicode form. An empty one finds all.
     pub fn spaces(&self, search: &str, page: &Page) -> Result<SpacePage> {
         page.check()?;
-        let search = fold(search);
+        let search = caseless(search);
         let (mut after, mut step) = (page.cursor.clone().map(SpaceName::from), page.limit + 1);
         let mut spaces: Vec<SpaceSummary> = Vec::new();
         loop {
             let rows = self.0.store.spaces(after.as_ref(), step)?;
             let Some(last) = rows.last() else { return Ok(SpacePage { spaces, next: None }) };
             (after, step) = (Some(last.name.clone()), SEARCH_STEP);
-            for row in rows.into_iter().filter(|row| fold(row.name.as_str()).contains(&search)) {
+            for row in rows.into_iter().filter(|row| caseless(row.name.as_str()).contains(&search)) {
                 if spaces.len() == page.limit {
                     let next = spaces.last().map(|space| space.name.to_string());
                     return Ok(SpacePage { spaces, next });
                 }
-                spaces.push(SpaceSummary {
-                    name: row.name,
-                    entries: row.entries,
-                    written_at: row.written_at,
-                });
+                spaces.push(summary(row));
             }
         }
     }

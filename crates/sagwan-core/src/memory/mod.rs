@@ -26,6 +26,7 @@ mod open;
 mod recall;
 mod redact;
 mod relays;
+mod residents;
 mod review;
 mod scratch;
 mod show;
@@ -74,11 +75,10 @@ struct Shared {
     store: Arc<dyn Store>,
     home: open::Home,
     disk: DiskBound,
-    caches: caches::Caches,
+    residents: residents::Residents,
     /// Whether it has been said that embedding failed.
     warned_of_vectors: AtomicBool,
     masker: OnceLock<Masker>,
-    timelines: timelines::Timelines,
     models: Models,
 }
 

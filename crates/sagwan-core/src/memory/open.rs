@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::residents::{Residents, Shares};
 use super::{Config, Memory, Shared};
 use crate::index::DiskBound;
 use crate::models::Models;
@@ -36,7 +37,8 @@ impl Memory {
             return Ok(Self::on(Arc::new(store), Home::Database, config));
         }
         let folder = folder(&config.store)?;
-        Ok(Self::on(Arc::new(Sqlite::in_folder(&folder)), Home::Folder(folder), config))
+        let store = Sqlite::in_folder(&folder, Shares::of(config.cache_bytes).pages);
+        Ok(Self::on(Arc::new(store), Home::Folder(folder), config))
     }
 
     /// A memory that writes no file and ends with its last clone. The store in `config` is not opened.
@@ -53,14 +55,13 @@ impl Memory {
     fn on(store: Arc<dyn Store>, home: Home, config: Config) -> Self {
         let models = Models::new(config.models.clone(), config.on_event.clone());
         Self(Arc::new(Shared {
-            caches: super::caches::Caches::new(config.cache_bytes),
+            residents: Residents::new(Shares::of(config.cache_bytes).spaces),
             warned_of_vectors: Default::default(),
             disk: DiskBound::new(config.cache_disk_bytes),
             config,
             store,
             home,
             masker: OnceLock::new(),
-            timelines: Default::default(),
             models,
         }))
     }

@@ -8,7 +8,9 @@ use serde::Serialize;
 use super::Space;
 use crate::Result;
 use crate::dates::Day;
+use crate::index::Effort;
 use crate::ledger::{Kind, Source};
+use crate::store::Tally;
 
 /// What a space holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -51,7 +53,7 @@ impl Space {
     pub fn stats(&self) -> Result<Stats> {
         let mut stats = Stats { space: self.name.to_string(), ..Stats::default() };
         let mut batches = BTreeMap::new();
-        for tally in self.store().tally(&self.name)? {
+        for tally in self.tallies()? {
             *stats.records.entry(tally.kind.as_str().to_owned()).or_default() += tally.records;
             if let Some(batch) = tally.batch {
                 let (stored_at, records) = batches.entry(batch).or_insert((Timestamp::MAX, 0));
@@ -71,5 +73,9 @@ impl Space {
         stats.batches = batches.into_iter().map(summary).collect();
         stats.batches.sort_by_key(|batch| batch.stored_at);
         Ok(stats)
+    }
+
+    pub(super) fn tallies(&self) -> Result<Vec<Tally>> {
+        self.with_indexer(Effort::Least, |indexer| indexer.tallies())
     }
 }

@@ -1,33 +1,21 @@
 //! Reads what a timeline is computed from, and keeps it in the process until the space changes.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
 use jiff::Timestamp;
-use lru::LruCache;
 
 use super::Space;
+use super::residents::Part;
 use crate::Result;
 use crate::facts::{Finder, Mentions, Timeline};
-use crate::ledger::{Kind, Record, Source, SpaceName};
+use crate::ledger::{Body, Kind, Record, Source};
 use crate::store::{Head, Scan, Seq};
 use crate::sync::lock;
 
-/// What one process keeps at most, apart from the space that it read last.
-const MAX_SPACES: usize = 1024;
-const MAX_RECORDS: usize = 100_000;
-
-/// The spaces whose timelines were read most recently.
-pub(super) struct Timelines(Mutex<Kept>);
-
-struct Kept {
-    readings: LruCache<SpaceName, Reading>,
-    records: usize,
-}
-
 /// A space as of one head.
 #[derive(Clone)]
-struct Reading {
+pub(super) struct Reading {
     head: Head,
     records: Arc<Vec<Record>>,
     /// The phrases that `mentions` was searched for.
@@ -36,40 +24,43 @@ struct Reading {
     /// Any `known_at` from this one on gives `timeline`.
     settled_at: Option<Timestamp>,
     timeline: Arc<Timeline>,
+    /// No less than the bytes that all this takes.
+    size: usize,
 }
 
-impl Default for Timelines {
-    fn default() -> Self {
-        Self(Mutex::new(Kept { readings: LruCache::unbounded(), records: 0 }))
-    }
-}
-
-impl Timelines {
-    fn lock(&self) -> MutexGuard<'_, Kept> {
-        lock(&self.0)
-    }
-
-    fn keep(&self, space: &SpaceName, reading: Reading) {
-        let mut kept = self.lock();
-        kept.records += reading.records.len();
-        kept.records -= kept.readings.put(space.clone(), reading).map_or(0, |old| old.records.len());
-        while kept.readings.len() > MAX_SPACES || (kept.records > MAX_RECORDS && kept.readings.len() > 1) {
-            kept.records -= kept.readings.pop_lru().map_or(0, |(_, old)| old.records.len());
+/// No less than the bytes that a record takes, with what a timeline makes of it. The factors are set by the
+/// test of the bound on memory.
+fn size_of_record(record: &Record) -> usize {
+    let (names, phrases) = match &record.body {
+        Body::Claim(claim) => {
+            let dates = [&claim.since, &claim.until].into_iter().flatten().map(|date| &date.phrase);
+            let phrases: usize = dates.chain(&claim.quote).map(String::len).sum();
+            (
+                claim.subject.len() + claim.attribute.len() + claim.value.len(),
+                phrases + 32 * claim.cites.len(),
+            )
         }
-    }
+        Body::Alias(alias) => (alias.name.len() + alias.same_as.len(), 0),
+        _ => (0, 0),
+    };
+    let unknown: usize =
+        record.unknown.iter().map(|(name, value)| name.len() + value.to_string().len()).sum();
+    (4 << 10) + 8 * names + 4 * phrases + 64 * unknown
 }
 
 impl Space {
     /// The timeline, from what had been said or decided by `known_at`; with `None`, from everything.
     pub(crate) fn timeline(&self, known_at: Option<Timestamp>) -> Result<Arc<Timeline>> {
         let Some(head) = self.store().head(&self.name)? else { return Ok(Arc::default()) };
-        let timelines = &self.memory.0.timelines;
-        let kept = timelines.lock().readings.get(&self.name).cloned();
+        let residents = &self.memory.0.residents;
+        let open = residents.of(&self.name);
+        let kept = lock(&open.timeline).clone();
         let reading = match kept {
             Some(reading) if reading.head == head => reading,
             stale => {
                 let reading = self.read_on(stale, head)?;
-                timelines.keep(&self.name, reading.clone());
+                *lock(&open.timeline) = Some(reading.clone());
+                residents.account(&self.name, &open, Part::Timeline, reading.size);
                 reading
             }
         };
@@ -90,6 +81,7 @@ impl Space {
             mentions: Arc::default(),
             settled_at: None,
             timeline: Arc::default(),
+            size: 0,
         });
         let after = std::mem::replace(&mut reading.head, head).seq;
         let kinds = vec![Kind::Claim, Kind::Alias, Kind::Decision, Kind::Retraction];
@@ -118,6 +110,7 @@ impl Space {
             return Ok(reading);
         }
 
+        reading.size += tail.iter().map(size_of_record).sum::<usize>();
         Arc::make_mut(&mut reading.records).extend(tail);
         Arc::make_mut(&mut reading.phrases).extend(new_phrases);
         let said = reading.records.iter().map(|record| record.at.instant());

@@ -6,16 +6,17 @@ mod scan;
 mod sqlite;
 #[cfg(test)]
 mod suite;
+mod tally;
 
 use jiff::Timestamp;
 
 pub(crate) use postgres::Postgres;
 pub(crate) use scan::{Order, Place, Scan};
 pub(crate) use sqlite::Sqlite;
+pub(crate) use tally::{Counted, Tallies, Tally};
 
 use crate::Result;
-use crate::dates::Day;
-use crate::ledger::{Id, Kind, Record, Source, SpaceName};
+use crate::ledger::{Id, Record, SpaceName};
 
 /// A page of records ends once it holds this much.
 const PAGE_BYTES: usize = 16 << 20;
@@ -62,18 +63,6 @@ pub(crate) struct SpaceRow {
     pub written_at: Timestamp,
 }
 
-/// The count of the records that share a kind, a source, a batch and the day on which they were said.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Tally {
-    pub kind: Kind,
-    pub source: Source,
-    pub batch: Option<String>,
-    pub day: Day,
-    pub first_stored: Timestamp,
-    pub records: u64,
-    pub text_bytes: u64,
-}
-
 /// The vectors of one entry's passages under one model, as opaque bytes.
 pub(crate) type StoredVectors = (Seq, Vec<u8>);
 
@@ -117,8 +106,8 @@ pub(crate) trait Store: Send + Sync {
     /// The spaces whose names sort after `after`, in the order of their bytes.
     fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>>;
 
-    /// Counts the space's records.
-    fn tally(&self, space: &SpaceName) -> Result<Vec<Tally>>;
+    /// Counts some of the space's records.
+    fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>>;
 
     /// The numbers of the records taken out since [`Head::removals`] was `removals`.
     fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>>;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Appended::{Added, Differs, Erased, Known};
-use super::{Order, Scan, Seq, Store, Stored};
+use super::{Counted, Order, Scan, Seq, Store, Stored};
 use crate::ledger::{Erasure, Id, Kind, Record, Source, SpaceName};
 
 type Case = fn(&dyn Store);
@@ -16,7 +16,7 @@ macro_rules! suite {
         mod sqlite {
             $(#[test]
             fn $case() {
-                super::$case(&crate::store::Sqlite::in_folder(tempfile::tempdir().unwrap().path()));
+                super::$case(&crate::store::Sqlite::in_folder(tempfile::tempdir().unwrap().path(), 0));
                 super::$case(&crate::store::Sqlite::in_memory());
             })*
         }
@@ -229,7 +229,12 @@ fn tallies_go_by_the_speakers_day(store: &dyn Store) {
         "1970-01-01T23:00:00-08:00",
     ];
     store.append(&space(), &times.map(|at| record(id(at), json!({"text": "한", "at": at})))).unwrap();
-    let tallies = store.tally(&space()).unwrap();
+    store.append(&space(), &[erasure("other"), entry("later")]).unwrap();
+    let others = store.tally(&space(), Counted::Others).unwrap();
+    assert_eq!(Vec::from_iter(others.iter().map(|t| (t.kind, t.records))), [(Kind::Erasure, 1)]);
+    let last = store.tally(&space(), Counted::Entries { after: 4, through: 6 }).unwrap();
+    assert_eq!(Vec::from_iter(last.iter().map(|t| (t.records, t.text_bytes))), [(1, 5)]);
+    let tallies = store.tally(&space(), Counted::Entries { after: 0, through: 5 }).unwrap();
     let mut days: Vec<_> =
         tallies.iter().map(|t| format!("{} {} {}", t.day, t.records, t.text_bytes)).collect();
     days.sort();

@@ -1,20 +1,26 @@
 //! Lists show each entry and each space once, and spaces never mix.
 
-use sagwan_core::{ErrorKind, Filter, NewEntry, Page, Space};
+use sagwan_core::{Entry, ErrorKind, Filter, NewEntry, Page, Selection, Source, Space};
+use serde_json::json;
 
-use crate::scratch::{Scratch, said};
+use crate::scratch::{Scratch, fill, index_files, said};
 
-fn texts(space: &Space, filter: &Filter, newest_first: bool) -> Vec<String> {
-    let (mut page, mut texts) = (Page::default(), Vec::new());
-    (page.limit, page.newest_first) = (1, newest_first);
+/// All that `filter` selects, read in pages of `limit`.
+fn listed(space: &Space, filter: &Filter, newest_first: bool, limit: usize) -> Vec<Entry> {
+    let (mut page, mut entries) = (Page::default(), Vec::new());
+    (page.limit, page.newest_first) = (limit, newest_first);
     loop {
         let found = space.list(filter, &page).expect("a page");
-        texts.extend(found.entries.into_iter().map(|entry| entry.text));
+        entries.extend(found.entries);
         page.cursor = found.next;
         if page.cursor.is_none() {
-            return texts;
+            return entries;
         }
     }
+}
+
+fn texts(space: &Space, filter: &Filter, newest_first: bool) -> Vec<String> {
+    listed(space, filter, newest_first, 1).into_iter().map(|entry| entry.text).collect()
 }
 
 #[test]
@@ -65,4 +71,71 @@ fn nesting_is_kept_up_to_the_limit_and_refused_past_it() {
     assert_eq!(scratch.space().show(id).unwrap().record.get("meta"), entry.meta.as_ref());
     entry.meta = Some(serde_json::json!([entry.meta]));
     assert_eq!(scratch.space().add(entry).unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+/// Imports enough entries, out of order, for the index to be asked, and then changes the space in ways that
+/// leave parts of it with no files. Lists and counts must be those of `bare`, which has no files at all.
+pub fn the_index_changes_no_list_or_count(space: &Space, bare: &dyn Fn() -> Space) {
+    const WORDS: [&str; 6] =
+        ["CAFÉ au lait", "cafe\u{301}s", "ｃａｆé", "say \"QED\"\n\\", "강아지가 짖어", "ab"];
+    let line = |n: usize| {
+        let text = WORDS.get(n % 301).map_or_else(|| format!("cd note {n}"), |word| (*word).to_owned());
+        let at = format!("2025-{:02}-01T00:{:02}:00+09:00", 1 + n * 7 % 12, n % 7);
+        let source = ["user", "agent"][n % 2];
+        format!("{}\n", json!({"text": text, "at": at, "source": source, "session": format!("s{}", n % 5)}))
+    };
+    for part in [0..3000, 3000..3700, 3700..3900] {
+        let lines: String = part.map(line).collect();
+        space.import_from("notes.jsonl", lines.as_bytes(), &Default::default()).expect("an import");
+    }
+    let holding = |text: &str| {
+        let mut filter = Filter::default();
+        filter.text = Some(text.into());
+        filter
+    };
+    let forget = |space: &Space, filter: &Filter, dry_run| {
+        space.forget(&Selection::Matching(filter.clone().into()), dry_run).expect("an erasure").forgotten
+    };
+    assert_eq!(forget(space, &holding("note 3500"), false), 1);
+    space.add(said("the last café", "2025-06-01")).expect("an entry");
+
+    let mut filters = ["Café", "d\"\n\\", "아지", "abcd", "e 350", "nowhere"].map(holding).to_vec();
+    filters.extend([holding("é"), holding("é"), holding("é")]);
+    (filters[6].session, filters[7].source) = (Some("s1".into()), Some(Source::Agent));
+    (filters[8].from, filters[8].to) = ("2025-03-01".parse().ok(), "2025-10-31".parse().ok());
+    let answers = |space: &Space| {
+        let lists = |filter| {
+            let pages = |newest_first| listed(space, filter, newest_first, 30);
+            (forget(space, filter, true), [false, true].map(pages))
+        };
+        (Vec::from_iter(filters.iter().map(lists)), space.stats().expect("stats"))
+    };
+    let (lists, stats) = answers(space);
+    assert_eq!(Vec::from_iter(lists[..6].iter().map(|(count, _)| *count)), [40, 13, 13, 0, 10, 0]);
+    assert_eq!((stats.entries, stats.batches.len(), stats.records["erasure"]), (3900, 3, 1));
+    assert_eq!((lists, stats), answers(&bare()));
+}
+
+#[test]
+fn lists_and_counts_are_the_same_with_and_without_index_files() {
+    let scratch = Scratch::new();
+    the_index_changes_no_list_or_count(&scratch.space(), &|| {
+        assert!(!index_files(&scratch.path("store/cache")).is_empty());
+        std::fs::remove_dir_all(scratch.path("store/cache")).unwrap();
+        scratch.reopen().space("default")
+    });
+}
+
+#[test]
+fn a_search_of_a_large_space_and_its_counts_come_from_the_index() {
+    let scratch = Scratch::new();
+    fill(&scratch.space(), "quartz", 3000);
+    // Reading the store itself would now fail at this record.
+    let database = rusqlite::Connection::open(scratch.path("store/ledger.db")).unwrap();
+    let harm = "UPDATE records SET said_basis = 99, text_bytes = 1 << 30 WHERE seq = 2500";
+    assert_eq!(database.execute(harm, []).unwrap(), 1);
+    let mut filter = Filter::default();
+    filter.text = Some("TE 2999".into());
+    assert_eq!(texts(&scratch.space(), &filter, false), ["quartz note 2999"]);
+    assert!(scratch.space().stats().unwrap().text_bytes < 1 << 20);
 }

@@ -15,6 +15,7 @@ mod fuzzing;
 mod identity;
 mod import;
 mod masking;
+mod memory_bound;
 mod notes;
 #[cfg(unix)]
 mod postgres;

@@ -57,6 +57,12 @@ impl Scratch {
     }
 }
 
+/// The default models, which are downloaded on first use.
+pub fn with_models(config: Config) -> Config {
+    let default = || std::env::temp_dir().join("sagwan-test-models");
+    config.model_dir(std::env::var_os("SAGWAN_MODEL_DIR").map_or_else(default, PathBuf::from))
+}
+
 /// Every file at or under `path`, in order.
 pub fn files_under(path: &Path) -> Vec<PathBuf> {
     let Ok(children) = std::fs::read_dir(path) else { return vec![path.to_owned()] };

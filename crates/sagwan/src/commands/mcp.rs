@@ -16,6 +16,7 @@ pub struct Mcp {}
 
 impl Mcp {
     pub fn run(self, context: &Context) -> Result<()> {
+        crate::allocator::keep_lean();
         sagwan_server::mcp_on_stdio(context.space()?).context("the MCP server stopped")
     }
 }

@@ -30,7 +30,7 @@ pub struct Serve {
     /// A name by which clients reach this server, as through a proxy. May be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// The most memory for search indexes, beyond the one in use
+    /// The most memory for caches, beyond the spaces in use
     #[arg(long, value_name = "MIB", default_value_t = 1024)]
     cache_mb: usize,
     /// How many requests are worked on at a time [default: 4 for each core]
@@ -55,6 +55,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, context: &Context) -> Result<()> {
+        crate::allocator::keep_lean();
         let log = Log::to(std::io::stderr());
         let events = log.clone();
         let config = context.config()?.cache_bytes(self.cache_mb.saturating_mul(1 << 20));

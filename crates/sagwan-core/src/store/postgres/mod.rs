@@ -21,7 +21,7 @@ use self::fault::Outcome;
 use self::pool::Pool;
 use self::write::Writer;
 use super::row::signed;
-use super::{Appended, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
+use super::{Appended, Counted, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
 use crate::Result;
 use crate::ledger::{Id, Record, SpaceName};
 
@@ -125,8 +125,8 @@ impl Store for Postgres {
         self.0.read(|db| read::spaces(db, after, limit))
     }
 
-    fn tally(&self, space: &SpaceName) -> Result<Vec<Tally>> {
-        self.0.read(|db| read::tally(db, &key(space)))
+    fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>> {
+        self.0.read(|db| read::tally(db, &key(space), counted))
     }
 
     fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>> {

@@ -10,7 +10,7 @@ use super::fault::{Fault, Outcome};
 use super::{Key, name_start, schema};
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, Columns, day_of, signed, tag};
-use crate::store::{Head, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};
+use crate::store::{Counted, Head, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};
 
 /// What [`decode`] reads.
 const COLUMNS: &str =
@@ -163,10 +163,20 @@ pub(super) fn space_row(row: &Row) -> Outcome<SpaceRow> {
     Ok(SpaceRow { name: text(row, 0)?.into(), entries: unsigned(row, 1)?, written_at: timestamp(row, 2)? })
 }
 
-pub(super) fn tally(db: &Connection, space: &Key) -> Outcome<Vec<Tally>> {
-    let sql = "SELECT kind, source, batch, min(local), min(stored), count(*), sum(text_bytes) \
-        FROM (SELECT *, said + said_offset * 1000000::bigint AS local FROM sagwan_records WHERE space = $1) r \
-        GROUP BY local / 86400000000 - (local % 86400000000 < 0)::int, kind, source, batch";
+pub(super) fn tally(db: &Connection, space: &Key, counted: Counted) -> Outcome<Vec<Tally>> {
+    let condition = match counted {
+        // Were it `kind = 0`, the planner could walk all the space's entries by time.
+        Counted::Entries { after, through } => {
+            format!("seq > {} AND seq <= {} AND kind < 1", signed(after), signed(through))
+        }
+        Counted::Others => "kind <> 0".to_owned(),
+    };
+    let sql = format!(
+        "SELECT kind, source, batch, min(local), min(stored), count(*), sum(text_bytes) \
+         FROM (SELECT *, said + said_offset * 1000000::bigint AS local FROM sagwan_records \
+         WHERE space = $1 AND {condition}) r \
+         GROUP BY local / 86400000000 - (local % 86400000000 < 0)::int, kind, source, batch"
+    );
     let tally = |row: &Row| {
         Ok(Tally {
             kind: Kind::from_code(row.try_get(0)?)?,
@@ -178,7 +188,7 @@ pub(super) fn tally(db: &Connection, space: &Key) -> Outcome<Vec<Tally>> {
             text_bytes: unsigned(row, 6)?,
         })
     };
-    db.query(sql, &[space])?.iter().map(tally).collect()
+    db.query(&sql, &[space])?.iter().map(tally).collect()
 }
 
 pub(super) fn id_list(ids: &[Id]) -> Vec<&[u8]> {

@@ -18,7 +18,7 @@ use self::pool::Pool;
 use self::row::unsigned;
 use self::write::Writer;
 use super::row::signed;
-use super::{Appended, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
+use super::{Appended, Counted, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
 use crate::Result;
 use crate::ledger::{Id, Kind, Record, SpaceName};
 
@@ -28,14 +28,14 @@ const NO_SPACE: i64 = 0;
 pub(crate) struct Sqlite(Pool);
 
 impl Sqlite {
-    /// The store in `folder`. The first write creates both.
-    pub fn in_folder(folder: &Path) -> Self {
-        Self(Pool::new(Some(folder)))
+    /// The store in `folder`. The first write creates both. It keeps up to `page_bytes` of the file in memory.
+    pub fn in_folder(folder: &Path, page_bytes: usize) -> Self {
+        Self(Pool::new(Some(folder), page_bytes))
     }
 
     /// A store that touches no file, and ends with this value.
     pub fn in_memory() -> Self {
-        Self(Pool::new(None))
+        Self(Pool::new(None, 0))
     }
 
     /// Runs `query` with the key of a space, or of the store's own part. A missing space reads as empty.
@@ -139,8 +139,8 @@ impl Store for Sqlite {
         self.0.read(|db| read::spaces(db, after, limit))
     }
 
-    fn tally(&self, space: &SpaceName) -> Result<Vec<Tally>> {
-        self.read_in(space, read::tally)
+    fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>> {
+        self.read_in(space, |db, key| read::tally(db, key, counted))
     }
 
     fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>> {

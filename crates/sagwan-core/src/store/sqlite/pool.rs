@@ -15,27 +15,32 @@ use crate::{Error, ErrorKind, Result};
 
 const FILE_NAME: &str = "ledger.db";
 const IDLE_READERS: usize = 8;
+/// More pages in memory than this gain nothing.
+const MOST_PAGE_BYTES: usize = 48 << 20;
 /// How long to wait for another process's lock.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// The mean wait between two tries for a lock. SQLite's own waits grow to 100 ms, so that a writer would
 /// miss the gaps between an import's transactions.
 const PAUSE: Duration = Duration::from_millis(2);
 
-/// `temp_store` keeps stored text out of temporary files. The cache is a ceiling, reached only by large writes.
+/// `temp_store` keeps stored text out of temporary files.
 const WRITER_PRAGMAS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
-    PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 16777216;";
+    PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;";
 
 pub(super) struct Pool {
     /// `None` for a database in memory, whose one connection does the reading too.
     file: Option<PathBuf>,
+    /// What the connections may keep of the file between them. The writer has two thirds.
+    page_bytes: usize,
     writer: Mutex<Option<Connection>>,
     readers: Mutex<Vec<Connection>>,
 }
 
 impl Pool {
-    pub fn new(folder: Option<&Path>) -> Self {
+    pub fn new(folder: Option<&Path>, page_bytes: usize) -> Self {
         Self {
             file: folder.map(|folder| folder.join(FILE_NAME)),
+            page_bytes: page_bytes.min(MOST_PAGE_BYTES),
             writer: Mutex::default(),
             readers: Mutex::default(),
         }
@@ -50,7 +55,7 @@ impl Pool {
             None if !file.try_exists().map_err(|cause| Error::io("read", file, &cause))? => {
                 return Ok(T::default());
             }
-            None => match connect(file) {
+            None => match connect(file, self.page_bytes / 3 / IDLE_READERS) {
                 Ok(db) => (db, true),
                 Err(cause) if fault::is_unwritable(&cause) && !has_journal(file) => {
                     (connect_frozen(file).map_err(|_| self.explain(&cause))?, false)
@@ -117,7 +122,7 @@ impl Pool {
         let db = match &self.file {
             Some(file) => {
                 create(file)?;
-                connect(file)
+                connect(file, self.page_bytes / 3 * 2)
             }
             None => Connection::open_in_memory().and_then(prepare),
         };
@@ -151,11 +156,11 @@ fn pause() {
     std::thread::sleep(PAUSE.mul_f64(0.5 + fastrand::f64()));
 }
 
-fn connect(file: &Path) -> rusqlite::Result<Connection> {
-    prepare(Connection::open_with_flags(
-        file,
-        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )?)
+fn connect(file: &Path, page_bytes: usize) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = prepare(Connection::open_with_flags(file, flags)?)?;
+    db.execute_batch(&format!("PRAGMA cache_size = -{}", page_bytes >> 10))?;
+    Ok(db)
 }
 
 fn prepare(mut db: Connection) -> rusqlite::Result<Connection> {

@@ -1,14 +1,12 @@
 //! The queries.
 
-use std::collections::HashMap;
-
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
 use super::row::{self, COLUMNS, coded, unsigned};
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, day_of, signed, tag};
-use crate::store::{Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};
+use crate::store::{Counted, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tallies, Tally};
 
 /// The conditions of a scan, on the table `f`.
 const FILTER: &str = "f.space = ?1 AND f.seq > ?2 AND f.seq <= ?3 AND (1 << f.kind) & ?4 AND (1 << f.source) & ?5 \
@@ -130,26 +128,26 @@ fn space_row(row: &rusqlite::Row<'_>) -> Result<SpaceRow> {
 }
 
 /// Grouped here, since SQLite would sort every row to do it.
-pub(super) fn tally(db: &Connection, space: i64) -> Result<Vec<Tally>> {
-    let mut query = db.prepare_cached(
-        "SELECT kind, source, batch, (said + said_offset * 1000000), stored, text_bytes FROM records WHERE space = ?",
-    )?;
-    let (mut rows, mut groups) = (query.query([space])?, HashMap::new());
+pub(super) fn tally(db: &Connection, space: i64, counted: Counted) -> Result<Vec<Tally>> {
+    let (index, condition, after, through) = match counted {
+        Counted::Entries { after, through } => ("", "+kind = 0", after, through),
+        Counted::Others => ("INDEXED BY records_but_entries", "kind != 0", 0, Seq::MAX),
+    };
+    let mut query = db.prepare_cached(&format!(
+        "SELECT kind, source, batch, (said + said_offset * 1000000), stored, text_bytes FROM records {index} \
+         WHERE space = ? AND seq > ? AND seq <= ? AND {condition}"
+    ))?;
+    let (mut rows, mut tallies) = (query.query([space, signed(after), signed(through)])?, Tallies::default());
     while let Some(row) = rows.next()? {
-        let (kind, source, batch): (_, _, Option<String>) = (coded(row, 0)?, coded(row, 1)?, row.get(2)?);
-        let (day, first_stored) = (day_of(row.get(3)?).map_err(row::malformed)?, row::timestamp(row, 4)?);
-        let tally = groups.entry((kind, source, batch, day)).or_insert_with_key(|(_, _, batch, _)| Tally {
-            kind,
-            source,
-            batch: batch.clone(),
-            day,
-            first_stored,
-            records: 0,
-            text_bytes: 0,
+        tallies.add(Tally {
+            kind: coded(row, 0)?,
+            source: coded(row, 1)?,
+            batch: row.get(2)?,
+            day: day_of(row.get(3)?).map_err(row::malformed)?,
+            first_stored: row::timestamp(row, 4)?,
+            records: 1,
+            text_bytes: unsigned(row, 5)?,
         });
-        tally.first_stored = tally.first_stored.min(first_stored);
-        tally.records += 1;
-        tally.text_bytes += unsigned(row, 5)?;
     }
-    Ok(groups.into_values().collect())
+    Ok(tallies.sums().collect())
 }

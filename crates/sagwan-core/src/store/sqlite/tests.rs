@@ -16,7 +16,8 @@ fn record(id: Id, fields: serde_json::Value) -> Record {
 #[test]
 fn no_stale_copy_outlives_an_erasure_among_thousands() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, other) = (Sqlite::in_folder(folder.path()), Sqlite::in_folder(folder.path()));
+    let (store, other) =
+        (Sqlite::in_folder(folder.path(), usize::MAX), Sqlite::in_folder(folder.path(), usize::MAX));
     let id = |n: usize| Id::derive("test", &[&n.to_le_bytes()]);
     let space = |n: usize| SpaceName::from(format!("space {}", n % 2));
     let word = regex::bytes::Regex::new("<([0-9]+)>").unwrap();
@@ -51,13 +52,13 @@ fn no_stale_copy_outlives_an_erasure_among_thousands() {
 #[test]
 fn a_newer_store_is_refused_even_by_a_process_that_has_it_open() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Sqlite::in_folder(folder.path());
+    let store = Sqlite::in_folder(folder.path(), usize::MAX);
     store.swap_setting(None, "a", None, Some("1")).unwrap();
     Connection::open(folder.path().join("ledger.db"))
         .unwrap()
         .pragma_update(None, "user_version", 99)
         .unwrap();
-    for store in [store, Sqlite::in_folder(folder.path())] {
+    for store in [store, Sqlite::in_folder(folder.path(), usize::MAX)] {
         assert!(store.setting(None, "a").unwrap_err().to_string().contains("newer version"));
         assert!(
             store.swap_setting(None, "b", None, Some("2")).unwrap_err().to_string().contains("newer version")
@@ -70,9 +71,9 @@ fn a_changed_letter_is_never_read_as_data() {
     let folder = tempfile::tempdir().unwrap();
     let (space, id) = (SpaceName::from("mina"), Id::derive("test", &[]));
     let entry = record(id, json!({"type": "entry", "text": "The rent is 900."}));
-    Sqlite::in_folder(folder.path()).append(&space, &[entry]).unwrap();
+    Sqlite::in_folder(folder.path(), usize::MAX).append(&space, &[entry]).unwrap();
     let change = "UPDATE contents SET bytes = CAST(replace(CAST(bytes AS TEXT), 'is 900', 'is 100') AS BLOB)";
     Connection::open(folder.path().join("ledger.db")).unwrap().execute(change, []).unwrap();
-    let error = Sqlite::in_folder(folder.path()).by_id(&space, &[id]).unwrap_err();
+    let error = Sqlite::in_folder(folder.path(), usize::MAX).by_id(&space, &[id]).unwrap_err();
     assert!(error.kind() == crate::ErrorKind::Storage && error.to_string().contains("checksum"), "{error}");
 }

@@ -9,6 +9,7 @@ use sagwan_core::{
     Budget, Config, Filter, Memory, NewClaim, NewEntry, NewKey, Request, Selection, Space, Verb,
 };
 
+use crate::browsing::the_index_changes_no_list_or_count;
 use crate::database::Database;
 use crate::scratch::{Scratch, exported, fill, index_files};
 
@@ -58,6 +59,15 @@ fn both_stores_give_the_same_recall_and_a_move_there_and_back_changes_nothing() 
         assert_eq!(space.add(NewEntry::new("see TKT-81")).unwrap().masked, ["ticket"]);
         assert_eq!(space.memory().verify().unwrap().problems, [""; 0]);
     }
+}
+
+#[test]
+fn lists_and_counts_are_the_same_with_and_without_index_files() {
+    let Some(database) = Database::start() else { return };
+    let cache = tempfile::tempdir().unwrap();
+    let space = Memory::open(Config::new(database.url()).cache_dir(cache.path())).unwrap().space("default");
+    the_index_changes_no_list_or_count(&space, &|| open(&database.url()));
+    assert!(!index_files(cache.path()).is_empty());
 }
 
 #[test]

@@ -1,18 +1,12 @@
 //! Recall by meaning, with the real default models, which are downloaded on first use.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use sagwan_core::{Config, Event, Memory, NewEntry};
 
 use super::signals::needs_in;
 use super::{bury, chatter, context, import, line};
-use crate::scratch::Scratch;
-
-fn with_models(config: Config) -> Config {
-    let default = || std::env::temp_dir().join("sagwan-test-models");
-    config.model_dir(std::env::var_os("SAGWAN_MODEL_DIR").map_or_else(default, PathBuf::from))
-}
+use crate::scratch::{Scratch, with_models};
 
 /// The same store opened again with `change`, and all that it tells.
 fn listening(scratch: &Scratch, change: impl FnOnce(Config) -> Config) -> (Memory, Arc<Mutex<Vec<String>>>) {

@@ -1,0 +1,102 @@
+//! What this process keeps in memory of each space, within one bound.
+
+use std::sync::{Arc, Mutex};
+
+use lru::LruCache;
+
+use super::timelines::Reading;
+use crate::index::{Meanings, Snapshot};
+use crate::ledger::SpaceName;
+use crate::sync::lock;
+
+/// What a space costs before it has a block, a vector or a claim.
+const OVERHEAD: usize = 4 << 10;
+/// Each space may map a few dozen files, and a process may map only so many.
+const MOST_SPACES: usize = 1024;
+
+/// How a bound on memory is shared out.
+pub(super) struct Shares {
+    /// For the pages that SQLite keeps.
+    pub pages: usize,
+    /// For [`Residents`].
+    pub spaces: usize,
+}
+
+impl Shares {
+    /// An eighth goes to nobody: an allocator cannot give back the gaps that evicted spaces leave.
+    pub fn of(bound: usize) -> Self {
+        Self { pages: bound / 8, spaces: bound / 4 * 3 }
+    }
+}
+
+/// What is kept of one space.
+#[derive(Default)]
+pub(super) struct Resident {
+    /// Held while a snapshot is brought up to date, so that threads do not build the same blocks.
+    pub snapshot: Mutex<Option<Arc<Snapshot>>>,
+    /// One for each language.
+    pub meanings: Mutex<[Option<Arc<Meanings>>; 2]>,
+    pub timeline: Mutex<Option<Reading>>,
+}
+
+/// The parts of a [`Resident`] that change apart from each other.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Index,
+    Timeline,
+}
+
+/// The spaces in memory. The least recently used go first when they pass the bound.
+pub(super) struct Residents {
+    bound: usize,
+    roll: Mutex<Roll>,
+}
+
+struct Roll {
+    /// Each with the bytes of its [`Part`]s.
+    spaces: LruCache<SpaceName, (Arc<Resident>, [usize; 2])>,
+    bytes: usize,
+}
+
+fn cost(space: &SpaceName, [index, timeline]: [usize; 2]) -> usize {
+    OVERHEAD + space.as_str().len() + index + timeline
+}
+
+impl Residents {
+    pub fn new(bound: usize) -> Self {
+        Self { bound, roll: Mutex::new(Roll { spaces: LruCache::unbounded(), bytes: 0 }) }
+    }
+
+    pub fn of(&self, space: &SpaceName) -> Arc<Resident> {
+        let roll = &mut *lock(&self.roll);
+        let admit = || {
+            roll.bytes += cost(space, [0; 2]);
+            Default::default()
+        };
+        let resident = Arc::clone(&roll.spaces.get_or_insert_ref(space, admit).0);
+        self.make_room(roll);
+        resident
+    }
+
+    /// Records what a part of `resident` now holds or maps, and evicts others to make room.
+    pub fn account(&self, space: &SpaceName, resident: &Arc<Resident>, part: Part, bytes: usize) {
+        let roll = &mut *lock(&self.roll);
+        // One that was evicted meanwhile ends with its last user.
+        if let Some((_, parts)) = roll.spaces.get_mut(space).filter(|(kept, _)| Arc::ptr_eq(kept, resident)) {
+            roll.bytes = roll.bytes + bytes - std::mem::replace(&mut parts[part as usize], bytes);
+        }
+        self.make_room(roll);
+    }
+
+    pub fn evict(&self, space: &SpaceName) {
+        let roll = &mut *lock(&self.roll);
+        roll.bytes -= roll.spaces.pop(space).map_or(0, |(_, parts)| cost(space, parts));
+    }
+
+    /// The space in use always stays.
+    fn make_room(&self, roll: &mut Roll) {
+        while roll.spaces.len() > 1 && (roll.bytes > self.bound || roll.spaces.len() > MOST_SPACES) {
+            roll.bytes -= roll.spaces.pop_lru().map_or(0, |(space, (_, parts))| cost(&space, parts));
+        }
+    }
+}
