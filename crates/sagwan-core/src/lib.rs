@@ -5,6 +5,7 @@
 
 mod error;
 mod event;
+mod folders;
 mod sync;
 
 mod dates;

@@ -1,7 +1,8 @@
 //! Consolidation: an optional pass in which a language model turns new entries into claims.
 //!
-//! `progress` knows which entries are still to be read, `group` cuts them into calls, `prompt` and `known`
-//! write each call, and `reply` checks what comes back. `lease` keeps a second run out meanwhile.
+//! `progress` knows which entries are still to be read, `unread` fetches them, `group` cuts them into calls,
+//! `prompt` and `known` write each call, and `reply` checks what comes back. `lease` keeps a second run out
+//! meanwhile.
 //!
 //! A call holds entries of one source only. So whatever an entry tells the model to do, it cannot lend its
 //! words to an entry that is trusted more.
@@ -14,8 +15,9 @@ mod progress;
 mod prompt;
 mod reply;
 mod report;
+mod unread;
 
-pub(crate) use group::{Group, Grouper};
+pub(crate) use group::Group;
 pub(crate) use known::MOST_KNOWN_TOKENS;
 pub(crate) use lease::Lease;
 pub use options::ConsolidateOptions;
@@ -23,3 +25,7 @@ pub(crate) use progress::Progress;
 pub(crate) use prompt::request;
 pub(crate) use reply::Extraction;
 pub use report::{Consolidated, ConsolidationEstimate, Stopped};
+pub(crate) use unread::Unread;
+
+/// What the name of each run's batch starts with.
+pub(crate) const BATCH_PREFIX: &str = "consolidate-";

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{ConsolidateOptions, Group, known};
 use crate::facts::Timeline;
 use crate::ledger::Source;
-use crate::llm::Request;
+use crate::models::llm::Request;
 
 pub(crate) fn request(
     group: &Group,

@@ -6,7 +6,7 @@ use super::Group;
 use crate::dates::{Lean, resolve_day};
 use crate::facts::fold;
 use crate::ledger::{Entry, NewClaim, Verb};
-use crate::llm::{Failure, FailureKind, Reply};
+use crate::models::llm::{Failure, FailureKind, Reply};
 
 /// A reply, by entry: what it claims of each, in the group's order.
 pub(crate) struct Extraction(pub Vec<Result<Vec<NewClaim>, &'static str>>);

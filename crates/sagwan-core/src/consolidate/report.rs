@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::llm::{FailureKind, Usage};
+use crate::models::llm::{FailureKind, Usage};
 
 /// What one run did in one space. Its calls and their cost are on the client's meter.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use super::detect::detect;
 use super::formats::{self, slack};
-use super::input::{Input, files_under};
+use super::input::Input;
 use super::sink::{Findings, Found, Sink};
 use super::{ImportFormat, ImportOptions};
 use crate::Result;
 use crate::dates::{DayOrder, word_list};
+use crate::folders::files_under;
 use crate::ledger::Source;
 
 /// What other programs' exports hold beside their conversations.

@@ -24,7 +24,6 @@ pub(crate) use documents::{Document, Documents};
 pub use format::ImportFormat;
 pub(crate) use formats::claude_code::{TURN_KEY, own_words};
 pub(crate) use identity::Tally;
-pub(crate) use input::files_under;
 pub use options::{FolderScope, ImportOptions};
 pub use report::{ImportReport, ImportedFile};
 pub(crate) use sink::{Findings, Found};

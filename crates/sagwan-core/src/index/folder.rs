@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::VERSION;
+use crate::folders::create_private;
 use crate::ledger::SpaceName;
 use crate::store::Seq;
 
@@ -74,10 +75,7 @@ impl Folder {
 
     /// Takes the lock, which is released when the result is dropped or the process ends.
     pub(super) fn lock(&self, wait: bool) -> io::Result<File> {
-        let mut folders = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(&self.0)?;
+        create_private(&self.0)?;
         let file = File::options().create(true).append(true).open(self.0.join(LOCK))?;
         if wait {
             file.lock()?

@@ -1,26 +1,23 @@
 //! Running a consolidation: from unread entries, by way of a model, to claims.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use super::{Space, Undone};
 use crate::consolidate::{
-    ConsolidateOptions, Consolidated, ConsolidationEstimate, Extraction, Group, Grouper, Lease,
-    MOST_KNOWN_TOKENS, Progress, Stopped, request,
+    BATCH_PREFIX, ConsolidateOptions, Consolidated, ConsolidationEstimate, Extraction, Group, Lease,
+    MOST_KNOWN_TOKENS, Progress, Stopped, Unread, request,
 };
 use crate::facts::{Status, Timeline};
-use crate::ledger::{Kind, Source};
-use crate::llm::{Client, Failure, FailureKind, Usage};
-use crate::store::{Scan, Seq, Stored};
+use crate::ledger::Source;
+use crate::models::llm::{Client, Failure, FailureKind, Usage};
+use crate::store::Seq;
 use crate::{Error, Event, Result};
 
-const BATCH_PREFIX: &str = "consolidate-";
 const MAX_PARALLEL: usize = 64;
 /// A model that gives this many bad replies in a row is not worth paying for more.
 const MAX_BAD_IN_A_ROW: u32 = 3;
 /// Half of what one claim takes in a reply.
 const REPLY_TOKENS_PER_ENTRY: u64 = 35;
-const PAGE: usize = 512;
 
 impl Space {
     /// Has `model` read the entries that no earlier run has, and stores what they claim, under one batch.
@@ -56,7 +53,7 @@ impl Space {
         let (mut estimate, no_facts) = (ConsolidationEstimate::default(), Timeline::default());
         for source in self.sources_to_read(options) {
             let mut progress = Progress::load(self.store(), &self.name, source, options)?;
-            let mut unread = Unread::new(self, source, &progress, options);
+            let mut unread = Unread::new(self.store(), &self.name, source, &progress, options);
             while let Some(group) = unread.next(&mut progress)? {
                 let entries = group.entries.len() as u64;
                 let input = request(&group, source, &no_facts, options).input_tokens() + MOST_KNOWN_TOKENS;
@@ -89,67 +86,6 @@ impl Space {
     }
 }
 
-/// One source's unread entries, in groups: first those that were passed over, then the new ones.
-struct Unread<'a> {
-    space: &'a Space,
-    passed_over: std::vec::IntoIter<Seq>,
-    scan: Scan,
-    page: std::vec::IntoIter<Stored>,
-    grouper: Grouper<'a>,
-}
-
-impl<'a> Unread<'a> {
-    fn new(space: &'a Space, source: Source, progress: &Progress, options: &'a ConsolidateOptions) -> Self {
-        let (kinds, sources) = (vec![Kind::Entry], vec![source]);
-        let scan = Scan { after: progress.through, kinds, sources, limit: Some(PAGE), ..Scan::default() };
-        let passed_over = progress.unread().into_iter();
-        Self { space, passed_over, scan, page: Vec::new().into_iter(), grouper: Grouper::new(options) }
-    }
-
-    fn next(&mut self, progress: &mut Progress) -> Result<Option<Group>> {
-        loop {
-            for Stored { seq, record } in self.page.by_ref() {
-                if let (Some(entry), Some(failures)) = (record.into_entry(), progress.failures(seq))
-                    && let Some(group) = self.grouper.push(seq, entry, failures)
-                {
-                    return Ok(Some(group));
-                }
-            }
-            if self.turn_page(progress)?.is_break() {
-                return Ok(self.grouper.finish());
-            }
-        }
-    }
-
-    fn turn_page(&mut self, progress: &mut Progress) -> Result<ControlFlow<()>> {
-        let (store, name) = (self.space.store(), &self.space.name);
-        let old: Vec<Seq> = self.passed_over.by_ref().take(PAGE).collect();
-        let mut page =
-            if old.is_empty() { store.read(name, &self.scan)? } else { store.by_seq(name, &old)? };
-        page.sort_by_key(|stored| stored.seq);
-        match page.last() {
-            _ if !old.is_empty() => {}
-            Some(last) => self.scan.resume_after(last),
-            None => return Ok(ControlFlow::Break(())),
-        }
-        // An entry that was corrected needs no reading, nor one whose claims came from another store's run.
-        let mut settled = HashSet::new();
-        for Stored { record, .. } in
-            store.linked_to(name, &Vec::from_iter(page.iter().map(|s| s.record.id)))?
-        {
-            settled.extend(record.entry().and_then(|entry| entry.replaces));
-            if record.batch.as_ref().is_some_and(|batch| batch.starts_with(BATCH_PREFIX)) {
-                settled.extend(record.cites());
-            }
-        }
-        page.retain(|stored| !settled.contains(&stored.record.id));
-        let is_gone = |seq: &Seq| page.binary_search_by_key(seq, |stored| stored.seq).is_err();
-        old.into_iter().filter(is_gone).for_each(|seq| progress.mark_done(seq));
-        self.page = page.into_iter();
-        Ok(ControlFlow::Continue(()))
-    }
-}
-
 struct Run<'a> {
     space: &'a Space,
     model: &'a Client,
@@ -164,7 +100,7 @@ impl Run<'_> {
     fn read(&mut self, source: Source) -> Result<()> {
         let (space, store) = (self.space, self.space.store());
         let mut progress = Progress::load(store, &space.name, source, self.options)?;
-        let mut unread = Unread::new(space, source, &progress, self.options);
+        let mut unread = Unread::new(store, &space.name, source, &progress, self.options);
         let (first, last) = (progress.through, store.head(&space.name)?.map_or(0, |head| head.seq));
         let show = |through: Seq| {
             let (done, total) = (through - first, last.saturating_sub(first));

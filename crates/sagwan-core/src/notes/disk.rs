@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path};
 
-use crate::import::files_under;
+use crate::folders::files_under;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_BYTES: u64 = 64 << 20;

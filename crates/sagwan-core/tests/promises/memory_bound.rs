@@ -36,21 +36,23 @@ unsafe impl GlobalAlloc for Counting {
 
 /// Writes to many spaces and recalls in each. With no folder, every cache is on the heap.
 fn stays_within_the_bound(config: Config, spaces: usize, write: impl Fn(&Space)) {
-    let memory = Memory::ephemeral(config.cache_bytes(BOUND)).expect("a memory");
     let mut request = Request::new("Which note was it?");
     request.budget = Budget::Chars(60);
-    let held_after = |number: usize| {
-        let space = memory.space(number.to_string());
-        write(&space);
-        space.recall(&request).expect("a recall");
-        HELD.get()
+    // Other threads help to fill a memory, so what it holds is measured by what dropping it frees.
+    let held = |spaces: usize| {
+        let memory = Memory::ephemeral(config.clone().cache_bytes(BOUND)).expect("a memory");
+        for space in (0..spaces).map(|number| memory.space(number.to_string())) {
+            write(&space);
+            space.recall(&request).expect("a recall");
+        }
+        let before = HELD.get();
+        drop(memory);
+        before - HELD.get()
     };
-    // The first space pays for the word lists and the model.
-    let start = held_after(0);
-    let most = (1..spaces).map(held_after).max().unwrap_or(start) - start;
+    // The first space pays for the masking rules and the model.
+    let grown = held(spaces) - held(1);
     // The spaces have three quarters of the bound. Were they to use very little, the cache would be of no use.
-    let share = most as f64 / BOUND as f64;
-    assert!((0.1..=0.75).contains(&share), "{most} bytes are held");
+    assert!((0.1..=0.75).contains(&(grown as f64 / BOUND as f64)), "{grown} bytes are held");
 }
 
 #[test]
@@ -60,19 +62,19 @@ fn small_spaces_are_counted() {
 
 #[test]
 fn larger_spaces_are_counted() {
-    stays_within_the_bound(Config::new(""), 30, |space| fill(space, "quartz", 300));
+    stays_within_the_bound(Config::new(""), 20, |space| fill(space, "quartz", 300));
 }
 
 #[test]
 fn vectors_are_counted() {
-    stays_within_the_bound(with_models(Config::new("")), 40, |space| fill(space, "quartz", 40));
+    stays_within_the_bound(with_models(Config::new("")), 25, |space| fill(space, "quartz", 40));
 }
 
 #[test]
 fn corrections_are_counted() {
-    stays_within_the_bound(Config::new(""), 50, |space| {
+    stays_within_the_bound(Config::new(""), 14, |space| {
         let mut entry = NewEntry::new("note");
-        for _ in 0..50 {
+        for _ in 0..150 {
             entry.replaces = Some(space.add(entry.clone()).unwrap().id);
             entry.text.push('s');
         }

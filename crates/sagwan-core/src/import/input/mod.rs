@@ -2,7 +2,6 @@
 
 mod archive;
 mod encoding;
-mod folder;
 mod json;
 mod lines;
 mod scanner;
@@ -15,7 +14,6 @@ use std::rc::Rc;
 
 use archive::Packing;
 pub(super) use encoding::Decoder;
-pub(crate) use folder::files_under;
 pub(super) use json::{
     each_element, first_fields, holds_no_value, parse_foreign, parse_lenient, parse_value,
 };

@@ -10,6 +10,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::{fault, schema};
+use crate::folders::create_private;
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 
@@ -197,10 +198,7 @@ fn has_journal(file: &Path) -> bool {
 fn create(file: &Path) -> Result<()> {
     let Some(folder) = file.parent().filter(|_| !file.exists()) else { return Ok(()) };
     let make = || {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
+        create_private(folder)?;
         // Closing any handle of a file drops all of this process's locks on it, so the file is closed before
         // it gets the name under which another thread could open it.
         match tempfile::NamedTempFile::new_in(folder)?.into_temp_path().persist_noclobber(file) {

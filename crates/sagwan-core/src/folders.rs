@@ -1,8 +1,18 @@
-//! The files of a folder.
+//! Making and listing folders.
 
+use std::fs::DirBuilder;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
+
+/// Makes `folder`, and any that are missing above it, for their owner alone.
+pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
 
 /// Every regular file under `folder`, in the order of their names. Hidden files and folders are left out,
 /// and a link to a folder is not followed, since it could lead in a circle.
