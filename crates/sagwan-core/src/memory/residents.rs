@@ -1,6 +1,6 @@
 //! What this process keeps in memory of each space, within one bound.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use lru::LruCache;
 
@@ -56,6 +56,8 @@ struct Roll {
     /// Each with the bytes of its [`Part`]s.
     spaces: LruCache<SpaceName, (Arc<Resident>, [usize; 2])>,
     bytes: usize,
+    /// The bytes evicted since free memory was last given back.
+    freed: usize,
 }
 
 fn cost(space: &SpaceName, [index, timeline]: [usize; 2]) -> usize {
@@ -64,26 +66,26 @@ fn cost(space: &SpaceName, [index, timeline]: [usize; 2]) -> usize {
 
 impl Residents {
     pub fn new(bound: usize) -> Self {
-        Self { bound, roll: Mutex::new(Roll { spaces: LruCache::unbounded(), bytes: 0 }) }
+        Self { bound, roll: Mutex::new(Roll { spaces: LruCache::unbounded(), bytes: 0, freed: 0 }) }
     }
 
     pub fn of(&self, space: &SpaceName) -> Arc<Resident> {
-        let roll = &mut *lock(&self.roll);
-        let admit = || {
+        let mut roll = lock(&self.roll);
+        if !roll.spaces.contains(space) {
             roll.bytes += cost(space, [0; 2]);
-            Default::default()
-        };
-        let resident = Arc::clone(&roll.spaces.get_or_insert_ref(space, admit).0);
+        }
+        let resident = Arc::clone(&roll.spaces.get_or_insert_ref(space, Default::default).0);
         self.make_room(roll);
         resident
     }
 
     /// Records what a part of `resident` now holds or maps, and evicts others to make room.
     pub fn account(&self, space: &SpaceName, resident: &Arc<Resident>, part: Part, bytes: usize) {
-        let roll = &mut *lock(&self.roll);
+        let mut roll = lock(&self.roll);
         // One that was evicted meanwhile ends with its last user.
         if let Some((_, parts)) = roll.spaces.get_mut(space).filter(|(kept, _)| Arc::ptr_eq(kept, resident)) {
-            roll.bytes = roll.bytes + bytes - std::mem::replace(&mut parts[part as usize], bytes);
+            let before = std::mem::replace(&mut parts[part as usize], bytes);
+            roll.bytes = roll.bytes + bytes - before;
         }
         self.make_room(roll);
     }
@@ -94,9 +96,26 @@ impl Residents {
     }
 
     /// The space in use always stays.
-    fn make_room(&self, roll: &mut Roll) {
+    fn make_room(&self, mut roll: MutexGuard<'_, Roll>) {
         while roll.spaces.len() > 1 && (roll.bytes > self.bound || roll.spaces.len() > MOST_SPACES) {
-            roll.bytes -= roll.spaces.pop_lru().map_or(0, |(space, (_, parts))| cost(&space, parts));
+            let evicted = roll.spaces.pop_lru().map_or(0, |(space, (_, parts))| cost(&space, parts));
+            roll.bytes -= evicted;
+            roll.freed += evicted;
         }
+        if roll.freed > (self.bound / 16).max(1 << 20) {
+            roll.freed = 0;
+            drop(roll);
+            give_back_free_memory();
+        }
+    }
+}
+
+/// Small spaces live on the heap and large ones in mapped files. glibc would keep what the first leave, so that
+/// the second came on top of it.
+fn give_back_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free, under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
