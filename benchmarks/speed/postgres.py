@@ -16,7 +16,7 @@ def _programs() -> Path:
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if found is None:
         raise SystemExit("This part needs PostgreSQL's initdb, on PATH or under /usr/lib/postgresql.")
-    return Path(found).parent
+    return Path(found).resolve().parent
 
 
 def execute(url: str, sql: str) -> None:
