@@ -55,7 +55,9 @@ impl Block {
         let rows = file.array::<Row>("rows")?;
         let postings = if rows.is_empty() { None } else { Some(postings::open(&file)?) };
         let (mentions, replacements) = (file.array("mentions")?, file.array("replacements")?);
-        Some(Self { header, rows, lengths: file.array("lengths")?, mentions, replacements, postings, file })
+        // Rows of another layout may still divide evenly.
+        let lengths = file.array::<u8>("lengths").filter(|lengths| lengths.len() == rows.len())?;
+        Some(Self { header, rows, lengths, mentions, replacements, postings, file })
     }
 
     /// The bytes that it maps or holds, and that a snapshot holds for its sake.

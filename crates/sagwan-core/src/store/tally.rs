@@ -29,9 +29,11 @@ pub(crate) struct Tally {
     pub text_bytes: u64,
 }
 
+type Group = (Kind, Source, Option<String>, Day);
+
 /// Sums tallies that belong together.
 #[derive(Default)]
-pub(crate) struct Tallies(HashMap<(Kind, Source, Option<String>, Day), (Timestamp, u64, u64)>);
+pub(crate) struct Tallies(HashMap<Group, (Timestamp, u64, u64)>);
 
 impl Tallies {
     pub fn add(&mut self, tally: Tally) {

@@ -30,10 +30,10 @@ pub struct Serve {
     /// A name by which clients reach this server, as through a proxy. May be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// The most memory for caches, beyond the spaces in use
+    /// The most memory for caches and the work on them, beyond the program, its models and the spaces in use
     #[arg(long, value_name = "MIB", default_value_t = 1024)]
     cache_mb: usize,
-    /// How many requests are worked on at a time [default: 4 for each core]
+    /// How many requests are worked on at a time [default: 4 for each core, or 1 for each 8 MiB of --cache-mb if fewer]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=256))]
     workers: Option<u16>,
     /// How many requests may be in progress before more get 503 [default: 1024]
@@ -58,11 +58,12 @@ impl Serve {
         crate::allocator::keep_lean();
         let log = Log::to(std::io::stderr());
         let events = log.clone();
-        let config = context.config()?.cache_bytes(self.cache_mb.saturating_mul(1 << 20));
+        let options = self.options(log)?;
+        let config = context.config()?.cache_bytes(left_for_caches(self.cache_mb, options.workers));
         let space = context.space_in(&Memory::open(config.on_event(move |event| events.event(event)))?)?;
         let needs_key = !self.no_auth && space.keys().list()?.is_empty();
 
-        let server = Server::bind(&self.listen, space.clone(), self.options(log)?)?;
+        let server = Server::bind(&self.listen, space.clone(), options)?;
         let url = server.url();
         let mut started = json!({ "url": url, "address": server.address() });
         let mut link = None;
@@ -89,7 +90,7 @@ impl Serve {
         let mut options = Options::default();
         options.no_auth = self.no_auth;
         options.allowed_hosts.clone_from(&self.allow_host);
-        options.workers = self.workers.map_or(options.workers, usize::from);
+        options.workers = self.workers.map_or(options.workers.min(self.cache_mb / 8).max(2), usize::from);
         options.max_requests = self.max_requests.map_or(options.max_requests, NonZeroUsize::get);
         options.per_minute = self.per_minute;
         options.max_upload =
@@ -100,4 +101,12 @@ impl Serve {
         options.log_requests = self.log_requests;
         Ok(options)
     }
+}
+
+/// The bytes of a bound that the threads leave. Each worker, and each of the server's two indexers, has a stack,
+/// a connection and a request's tables, which came to 2 to 2.5 MB in the benchmark of the bound.
+fn left_for_caches(mebibytes: usize, workers: usize) -> usize {
+    const THREAD_BYTES: usize = 3 << 20;
+    let bound = mebibytes.saturating_mul(1 << 20);
+    bound.saturating_sub((workers + 2) * THREAD_BYTES).max(bound / 8)
 }
