@@ -106,7 +106,7 @@ impl Serve {
 /// The bytes of a bound that the threads leave. Each worker, and each of the server's two indexers, has a stack,
 /// a connection and a request's tables, which came to 2 to 2.5 MB in the benchmark of the bound.
 fn left_for_caches(mebibytes: usize, workers: usize) -> usize {
-    const THREAD_BYTES: usize = 3 << 20;
+    const THREAD_BYTES: usize = 4 << 20;
     let bound = mebibytes.saturating_mul(1 << 20);
     bound.saturating_sub((workers + 2) * THREAD_BYTES).max(bound / 8)
 }
