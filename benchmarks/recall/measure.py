@@ -1,7 +1,7 @@
 """The measure: is the evidence in the context? Nothing but the context is read."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from .cases import Case, Request
@@ -47,13 +47,23 @@ def holds(context: str, message: str) -> bool:
     return _found(_letters(context), _letters(message))
 
 
+def witnesses(passages: Sequence[str], gold: Iterable[str]) -> list[list[bool]]:
+    """For each gold message, which of the passages would show it by themselves."""
+    shown = [_letters(passage) for passage in passages]
+    messages = dict.fromkeys(map(_letters, gold))
+    return [
+        [message in text or (len(text) >= WINDOW and text in message) for text in shown]
+        for message in messages
+    ]
+
+
 def judge(case: Case, answers: Sequence[Answer], budget: int) -> list[Outcome]:
     """Scores one answer for each request of the case. A context over the budget is an error."""
     cited = {session for request in case.requests for session in request.sessions}
-    witnesses: dict[str, list[str]] = {session: [] for session in cited}
+    said: dict[str, list[str]] = {session: [] for session in cited}
     for entry in case.history:
         if entry.session in cited and len(text := _letters(entry.text)) >= SHORTEST_WITNESS:
-            witnesses[entry.session].append(text)
+            said[entry.session].append(text)
 
     outcomes = []
     for request, answer in zip(case.requests, answers, strict=True):
@@ -66,7 +76,7 @@ def judge(case: Case, answers: Sequence[Answer], budget: int) -> list[Outcome]:
         missing += [
             f"session {session}"
             for session in request.sessions
-            if not any(_found(shown, text) for text in witnesses[session])
+            if not any(_found(shown, text) for text in said[session])
         ]
         misleads = bool(missing) and any(_found(shown, _letters(text)) for text in request.stale)
         outcomes.append(Outcome(request, answer, tuple(missing), misleads))

@@ -6,11 +6,11 @@ import os
 import re
 import sqlite3
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from .cases import Case, Entry, rfc3339
 
@@ -38,8 +38,15 @@ class Sagwan:
 
     binary: str
     stores: Path
+    keywords_alone: bool = False
 
     def recall(self, case: Case, budget: int, flags: Sequence[str] = ()) -> list[Answer]:
+        return [
+            Answer(reply["context"], reply.get("relevance")) for reply in self.replies(case, budget, flags)
+        ]
+
+    def replies(self, case: Case, budget: int, flags: Sequence[str]) -> Iterator[dict[str, Any]]:
+        """What `recall --json` prints for each request."""
         folder = self.imported(case)
         batch = folder / f"requests-{os.getpid()}.jsonl"
         asked = zip(case.requests, case.clocks(), strict=True)
@@ -50,8 +57,7 @@ class Sagwan:
             output = self._run(folder, "recall", "--batch", str(batch), "--max-chars", str(budget), *flags)
         finally:
             batch.unlink()
-        replies = map(json.loads, output.splitlines())
-        return [Answer(reply["context"], reply.get("relevance")) for reply in replies]
+        return map(json.loads, output.splitlines())
 
     def imported(self, case: Case) -> Path:
         """The folder whose `store` holds the case's history, in the space `bench`."""
@@ -69,7 +75,8 @@ class Sagwan:
     def _run(self, folder: Path, *arguments: str) -> bytes:
         command = [self.binary, "--store", str(folder / "store"), "--space", "bench", "--json", *arguments]
         # The sets' days are UTC days, wherever the benchmark runs.
-        return subprocess.check_output(command, env=os.environ | {"TZ": "UTC"})
+        settings = {"TZ": "UTC"} | ({"SAGWAN_MODEL": "none"} if self.keywords_alone else {})
+        return subprocess.check_output(command, env=os.environ | settings)
 
 
 class Fts5:

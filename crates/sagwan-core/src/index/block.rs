@@ -11,7 +11,9 @@ use super::digest::DigestWriter;
 use super::postings::{self, PostingsWriter};
 use super::row::{Mention, Replacement};
 use super::sealed::{Array, Sealed};
-use super::{Cue, Cues, Marker, Role, Row, day_number, each_term, label, micros, passages, short_id};
+use super::{
+    Cue, Cues, Marker, Role, Row, Wording, day_number, each_term, label, micros, passages, short_id,
+};
 use crate::dates::find_dates;
 use crate::ledger::{Body, EntryBody, Id, Record, Source};
 use crate::store::{Head, Seq, Stored};
@@ -158,6 +160,7 @@ impl BlockWriter {
             id: short_id(record.id),
             at: micros(record.at.instant()),
             cues,
+            wording: Wording::of(text),
             day: day_number(record.at.day()),
             start: range.start as u32,
             end: range.end as u32,

@@ -27,10 +27,10 @@ pub(crate) use folder::Folder;
 pub(crate) use meanings::{Meanings, Probe};
 pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};
 pub(crate) use snapshot::{Located, Marker, Postings, Snapshot};
-pub(crate) use text::{Cue, Cues, Role, each_term, is_hangul, passages};
+pub(crate) use text::{Cue, Cues, Role, Wording, each_term, passages};
 
 /// Raised whenever the layout of a cache file, the terms or the cues change, which voids every cache.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
 const PASSAGES_VERSION: u32 = 1;

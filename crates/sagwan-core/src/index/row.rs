@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use jiff::Timestamp;
 
-use super::Cues;
+use super::{Cues, Wording};
 use crate::dates::Day;
 use crate::ledger::{Id, Source};
 use crate::store::Seq;
@@ -23,6 +23,7 @@ pub(crate) struct Row {
     /// When it was said, in microseconds.
     pub at: i64,
     pub cues: Cues,
+    pub wording: Wording,
     /// The speaker's day, as [`day_number`] counts.
     pub day: i32,
     pub start: u32,

@@ -174,18 +174,6 @@ impl Snapshot {
         found.retain(|term| wanted(term));
         found
     }
-
-    /// The terms that start with `prefix` and that `wanted` picks.
-    pub fn terms_from(&self, prefix: &str, wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
-        let mut found = BTreeSet::new();
-        for postings in self.blocks.iter().filter_map(|block| block.postings.as_ref()) {
-            let Ok(mut terms) = postings.terms().range().ge(prefix).into_stream() else { continue };
-            while let Some((term, _)) = terms.next().filter(|(term, _)| term.starts_with(prefix.as_bytes())) {
-                found.extend(str::from_utf8(term).ok().filter(|term| wanted(term)).map(str::to_owned));
-            }
-        }
-        found
-    }
 }
 
 impl Postings<'_> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Space;
 use super::caches::language_of;
 use crate::Result;
+use crate::dates::is_hangul;
 use crate::facts::Timeline;
-use crate::index::{Cue, Cues, Effort, Meanings, Snapshot, is_hangul};
+use crate::index::{Cue, Cues, Effort, Meanings, Snapshot};
 use crate::ledger::Entry;
 use crate::models::Language;
 use crate::recall::{self, Found, Pace, Recall, Request, Vectors, View};
@@ -27,10 +28,10 @@ impl Space {
         self.viewing(request, |view, snapshot| {
             let timeline = self.timeline_of(view)?;
             let selective = request.min_relevance.is_some_and(|least| least > 0.0);
-            let whole = if selective { None } else { recall::everything(view, &timeline)? };
+            let mut whole = if selective { None } else { recall::everything(view, &timeline)? };
             let wants_ranking = request.explain.is_some() || request.min_relevance.is_some();
-            if let Some(whole) = whole.as_ref().filter(|_| !wants_ranking) {
-                return Ok(whole.clone());
+            if let Some(whole) = whole.take_if(|_| !wants_ranking) {
+                return Ok(whole);
             }
             let mut best = self.with_vectors(request, snapshot, |vectors| {
                 recall::best(view, &timeline, vectors, self.memory.0.models.reranker().as_deref())

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::View;
+use super::patterns::Patterns;
 use super::query::{Query, rarity};
 use super::sense::Sense;
-use crate::index::{Marker, RowId};
+use crate::index::{Cue, Marker, RowId};
 
 /// A term in more passages than this only ranks what rarer terms have found, so that a request costs no
 /// more in a huge space than in a large one.
@@ -20,18 +21,27 @@ pub(super) struct Dated {
     pub mentioned: f32,
 }
 
-/// Keeps the best passages that are offered, newest first among equals, and few copies of any one.
+/// Keeps the best passages that are offered, newest first among equals, few copies of any one, and few of
+/// any one pattern.
 struct Best<'a> {
     view: &'a View<'a>,
     scope: u32,
     wanted: usize,
     kept: Vec<(f32, RowId)>,
     bar: f32,
+    most_of_a_pattern: usize,
 }
 
 impl<'a> Best<'a> {
     fn new(view: &'a View<'a>, query: &Query<'_>, wanted: usize) -> Self {
-        Self { view, scope: query.scope, wanted, kept: Vec::new(), bar: 0.0 }
+        Self { view, scope: query.scope, wanted, kept: Vec::new(), bar: 0.0, most_of_a_pattern: usize::MAX }
+    }
+
+    /// For a search that goes by less than the request's own words, which one pattern would fill.
+    fn varied(self, query: &Query<'_>) -> Self {
+        const FEW: usize = 12;
+        let limited = self.view.request.uses("duplicates") && !query.cues.has(Cue::AsksAll);
+        Self { most_of_a_pattern: if limited { FEW.max(self.wanted / 16) } else { usize::MAX }, ..self }
     }
 
     #[inline]
@@ -56,6 +66,12 @@ impl<'a> Best<'a> {
             *seen += 1;
             *seen <= MOST_COPIES.max(self.wanted / 16)
         });
+        if self.most_of_a_pattern < self.wanted {
+            let mut patterns = Patterns::default();
+            let varied =
+                |&(_, row): &(f32, RowId)| patterns.add(self.view.row(row).wording) < self.most_of_a_pattern;
+            self.kept = self.kept.iter().copied().filter(varied).take(self.wanted).collect();
+        }
         self.kept.truncate(self.wanted);
         if self.kept.len() == self.wanted {
             self.bar = self.kept[self.wanted - 1].0;
@@ -116,7 +132,7 @@ impl WordScores {
 
 /// The passages nearest in meaning, best first.
 pub(super) fn nearest(view: &View<'_>, query: &Query<'_>, sense: &Sense<'_>, wanted: usize) -> Vec<RowId> {
-    let mut best = Best::new(view, query, wanted);
+    let mut best = Best::new(view, query, wanted).varied(query);
     sense.scan(wanted, |row| view.shows(row), |row, score| best.offer(row, score));
     best.rows()
 }
@@ -132,7 +148,7 @@ pub(super) fn best_of(
     // Far enough from zero that a passage is kept however poor it is, as long as there is room.
     const FLOOR: f32 = 10.0;
     let unit = rarity(view.index, 1) / 2.0;
-    let mut best = Best::new(view, query, wanted);
+    let mut best = Best::new(view, query, wanted).varied(query);
     for (seen, row) in rows.rev().enumerate() {
         let meaning = sense.filter(|_| seen < 2 * LONGEST_MARKED).and_then(|sense| sense.score(row));
         best.offer(row, FLOOR + words.of(row) / unit + meaning.unwrap_or(0.0));
@@ -157,6 +173,7 @@ pub(super) fn standing(view: &View<'_>, query: &Query<'_>) -> Vec<Vec<RowId>> {
 pub(super) fn dated(view: &View<'_>, query: &Query<'_>) -> BTreeMap<RowId, Dated> {
     /// People tell of a day for some days after it.
     const TOLD_WITHIN: i32 = 7;
+    const VAGUE: f32 = 0.5;
     const MOST: usize = 20_000;
     let mut found: BTreeMap<RowId, Dated> = BTreeMap::new();
     for days in query.days() {
@@ -172,9 +189,11 @@ pub(super) fn dated(view: &View<'_>, query: &Query<'_>) -> BTreeMap<RowId, Dated
         }
         for (row, named) in view.index.speaking_of(days).take(MOST) {
             let shared = (to.min(*named.end()) - from.max(*named.start()) + 1) as f32;
+            // Of days on which nothing was said, even a phrase that spans years may be all that is known.
+            let least = if inside == 0 { VAGUE } else { 0.0 };
+            let fit = (shared / (named.end() - named.start() + 1) as f32).sqrt().max(least);
             let dated = found.entry(row).or_default();
-            dated.mentioned =
-                dated.mentioned.max(worth * (shared / (named.end() - named.start() + 1) as f32).sqrt());
+            dated.mentioned = dated.mentioned.max(worth * fit);
         }
     }
     found

@@ -31,7 +31,7 @@ const LEAST_LIKELY: f32 = 0.1;
 const ANSWERS: f32 = 0.6;
 /// The words with terms that a mere reference may have. The more a text says beyond that, the less any one
 /// of its words is what it rests on. A word that is written as a name may come with twice as many.
-const THIN: f32 = 10.0;
+const THIN: f32 = 8.0;
 /// Log-odds for a target: that the name is its subject, that it is earlier, that it is the name's first mention.
 const IS_SUBJECT: f32 = 6.0;
 const IS_EARLIER: f32 = 2.0;

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use super::View;
 use super::candidates::{self, Dated, WordScores};
-use super::query::Query;
+use super::conversation::{REACH, prompt_of, surroundings};
+use super::feedback::Feedback;
+use super::query::{Query, rarity};
 use super::sense::Sense;
 use crate::index::{Cue, Marker, Row, RowId};
+use crate::store::Seq;
 
-/// How many turns on each side of a passage are its surroundings.
-const REACH: usize = 3;
 /// How many passages on each side are its stretch of the ledger, in whatever conversation.
 const STRETCH: RowId = 30;
 
@@ -35,6 +36,8 @@ pub(super) struct Evidence<'a> {
     pub distinct_words: f32,
     /// Its BM25 score, as a share of the weight of all the request's terms.
     pub coverage: f32,
+    /// The best coverage of any candidate. When it is low, a match on words is likely to be chance.
+    pub best_coverage: f32,
     /// How many of the request's words it holds.
     pub matched: f32,
     /// Its vector's cosine with the request's, if it has one.
@@ -42,17 +45,31 @@ pub(super) struct Evidence<'a> {
     /// The turns before and after it in its conversation, the nearest first.
     pub before: [Hit; REACH],
     pub after: [Hit; REACH],
-    /// The BM25 scores of its stretch and of its conversation that day, each as one text and as a share of the best.
+    /// Whether it is among the first turns of a conversation that goes on.
+    pub opens_conversation: bool,
+    /// The BM25 scores of the turns around it, of its stretch and of its conversation that day, each as one text
+    /// and as a share of the best.
+    pub words_around: f32,
     pub words_in_stretch: f32,
     pub words_that_day: f32,
     pub meaning_that_day: f32,
-    /// Its nearness to the best passages of the first ranking.
-    pub kinship: f32,
+    /// If it is part of a reply, the user's entry that it replies to.
+    pub prompt: Option<Seq>,
+    /// If it has a reply, the best meaning in that, as a share of the best of any candidate.
+    pub meaning_of_reply: f32,
+    pub feedback: Feedback,
     /// What a cross-encoder makes of it, if one is in use.
     pub reread: f32,
     pub dated: Dated,
     /// Whether the request names its speaker.
     pub speaker_named: bool,
+}
+
+impl Evidence<'_> {
+    /// How surely the request's dates alone pick it out, from 0 to 1.
+    pub fn picked_by_date(&self, query: &Query<'_>) -> f32 {
+        self.dated.said.max(self.dated.mentioned).powi(2) * query.by_date
+    }
 }
 
 /// The candidates for a request, in the ledger's order.
@@ -84,6 +101,7 @@ pub(super) fn gather<'a>(
             own: hit(Some(id)),
             distinct_words,
             coverage: table.words[at] / query.weight.max(f32::EPSILON),
+            best_coverage: (table.best_words / query.weight.max(f32::EPSILON)).min(1.0),
             matched: scores
                 .iter()
                 .zip(&query.terms)
@@ -93,22 +111,41 @@ pub(super) fn gather<'a>(
             cosine: sense.zip(table.meanings[at]).map(|(sense, score)| sense.cosine(score)),
             before: before.map(hit),
             after: after.map(hit),
+            opens_conversation: before[REACH - 1].is_none() && after[REACH - 1].is_some(),
+            words_around: table.together([Some(id), before[0], before[1], after[0]].into_iter().flatten()),
             words_in_stretch,
             words_that_day,
             meaning_that_day,
-            kinship: 0.0,
+            prompt: prompt_of(view, id).map(|prompt| view.row(prompt).seq),
+            meaning_of_reply: 0.0,
+            feedback: Feedback::default(),
             reread: 0.0,
-
             dated: dated.get(&id).copied().unwrap_or_default(),
             speaker_named: row.speaker != 0 && query.labels.contains(&row.speaker),
         }
     };
     let mut all: Vec<Evidence> = pool.iter().zip(&around).map(describe).collect();
-    as_share_of_best(&mut all, |evidence| &mut evidence.distinct_words);
-    as_share_of_best(&mut all, |evidence| &mut evidence.words_in_stretch);
-    as_share_of_best(&mut all, |evidence| &mut evidence.words_that_day);
-
+    as_share_of_best(&mut all, table.trust, |evidence| &mut evidence.distinct_words);
+    as_share_of_best(&mut all, table.trust, |evidence| &mut evidence.words_in_stretch);
+    as_share_of_best(&mut all, table.trust, |evidence| &mut evidence.words_that_day);
+    as_share_of_best(&mut all, table.trust, |evidence| &mut evidence.words_around);
+    credit_prompts(&mut all);
     all
+}
+
+/// A short question is often found by what its reply says.
+fn credit_prompts(all: &mut [Evidence<'_>]) {
+    let best = all.iter().map(|evidence| evidence.own.meaning).fold(f32::EPSILON, f32::max);
+    let mut replies: HashMap<Seq, f32> = HashMap::new();
+    for evidence in &*all {
+        if let Some(prompt) = evidence.prompt {
+            let meaning = replies.entry(prompt).or_default();
+            *meaning = meaning.max(evidence.own.meaning / best);
+        }
+    }
+    for evidence in all {
+        evidence.meaning_of_reply = replies.get(&evidence.row.seq).copied().unwrap_or(0.0);
+    }
 }
 
 /// The passages that any way of looking finds, with the surroundings of the best, in order.
@@ -126,7 +163,8 @@ fn pool(
     lists.extend(sense.map(|sense| candidates::nearest(view, query, sense, wanted)));
     lists.push(candidates::best_of(view, query, (&words, sense), dated, wanted));
     let leaders = lists.iter().flat_map(|list| list.iter().take(wanted / 4));
-    let mut pool: Vec<RowId> = leaders.flat_map(|&row| surroundings(view, row)).flatten().flatten().collect();
+    let around = |&row: &RowId| surroundings(view, row).into_iter().flatten().chain([prompt_of(view, row)]);
+    let mut pool: Vec<RowId> = leaders.flat_map(around).flatten().collect();
     pool.extend(lists.into_iter().flatten());
     for rows in candidates::standing(view, query) {
         pool.extend(candidates::best_of(view, query, (&words, sense), rows.into_iter(), wanted / 3));
@@ -139,27 +177,11 @@ fn pool(
 
 fn as_share_of_best<'a>(
     all: &mut [Evidence<'a>],
+    trust: f32,
     field: impl for<'b> Fn(&'b mut Evidence<'a>) -> &'b mut f32,
 ) {
     let best = all.iter_mut().fold(f32::EPSILON, |best, evidence| best.max(*field(evidence)));
-    all.iter_mut().for_each(|evidence| *field(evidence) /= best);
-}
-
-/// The turns before and after a passage in its conversation, the nearest first.
-pub(super) fn surroundings(view: &View<'_>, id: RowId) -> [[Option<RowId>; REACH]; 2] {
-    /// Conversations that run side by side are interleaved in the ledger.
-    const LOOK: RowId = 8;
-    const LONGEST_PAUSE: u64 = 3 * 3600 * 1_000_000;
-    let row = view.row(id);
-    let belongs = |other: &RowId| {
-        let near = view.row(*other);
-        (near.session, near.scope) == (row.session, row.scope)
-            && near.at.abs_diff(row.at) <= LONGEST_PAUSE
-            && view.shows(*other)
-    };
-    let mut before = (id.saturating_sub(LOOK)..id).rev().filter(belongs);
-    let mut after = (id + 1..view.index.rows().min(id + 1 + LOOK)).filter(belongs);
-    [std::array::from_fn(|_| before.next()), std::array::from_fn(|_| after.next())]
+    all.iter_mut().for_each(|evidence| *field(evidence) *= trust / best);
 }
 
 /// The scores of the candidates and their surroundings.
@@ -169,6 +191,8 @@ struct Table {
     matches: Vec<f32>,
     words: Vec<f32>,
     best_words: f32,
+    /// What the best match on words counts for, from 0 to 1: less if it is weaker than one rare word.
+    trust: f32,
     meanings: Vec<Option<f32>>,
 }
 
@@ -178,7 +202,8 @@ impl Table {
         let words: Vec<f32> = (0..rows.len()).map(|at| matches[at * terms..][..terms].iter().sum()).collect();
         let best_words = words.iter().copied().fold(f32::EPSILON, f32::max);
         let meanings = rows.iter().map(|&row| sense?.score(row)).collect();
-        Self { rows, terms, matches, words, best_words, meanings }
+        let trust = (best_words / rarity(view.index, 1)).min(1.0);
+        Self { rows, terms, matches, words, best_words, trust, meanings }
     }
 
     fn place(&self, row: RowId) -> usize {
@@ -192,11 +217,17 @@ impl Table {
     fn hit(&self, view: &View<'_>, id: RowId, seen_from: &Row) -> Hit {
         let (at, row) = (self.place(id), view.row(id));
         Hit {
-            words: self.words[at] / self.best_words,
+            words: self.trust * self.words[at] / self.best_words,
             meaning: self.meanings[at].unwrap_or(0.0),
             asks: row.cues.has(Cue::Question),
             same_speaker: (row.speaker, row.source) == (seen_from.speaker, seen_from.source),
         }
+    }
+
+    /// The score of these passages as one text.
+    fn together(&self, rows: impl Iterator<Item = RowId>) -> f32 {
+        let all: Vec<&[f32]> = rows.map(|row| self.scores(self.place(row))).collect();
+        (0..self.terms).map(|term| all.iter().map(|scores| scores[term]).fold(0.0, f32::max)).sum()
     }
 
     /// The score of the passage at `own` with each term discounted by how many passages of `stretch` hold it

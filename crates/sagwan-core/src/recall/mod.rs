@@ -3,7 +3,7 @@
 //! While the whole ledger fits the budget, that is the answer. Past that:
 //!
 //! 1. `query` reads the request, and `candidates` finds a few hundred passages worth weighing.
-//! 2. `evidence` measures each, and `ranking` scores it by the `signals`.
+//! 2. `evidence` measures each, and `ranking` scores it by the `signals`, and again with `feedback`.
 //! 3. `chains` follows the references of the best, `updates` finds what later changed them, and
 //!    `nominees` adds what the sum of the signals overlooks.
 //! 4. `pack` spends the budget on a `page`, beside the `facts` that bear on the request.
@@ -12,12 +12,15 @@
 mod answer;
 mod candidates;
 mod chains;
+mod conversation;
 mod evidence;
 mod facts;
+mod feedback;
 mod names;
 mod nominees;
 mod pack;
 mod page;
+mod patterns;
 mod query;
 mod ranking;
 mod relevance;

@@ -1,7 +1,8 @@
 //! The words of a text that might name something, told by their rarity and their capitals.
 
 use super::View;
-use crate::index::{Role, each_term, is_hangul};
+use crate::dates::is_hangul;
+use crate::index::{Role, each_term};
 
 /// Counts within this factor of each other are about the same.
 const ABOUT: u32 = 3;
@@ -31,7 +32,7 @@ pub(super) fn names(view: &View<'_>, text: &str) -> Vec<Name> {
     each_term(text, |term| {
         let counts = match term.role {
             Role::Compound => joined || !term.text.contains('~'),
-            role => matches!(role, Role::Word | Role::Name | Role::Pair),
+            role => matches!(role, Role::Word | Role::Name | Role::Pair | Role::Stem),
         };
         let count = if counts { view.postings(term.text).count() } else { 0 };
         if count == 0 {

@@ -30,19 +30,22 @@ pub(super) fn nominees(ranking: &Ranking<'_>) -> Vec<RowId> {
 /// does not, nor one that some passage answers in its own words.
 fn may_imply(ranking: &Ranking<'_>) -> bool {
     let query = ranking.query;
-
     let is_answered = ranking.candidates.first().is_some_and(|best| best.evidence.matched >= 3.0);
     !is_answered
-        && !query.names_speaker
+        && !query.asks_of_speaker()
         && query.periods.iter().all(|period| period.to >= ranking.view.today())
 }
 
 /// However many passages say the old thing, the latest that corrects them has to be heard.
 fn last_word(users: &[&Evidence<'_>]) -> Option<RowId> {
+    /// A longer passage holds a word such as "now" whatever it says.
+    const LONGEST: u16 = 320;
     let nearest = users.iter().map(|evidence| evidence.own.meaning).fold(4.0, f32::max);
-    let answers =
-        |evidence: &Evidence<'_>| evidence.own.words >= 0.6 || evidence.own.meaning >= 0.85 * nearest;
-    let changes = users.iter().filter(|evidence| evidence.row.cues.has(Cue::Change) && answers(evidence));
+    let changes = users.iter().filter(|evidence| {
+        let by_words = evidence.own.words >= 0.6 && evidence.coverage >= 0.3;
+        let answers = by_words || evidence.own.meaning >= 0.85 * nearest;
+        answers && evidence.row.cues.has(Cue::Change) && evidence.row.chars <= LONGEST
+    });
     changes.max_by_key(|evidence| (evidence.row.at, evidence.id)).map(|evidence| evidence.id)
 }
 

@@ -16,16 +16,17 @@ use crate::index::{Cue, RowId, each_term};
 /// The characters that a line costs beyond its text.
 const LINE: f32 = 25.0;
 /// What a further passage of an entry loses: the entry has already had its say.
-const SAME_ENTRY: f32 = 1.0;
+const SAME_ENTRY: f32 = 2.0;
 /// What a passage loses for saying, in the same terms, what a better one says.
 const DUPLICATE: f32 = 6.0;
 /// When only what bears on the request is wanted, how far below the best a passage may score.
 const BEARING: f32 = 3.0;
 /// The best few passages, which an answer is likeliest to be taken from.
 const LEADERS: usize = 2;
-/// A certain link in a chain scores this much above the best passage, and loses as much again each time that
-/// its likelihood falls by a factor of e.
-const LINK: f32 = 3.0;
+/// A certain link in a chain scores this much above the best passage.
+const CERTAIN_LINK: f32 = 2.0;
+/// What a link loses each time that its likelihood falls by a factor of e.
+const LESS_LIKELY: f32 = 3.0;
 
 /// A passage's turn to be packed.
 #[derive(Clone, Copy)]
@@ -68,8 +69,11 @@ pub(super) fn pack(ranking: &Ranking<'_>, page: &mut Page<'_>) -> Result<Vec<Tur
         let Some(passage) = view.passage(turn.id)? else { continue };
 
         let mut superseded = false;
-        let changes = view.request.uses("updates").then(|| updates.of(turn.id, &passage, at < LEADERS));
-        for id in changes.unwrap_or_default() {
+        let changes = view
+            .request
+            .uses("updates")
+            .then(|| updates.of(turn.id, &passage, at < LEADERS && bears(ranking, turn.id)));
+        for id in changes.transpose()?.unwrap_or_default() {
             let Some(update) = view.passage(id)?.filter(|_| !packed.contains(&id)) else { continue };
             let chosen = page.add(&update);
             superseded |= !chosen && page.has_entries();
@@ -88,6 +92,11 @@ pub(super) fn pack(ranking: &Ranking<'_>, page: &mut Page<'_>) -> Result<Vec<Tur
     Ok(turns)
 }
 
+/// Whether a passage is likely to be what the request asks about, and not just the best of a poor lot.
+fn bears(ranking: &Ranking<'_>, id: RowId) -> bool {
+    ranking.relevances().any(|(other, relevance)| other == id && relevance >= 0.5)
+}
+
 /// The candidates and the passages that they refer to, by what each gives for a character.
 fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     let (view, request) = (ranking.view, ranking.view.request);
@@ -99,7 +108,7 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     let nominees = nominees(ranking);
     let links = request.uses("chains").then(|| chains::follow(ranking)).transpose()?;
     for Link { to, from, likelihood } in links.unwrap_or_default() {
-        let score = best + LINK * (1.0 + likelihood.ln());
+        let score = best + CERTAIN_LINK + LESS_LIKELY * likelihood.ln();
         match turns.iter_mut().find(|turn| turn.id == to) {
             Some(known) if known.score >= score => {}
             Some(known) => *known = turn(to, score, from),
@@ -140,9 +149,11 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     }
     turns.sort_by(|a, b| b.priority.total_cmp(&a.priority));
 
-    // Nominees take every other place, after the best passage and the chain that it starts.
-    let mut place =
-        1 + turns.iter().take(8).filter(|turn| turn.referrer.is_some() && turn.score > best).count();
+    // Nominees take every other place, after the best passage and the chain that it starts, unless that
+    // is only the best of a poor lot.
+    let answered = turns.first().is_some_and(|first| first.referrer.is_some() || bears(ranking, first.id));
+    let mut place = usize::from(answered)
+        + turns.iter().take(8).filter(|turn| turn.referrer.is_some() && turn.score > best).count();
     for id in nominees {
         if let Some(at) = turns.iter().position(|turn| turn.id == id).filter(|&at| at > place) {
             turns[place..=at].rotate_right(1);

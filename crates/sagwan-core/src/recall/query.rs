@@ -1,14 +1,14 @@
 //! A request, read as the index reads entries: weighted terms, cues and dates.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use jiff::ToSpan;
 
 use super::View;
 use super::request::ends;
-use crate::dates::{DatePhrase, Day, Period, Precision, Sense, find_dates};
-use crate::index::{Cues, Postings, Role, RowId, Snapshot, day_number, each_term, is_hangul, label};
+use crate::dates::{DatePhrase, Day, Period, Precision, Sense, find_dates, is_hangul};
+use crate::index::{Cue, Cues, Marker, Postings, Role, RowId, Snapshot, day_number, each_term, label};
 
 /// BM25's constants, tuned on LoCoMo and KorQuAD.
 const SATURATION: f32 = 0.9;
@@ -39,7 +39,11 @@ pub(super) struct Query<'a> {
     /// Whether it names anyone who has spoken.
     pub names_speaker: bool,
     pub cues: Cues,
+    /// Its topics, each with how rarely the user speaks of it.
+    pub topics: Vec<(u32, f32)>,
     pub periods: Vec<Period>,
+    /// How much of it its dates are, from 0 to 1: nearly all in "What did I say on Monday?".
+    pub by_date: f32,
     pub scope: u32,
     mean_terms: f32,
 }
@@ -54,10 +58,11 @@ pub(super) fn share_of_word(role: Role) -> f32 {
     match role {
         Role::Word | Role::Name | Role::Pair => 1.0,
         Role::Compound => 0.6,
+        Role::Stem => 0.4,
         Role::Initial => 0.4,
         Role::Syllable => 0.3,
         Role::Bridge => 0.6,
-        Role::Ending => 0.4,
+        Role::Ending => 0.3,
     }
 }
 
@@ -67,21 +72,25 @@ impl<'a> Query<'a> {
         let mut dates = find_dates(&text, view.today());
         dates.truncate(MOST_DATES);
         let mut shares: HashMap<String, f32> = HashMap::new();
+        // Takes the terms of a part, and tells how many of its words have any.
         let mut read = |part: &str, factor: f32| {
+            let mut words = HashSet::new();
             each_term(part, |term| {
+                words.insert(term.word);
                 let share = shares.entry(term.text.to_owned()).or_default();
                 *share = share.max(share_of_word(term.role) * factor);
             });
+            words.len() as f32
         };
         // The words of a date are matched by the days that they mean, more than by their spelling.
         const DATE_WORDS: f32 = 0.7;
-        let mut rest = 0;
+        let (mut rest, mut other_words) = (0, 0.0);
         for date in &dates {
-            read(text.get(rest..date.span.start).unwrap_or_default(), 1.0);
+            other_words += read(text.get(rest..date.span.start).unwrap_or_default(), 1.0);
             read(&date.text, DATE_WORDS);
             rest = date.span.end;
         }
-        read(&text[rest..], 1.0);
+        other_words += read(&text[rest..], 1.0);
 
         let words: Vec<String> = shares.keys().cloned().collect();
         let labels: Vec<u32> = words.iter().map(|term| label(Some(term))).collect();
@@ -95,13 +104,21 @@ impl<'a> Query<'a> {
         }
         terms.retain(|term| term.count() > 0);
         terms.truncate(MOST_TERMS);
+        let cues = Cues::of(&text);
+        let mut periods: Vec<Period> = dates.iter().map(|date| days_meant(date, view.today())).collect();
+        if cues.has(Cue::AsksTalk) {
+            periods.extend(dates.iter().filter_map(|date| a_year_earlier(date, view.today())));
+        }
+        let how_rare = |topic| rarity(index, index.postings(&Marker::On(topic).term()).count());
         Self {
             terms,
             weight,
             words,
             labels,
-            cues: Cues::of(&text),
-            periods: dates.iter().map(|date| days_meant(date, view.today())).collect(),
+            cues,
+            topics: cues.topics().map(|topic| (topic, how_rare(topic))).collect(),
+            periods,
+            by_date: 2.0 / (2.0 + other_words * other_words),
             scope: label(view.request.scope.as_deref()),
             mean_terms: index.mean_terms(),
             names_speaker,
@@ -130,6 +147,21 @@ impl<'a> Query<'a> {
         scores
     }
 
+    /// Whether it asks what a speaker said or did. Any other request may be a task that standing needs bear on.
+    pub fn asks_of_speaker(&self) -> bool {
+        self.names_speaker && self.cues.has(Cue::Question)
+    }
+
+    /// Whether it wants something done or advised, more than remembered.
+    pub fn is_task(&self) -> bool {
+        !self.asks_of_speaker() && !self.cues.has(Cue::AsksPast)
+    }
+
+    /// Whether it asks what the agent said, or how something was settled.
+    pub fn asks_of_exchange(&self) -> bool {
+        self.cues.has(Cue::AsksAgent) || self.cues.has(Cue::AsksHow)
+    }
+
     pub fn days(&self) -> impl Iterator<Item = RangeInclusive<i32>> {
         self.periods.iter().map(|period| day_number(period.from)..=day_number(period.to))
     }
@@ -147,6 +179,12 @@ fn days_meant(date: &DatePhrase, today: Day) -> Period {
         _ => return date.period,
     };
     Period { from, to, precision: Precision::Range }
+}
+
+/// No talk has been had on days to come, so "recap 1 March" may mean the last such day even if the next is nearer.
+fn a_year_earlier(date: &DatePhrase, today: Day) -> Option<Period> {
+    let earlier = find_dates(&date.text, today.saturating_sub(6.months())).pop()?.period;
+    (date.period.from > today && earlier.from.saturating_add(1.year()) == date.period.from).then_some(earlier)
 }
 
 impl<'a> QueryTerm<'a> {
@@ -184,7 +222,7 @@ impl<'a> QueryTerm<'a> {
                 && word.len().abs_diff(other.len()) <= 1
                 && strsim::osa_distance(word, other) == 1
         };
-        let near = index.terms_from(&word[..2], |other| other != word && (is_form(other) || is_slip(other)));
+        let near = index.terms_near(word, |other| other != word && (is_form(other) || is_slip(other)));
         let own_rarity = rarity(index, own_count.max(1));
         let found = near.iter().map(|other| (other, index.postings(other)));
         // Two words that are both in use are two words; a slip is all but unique.

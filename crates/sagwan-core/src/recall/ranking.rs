@@ -5,7 +5,7 @@ use super::query::Query;
 use super::request::ends;
 use super::sense::Sense;
 use super::signals::{Scorer, is_need};
-use super::{View, relevance};
+use super::{View, feedback, relevance};
 use crate::Result;
 use crate::index::{Meanings, RowId};
 use crate::models::Reranker;
@@ -47,9 +47,8 @@ impl<'a> Ranking<'a> {
         let candidates = all.into_iter().map(|evidence| Candidate { evidence, score: 0.0 }).collect();
         let mut ranking = Self { view, query, vectors, scorer, candidates };
         ranking.score();
-        if ranking.measure_kinship().is_some() {
-            ranking.score();
-        }
+        feedback::measure(&mut ranking.candidates, vectors.map(|vectors| vectors.meanings));
+        ranking.score();
         ranking
     }
 
@@ -95,19 +94,6 @@ impl<'a> Ranking<'a> {
         }
         self.score();
         Ok(())
-    }
-
-    /// What the best passages are about often says more than the request does.
-    fn measure_kinship(&mut self) -> Option<()> {
-        const LEADERS: usize = 5;
-        let (meanings, best) = (self.vectors?.meanings, self.candidates.first()?.score);
-        let leaders =
-            self.candidates.iter().take(LEADERS).map(|c| (c.evidence.id, ((c.score - best) / 2.0).exp()));
-        let sense = Sense::of_passages(meanings, leaders)?;
-        for candidate in &mut self.candidates {
-            candidate.evidence.kinship = sense.score(candidate.evidence.id).unwrap_or(0.0).min(4.0);
-        }
-        Some(())
     }
 
     /// How likely it is that any passage bears on the request.

@@ -7,20 +7,24 @@ use std::sync::LazyLock;
 use super::evidence::Evidence;
 use super::query::Query;
 use super::signals::is_need;
+use crate::dates::word_list;
 use crate::index::{Cue, each_term};
 
 /// The terms of replies such as "go ahead" and "고마워", which ask for nothing that could be recalled.
 static REPLIES: LazyLock<HashSet<String>> = LazyLock::new(|| {
     let mut terms = HashSet::new();
-    for line in include_str!("replies.txt").lines().filter(|line| !line.starts_with('#')) {
+    for line in word_list::lines(include_str!("replies.txt")) {
         each_term(line, |term| terms.extend([term.text.to_owned()]));
     }
     terms
 });
 
 /// The constants are a logistic fit to requests with and without an answer, in ledgers of 8 to 700 entries.
+/// Those for dates are chosen.
 pub(super) fn of(evidence: &Evidence<'_>, query: &Query<'_>) -> f32 {
-    if query.words.iter().all(|term| REPLIES.contains(term)) {
+    // "That works" is a reply, and "Where do I work?" is not.
+    let asks_of_self = query.cues.has(Cue::Question) && query.cues.has(Cue::FirstPerson);
+    if !asks_of_self && query.words.iter().all(|term| REPLIES.contains(term)) {
         return 0.0;
     }
     let (coverage, korean) = (evidence.coverage.min(1.0), f32::from(query.cues.has(Cue::NonLatin)));
@@ -34,6 +38,10 @@ pub(super) fn of(evidence: &Evidence<'_>, query: &Query<'_>) -> f32 {
         true if evidence.matched > 0.0 && evidence.row.cues.has(Cue::Rule) => 1.3,
         _ => 0.0,
     };
-    let odds = likeness + 0.25 * evidence.matched.ln_1p() + need + 3.0 * f32::from(evidence.speaker_named);
+    // A passing "today" in a task does not ask for the day's entries.
+    let looks_back = [Cue::AsksPast, Cue::AsksTalk].into_iter().any(|cue| query.cues.has(cue));
+    let date = if looks_back { 3.5 * evidence.picked_by_date(query).powf(0.25) } else { 0.0 };
+    let odds =
+        likeness + 0.25 * evidence.matched.ln_1p() + need + date + 3.0 * f32::from(evidence.speaker_named);
     1.0 / (1.0 + (-odds).exp())
 }

@@ -1,7 +1,8 @@
 //! What a caller asks of recall.
 
 use crate::dates::WrittenTime;
-use crate::index::{Snapshot, each_term, is_hangul, label};
+use crate::dates::is_hangul;
+use crate::index::{Snapshot, each_term, label};
 use crate::{Error, ErrorKind, Result};
 
 /// The most that a context may hold.
@@ -120,7 +121,8 @@ impl Request {
             let mut is_speaker = false;
             each_term(word, |term| is_speaker |= index.has_speaker(label(Some(term.text))));
             match word {
-                _ if !is_speaker || word.contains(is_hangul) => word,
+                _ if !is_speaker => word,
+                _ if word.contains(is_hangul) => "내",
                 _ if word.contains(['\'', '’']) => "my",
                 _ => "I",
             }

@@ -16,46 +16,56 @@ pub(super) struct Signal {
 }
 
 /// The other steps of recall that can be switched off like a group of signals.
-const STEPS: [&str; 6] = ["spelling", "chains", "updates", "implied", "duplicates", "thrift"];
+const STEPS: [&str; 5] = ["spelling", "chains", "updates", "implied", "thrift"];
 
 pub(super) const SIGNALS: &[Signal] = &[
     signal("words", "words", |e, _| e.distinct_words),
     signal("words", "coverage", |e, _| e.coverage),
+    signal("words", "telling-words", |e, _| e.distinct_words * e.best_coverage),
+    signal("words", "many-words", |e, _| e.matched.ln_1p()),
+    signal("words", "bm25", |e, _| e.own.words),
     // A Korean word is many terms, so the discount for those that the stretch shares goes too far.
     signal("words", "syllables", |e, q| when(q.cues.has(Cue::NonLatin), e.own.words)),
-    signal("meaning", "meaning", |e, _| e.own.meaning.signum() * e.own.meaning.abs().ln_1p()),
+    signal("meaning", "meaning", |e, _| meaning(e)),
+    // Shared words raise the cosine too, and should not count twice.
+    signal("meaning", "overlap", |e, _| e.own.words * meaning(e)),
     // Meaning is all that a passage in the other language has to go by.
     signal("meaning", "translation", |e, q| {
         when(q.cues.has(Cue::NonLatin) != has(e, Cue::NonLatin), e.own.meaning.max(0.0))
     }),
-    signal("kinship", "kinship", |e, _| e.kinship),
+    signal("kinship", "kinship", |e, _| e.feedback.kinship),
     signal("neighbours", "answers", |e, _| {
         when(e.before[0].asks && !e.before[0].same_speaker, e.before[0].words)
     }),
-    signal("neighbours", "beside", |e, _| (e.before[0].words + e.before[1].words + e.after[0].words) / 3.0),
-    // In a burst of short messages, the one that holds the answer seldom names the subject.
-    signal("neighbours", "burst", |e, _| {
-        when(
-            e.row.chars < 60,
-            e.before.iter().map(|hit| hit.meaning.max(4.0 * hit.words)).fold(0.0, f32::max),
-        )
+    signal("neighbours", "answers-meaning", |e, _| {
+        when(e.before[0].asks && !e.before[0].same_speaker, e.before[0].meaning.max(0.0))
     }),
+    signal("neighbours", "around", |e, _| e.words_around.powi(2)),
+    signal("neighbours", "beside", |e, _| (e.before[0].words + e.before[1].words + e.after[0].words) / 3.0),
+    signal("replies", "its-reply", |e, _| e.meaning_of_reply.powi(3)),
+    // How something was to be done is told by a question and its answer together.
+    signal("replies", "exchange", |e, q| {
+        when(q.asks_of_exchange() && (e.prompt.is_some() || e.meaning_of_reply > 0.0), e.feedback.exchange)
+    }),
+    signal("conversation", "best-conversation", |e, _| e.feedback.conversation),
     signal("conversation", "stretch", |e, _| e.words_in_stretch.powi(4)),
     signal("conversation", "day-words", |e, _| e.words_that_day.powi(4)),
     signal("conversation", "day-meaning", |e, _| e.meaning_that_day),
     signal("speaker", "speaker", |e, _| flag(e.speaker_named)),
-    signal("speaker", "speaker-on-self", |e, _| flag(e.speaker_named && has(e, Cue::FirstPerson))),
     signal("dates", "said-then", |e, _| e.dated.said),
     signal("dates", "speaks-of-then", |e, _| e.dated.mentioned),
+    signal("dates", "only-a-date", |e, q| e.picked_by_date(q)),
     signal("dates", "tells-when", |e, q| flag(q.cues.has(Cue::AsksWhen) && has(e, Cue::Dated))),
     signal("source", "not-the-user", |e, _| flag(e.row.source() != Source::User)),
+    signal("source", "asks-of-self", |e, q| {
+        flag(q.cues.has(Cue::FirstPerson) && !q.asks_of_exchange() && e.row.source() == Source::User)
+    }),
     signal("source", "their-words", |e, _| when(e.row.source() != Source::User, e.own.words)),
     // What makes the words of others worth less is their bulk. A short report ("Booked: ...") has none.
-    signal("source", "their-report", |e, _| {
-        when(
-            e.row.source() != Source::User && e.row.start == 0 && e.row.chars < 300,
-            ((e.matched - 1.0) / 3.0).clamp(0.0, 1.0),
-        )
+    signal("source", "their-report", |e, q| {
+        let asked_for = when(q.cues.has(Cue::AsksAgent) && e.row.source() == Source::Agent, e.own.words);
+        let matches = ((e.matched - 1.0) / 3.0).clamp(0.0, 1.0).max(asked_for);
+        when(e.row.source() != Source::User && e.row.start == 0 && e.row.chars < 300, matches)
     }),
     signal("source", "agent-asked-of", |e, q| {
         flag(e.row.source() == Source::Agent && q.cues.has(Cue::AsksAgent))
@@ -63,9 +73,29 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("needs", "need", |e, q| flag(is_need(e, q) && e.row.chars < 200 && !has(e, Cue::Question))),
     signal("needs", "need-topic", |e, q| flag(is_need(e, q) && e.row.cues.shares_topic(q.cues))),
     signal("needs", "need-meaning", |e, q| when(is_need(e, q), e.own.meaning)),
+    signal("needs", "command", |e, q| {
+        flag(is_need(e, q) && has(e, Cue::Outright) && !has(e, Cue::Preference))
+    }),
+    signal("needs", "stated-preference", |e, q| {
+        flag(q.is_task() && is_need(e, q) && has(e, Cue::Outright) && has(e, Cue::Preference))
+    }),
+    signal("needs", "preference", |e, q| flag(q.is_task() && is_need(e, q) && has(e, Cue::Preference))),
+    signal("topics", "topic", |e, q| topic(e, q) * (1.0 - e.best_coverage)),
+    signal("news", "dated", |e, _| flag(has(e, Cue::Dated))),
+    signal("news", "deed", |e, _| flag(has(e, Cue::Deed))),
+    signal("news", "names", |e, _| flag(has(e, Cue::Names))),
+    signal("news", "opens", |e, _| flag(e.opens_conversation)),
+    // A match on words is seldom chance in a long passage. Any other likeness is diluted by its length.
+    signal("form", "bulk", |e, _| ((f32::from(e.row.chars) + 25.0) / 150.0).ln() * (1.0 - e.own.words)),
     signal("form", "first-person", |e, _| flag(has(e, Cue::FirstPerson))),
     signal("form", "only-asks", |e, _| flag(has(e, Cue::Question) && !has(e, Cue::FirstPerson))),
     signal("form", "continuation", |e, _| flag(e.row.start > 0)),
+    // Passages that the request picks out by its words or its dates are all wanted, however alike.
+    signal("duplicates", "lookalikes", |e, q| {
+        let asked_for = e.coverage.max(e.dated.said).max(e.dated.mentioned).min(1.0);
+        let listed = if q.cues.has(Cue::AsksAll) { 0.25 } else { 1.0 };
+        (e.feedback.lookalikes as f32 / 2.0).ln_1p() * (1.0 - asked_for) * listed
+    }),
     signal("scope", "scope", |e, q| {
         when(q.scope != 0 && e.row.scope != 0, if e.row.scope == q.scope { 1.0 } else { -1.0 })
     }),
@@ -92,10 +122,19 @@ fn has(evidence: &Evidence<'_>, cue: Cue) -> bool {
     evidence.row.cues.has(cue)
 }
 
-/// Whether it is a standing need of the user's. A request that names a speaker asks what was said; any other
-/// may be a task that such needs bear on.
+fn meaning(evidence: &Evidence<'_>) -> f32 {
+    evidence.own.meaning.signum() * evidence.own.meaning.abs().ln_1p()
+}
+
+/// The rarity of the rarest topic that the user's passage shares with the request.
+fn topic(evidence: &Evidence<'_>, query: &Query<'_>) -> f32 {
+    let shared = query.topics.iter().filter(|&&(topic, _)| evidence.row.cues.is_on(topic));
+    when(evidence.row.source() == Source::User, shared.map(|&(_, rarity)| rarity).fold(0.0, f32::max))
+}
+
+/// Whether it is a standing need of the user's, and the request is one that such needs may bear on.
 pub(super) fn is_need(evidence: &Evidence<'_>, query: &Query<'_>) -> bool {
-    !query.names_speaker && evidence.row.source() == Source::User && evidence.row.cues.is_standing()
+    !query.asks_of_speaker() && evidence.row.source() == Source::User && evidence.row.cues.is_standing()
 }
 
 /// Each signal's weights, in the order of [`SIGNALS`] and of the file's columns.

@@ -1,13 +1,15 @@
 //! Finds the later passage that changed what an earlier one says, where nobody recorded a fact.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::candidates::LONGEST_MARKED;
-use super::evidence::surroundings;
+use super::conversation::surroundings;
 use super::query::{rarity, share_of_word};
 use super::ranking::Ranking;
 use super::view::Passage;
+use crate::Result;
 use crate::index::{Cue, Marker, Postings, Probe, Row, RowId, each_term};
 use crate::ledger::Source;
 
@@ -22,7 +24,9 @@ const RARE: u32 = 6;
 /// The characters past which a tie counts for less.
 const SHORT: f32 = 80.0;
 const TERMS_COMPARED: usize = 8;
+/// The most changes to one passage, and the most with the changes to those.
 const MOST_UPDATES: usize = 2;
+const MOST_IN_ALL: usize = 4;
 
 /// The passages that tell of a change, read when first needed.
 pub(super) struct Updates<'a> {
@@ -35,9 +39,25 @@ impl<'a> Updates<'a> {
         Self { ranking, changes: OnceCell::new() }
     }
 
-    /// The later passages that most likely change this one, the latest first. For a passage that `leads` the
-    /// ranking, a weaker tie is enough.
-    pub fn of(&self, id: RowId, passage: &Passage<'_>, leads: bool) -> Vec<RowId> {
+    /// The later passages that most likely change this one, and those that change them, the latest first. For
+    /// a passage that `leads` the ranking, a weaker tie is enough.
+    pub fn of(&self, id: RowId, passage: &Passage<'_>, leads: bool) -> Result<Vec<RowId>> {
+        let view = self.ranking.view;
+        let told = |row: &RowId| (view.row(*row).at, *row);
+        let mut found = self.next(id, passage, leads);
+        let mut followed = None;
+        while found.len() < MOST_IN_ALL
+            && let Some(latest) = found.iter().copied().max_by_key(told).filter(|&row| followed != Some(row))
+        {
+            followed = Some(latest);
+            found.extend(view.passage(latest)?.iter().flat_map(|update| self.next(latest, update, leads)));
+        }
+        found.sort_by_key(|row| Reverse(told(row)));
+        Ok(found)
+    }
+
+    /// The later passages that most likely change this very one.
+    fn next(&self, id: RowId, passage: &Passage<'_>, leads: bool) -> Vec<RowId> {
         let (view, old) = (self.ranking.view, passage.row);
         if old.source() != Source::User || (!leads && length(old) > 2.0 * SHORT) {
             return Vec::new();
@@ -81,6 +101,7 @@ impl<'a> Updates<'a> {
             Some(Probe::new(&centred))
         });
         let [_, next] = surroundings(view, id);
+        let asked = self.ranking.query.cues.topics().filter(|&topic| old.cues.is_on(topic));
         let tie = |(&row, shared): (&RowId, f32)| {
             let new = view.row(row);
             let alike =
@@ -90,6 +111,7 @@ impl<'a> Updates<'a> {
             let hints = [
                 (new.cues.shares_topic(old.cues), 0.15),
                 (new.cues.has(Cue::Change), 0.15),
+                (new.cues.has(Cue::Change) && asked.clone().any(|topic| new.cues.is_on(topic)), 0.25),
                 (at_once && new.cues.has(Cue::Change), 0.35),
             ];
             let hinted: f32 = hints.into_iter().filter(|&(holds, _)| holds).map(|(_, worth)| worth).sum();
@@ -108,7 +130,6 @@ impl<'a> Updates<'a> {
         let crowd = tied.get(MOST_UPDATES).map_or(0.0, |&(_, tie)| tie);
         let least = if leads { TIED_TO_LEADER } else { TIED }.max(crowd + STANDS_OUT);
         tied.retain(|&(_, tie)| tie >= least);
-        tied.sort_by_key(|&(row, _)| std::cmp::Reverse((view.row(row).at, row)));
         tied.into_iter().map(|(row, _)| row).collect()
     }
 

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use bytemuck::{Pod, Zeroable};
 
+use super::news;
 use super::terms::normalized;
-use super::{is_hangul, listed};
+use crate::dates::{is_hangul, word_list};
 
-/// A kind of thing that a text may say. All but the last three are sections of `cues.txt`, in its order.
+/// A kind of thing that a text may say. Those before `Question` are sections of `cues.txt`, in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cue {
     /// The speaker talks of themselves.
@@ -16,6 +17,8 @@ pub(crate) enum Cue {
     Preference,
     /// An instruction that is meant to last.
     Rule,
+    /// A rule that opens its sentence, or a preference that calls itself one: hardly a figure of speech.
+    Outright,
     /// Something that the speaker cannot do or have.
     Constraint,
     /// Something is no longer as it was.
@@ -25,8 +28,20 @@ pub(crate) enum Cue {
     AsksWhen,
     /// A request for something that the agent said.
     AsksAgent,
+    /// A request for what was, which no standing need bears on.
+    AsksPast,
+    /// A request for the way or the reason that something was done.
+    AsksHow,
+    /// A request about a conversation itself.
+    AsksTalk,
+    /// A request for all of some kind of thing.
+    AsksAll,
     /// It holds a question mark.
     Question,
+    /// The speaker tells of something that they did.
+    Deed,
+    /// It holds a proper name.
+    Names,
     /// It holds a date phrase.
     Dated,
     /// It is mostly in a script other than Latin.
@@ -63,7 +78,7 @@ static LEXICON: LazyLock<Option<Lexicon>> = LazyLock::new(|| {
 /// opens that end; one that ends in Hangul may always go on, unless a dollar sign closes it.
 fn sections(file: &'static str) -> impl Iterator<Item = (String, u32)> {
     let mut section = 0;
-    listed(file).flat_map(move |line| {
+    word_list::lines(file).flat_map(move |line| {
         let heading = line.starts_with('[');
         section += u32::from(heading);
         let bit = 1 << (section - 1);
@@ -84,7 +99,8 @@ impl Cues {
         let (mut latin, mut other) = (0, 0);
         words.push_str(OPENING);
         let mut previous = ' ';
-        for c in normalized(text).chars() {
+        let text = normalized(text);
+        for c in text.chars() {
             if c == '\n' || (c == ' ' && matches!(previous, '.' | '!' | ':')) {
                 words.push_str(&OPENING[usize::from(words.ends_with(' '))..]);
             }
@@ -106,7 +122,10 @@ impl Cues {
             }
         }
         // A syllable or an ideograph says as much as several letters.
-        cues.with(Cue::NonLatin, other * 4 > latin).with(Cue::Question, text.contains(['?', '？']))
+        cues.with(Cue::NonLatin, other * 4 > latin)
+            .with(Cue::Question, text.contains(['?', '？']))
+            .with(Cue::Deed, news::tells_a_deed(&text))
+            .with(Cue::Names, news::names_something(&text))
     }
 
     pub fn has(self, cue: Cue) -> bool {
@@ -123,12 +142,16 @@ impl Cues {
 
     /// Whether it states something that outlasts the conversation: a preference, a rule or a constraint.
     pub fn is_standing(self) -> bool {
-        self.has(Cue::Preference) || self.has(Cue::Rule) || self.has(Cue::Constraint)
+        [Cue::Preference, Cue::Rule, Cue::Outright, Cue::Constraint].into_iter().any(|cue| self.has(cue))
+    }
+
+    pub fn is_on(self, topic: u32) -> bool {
+        self.topics & (1 << topic) != 0
     }
 
     /// The numbers of its topics.
-    pub fn topics(self) -> impl Iterator<Item = u32> {
-        (0..u32::BITS).filter(move |topic| self.topics & (1 << topic) != 0)
+    pub fn topics(self) -> impl Iterator<Item = u32> + Clone {
+        (0..u32::BITS).filter(move |&topic| self.is_on(topic))
     }
 
     pub fn shares_topic(self, other: Self) -> bool {
@@ -147,11 +170,16 @@ mod tests {
             (Cue::Preference, "can't stand jazz", "재즈는 질색이야"),
             (Cue::Rule, "From now on, use tabs", "앞으로 탭을 써"),
             (Cue::Rule, "Thanks. Don't edit vendor/", "그건 건드리지 마"),
+            (Cue::Outright, "Good. Always ask first", "앞으로 먼저 물어봐"),
             (Cue::Constraint, "nut allergy", "땅콩알레르기가 있어"),
             (Cue::Change, "we switched to tea", "차로 바꿨어"),
             (Cue::Negation, "it isn't", "그건 안 돼"),
             (Cue::AsksWhen, "When was it", "언제였지"),
             (Cue::AsksAgent, "Which one did you suggest", "네가 추천해 준 책"),
+            (Cue::AsksPast, "Did I pay it", "내가 냈었나"),
+            (Cue::AsksHow, "How did we fix it", "그때 어떻게 했더라"),
+            (Cue::AsksTalk, "Recap our chat", "그날 대화 보여 줘"),
+            (Cue::AsksAll, "List the books", "읽은 책 전부"),
         ] {
             assert!(Cues::of(english).has(cue) && Cues::of(korean).has(cue), "{cue:?}");
             assert!(!Cues::of("The kiln is hot. 가마가 뜨겁다.").has(cue), "{cue:?}");

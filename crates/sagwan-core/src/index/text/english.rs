@@ -7,19 +7,18 @@ use std::sync::LazyLock;
 use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Role, listed};
+use super::Role;
+use crate::dates::word_list;
 
 /// Each listed form with the word that it stands for; a function word stands for none.
 static FORMS: LazyLock<HashMap<&str, Option<&str>>> = LazyLock::new(|| {
     let mut forms = HashMap::new();
-    for line in listed(include_str!("english_forms.txt")).flat_map(|line| line.split(';')) {
+    for line in word_list::lines(include_str!("english_forms.txt")).flat_map(|line| line.split(';')) {
         let mut words = line.split_whitespace();
         let base = words.next();
         forms.extend(words.map(|form| (form, base)));
     }
-    forms.extend(
-        listed(include_str!("english_function_words.txt")).flat_map(str::split_whitespace).map(|w| (w, None)),
-    );
+    forms.extend(word_list::words(include_str!("english_function_words.txt")).map(|w| (w, None)));
     forms
 });
 
@@ -29,6 +28,13 @@ pub(super) fn stem(word: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(word)
     }
+}
+
+/// Whether `word`, where a verb is due, is in the past tense.
+pub(super) fn is_past(word: &str) -> bool {
+    (word.ends_with("ed") && !word.ends_with("eed"))
+        || matches!(word, "had" | "been")
+        || FORMS.get(word).is_some_and(Option::is_some)
 }
 
 /// Emits the terms of one run of letters and digits: itself and, for `loadConfig` or `250ms`, its parts.

@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::{Role, listed};
+use super::Role;
+use crate::dates::{is_hangul, word_list};
 
-fn words(file: &'static str) -> HashSet<&'static str> {
-    listed(file).flat_map(str::split_whitespace).collect()
-}
-
-static ENDINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| words(include_str!("korean_endings.txt")));
+static ENDINGS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| word_list::words(include_str!("korean_endings.txt")).collect());
 static FUNCTION_WORDS: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| words(include_str!("korean_function_words.txt")));
+    LazyLock::new(|| word_list::words(include_str!("korean_function_words.txt")).collect());
 
 /// Emits the terms of one run of Hangul, and returns its last syllable. `before` is the syllable or digit
 /// that came just before it.
@@ -48,6 +46,11 @@ pub(super) fn terms(
         }
         previous = Some(syllable);
     }
+    if let [(_, first), (_, second), (at, third)] = Vec::from_iter(run.char_indices().take(3))[..] {
+        // Many given names end as a verb may: 민아, 준서, 예지.
+        let in_stem = at < stem_end || (run.len() == at + third.len_utf8() && "아서지나자한".contains(third));
+        emit_syllables(&[first, second, third], if in_stem { Role::Stem } else { Role::Ending });
+    }
     previous
 }
 
@@ -56,6 +59,11 @@ fn ending_starts(word: &str) -> usize {
     const LONGEST_ENDING: usize = 5;
     let starts = word.char_indices().rev().take(LONGEST_ENDING).map(|(at, _)| at);
     starts.filter(|&at| at > 0 && ENDINGS.contains(&word[at..])).last().unwrap_or(word.len())
+}
+
+/// Whether a syllable marks the past tense.
+pub(super) fn is_past(syllable: char) -> bool {
+    is_hangul(syllable) && (matches!(syllable, '었' | '았' | '였') || without_tense(syllable) != syllable)
 }
 
 /// Undoes a past tense that has fused with its stem: 샀 is 사, 겼 is 기, 봤 is 보 and 했 is 하.

@@ -3,14 +3,12 @@
 mod cues;
 mod english;
 mod korean;
+mod news;
 mod passages;
 mod terms;
+mod wording;
 
 pub(crate) use cues::{Cue, Cues};
 pub(crate) use passages::passages;
-pub(crate) use terms::{Role, each_term, is_hangul};
-
-/// The lines of a word list, without comments and blanks.
-fn listed(file: &'static str) -> impl Iterator<Item = &'static str> {
-    file.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
+pub(crate) use terms::{Role, each_term};
+pub(crate) use wording::Wording;

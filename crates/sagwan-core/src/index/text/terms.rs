@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use super::{english, korean};
+use crate::dates::is_hangul;
 
 /// Longer runs are hashes or encoded data; their start identifies them well enough.
 const LONGEST_TERM: usize = 48;
@@ -20,13 +21,15 @@ pub(crate) enum Role {
     Compound,
     /// Two syllables of one word, in a script that is not searched by words.
     Pair,
+    /// A word's first three syllables, which tell apart names that share their pairs.
+    Stem,
     /// A word's first syllable.
     Initial,
     /// A syllable inside a word.
     Syllable,
     /// Two syllables with a space between them.
     Bridge,
-    /// Two syllables that reach into what looks like a particle or an ending.
+    /// Syllables that reach into what looks like a particle or an ending.
     Ending,
 }
 
@@ -46,10 +49,6 @@ enum Script {
     Unspaced,
     Emoji,
     Other,
-}
-
-pub(crate) fn is_hangul(c: char) -> bool {
-    ('가'..='힣').contains(&c)
 }
 
 fn script(c: char) -> Script {

@@ -89,3 +89,32 @@ fn a_slip_in_a_request_is_forgiven() {
     );
     needs_in(&space, "spelling", "acordion", "Theo", 170);
 }
+
+#[test]
+fn a_value_that_changed_twice_comes_with_its_last_change() {
+    let scratch = Scratch::new();
+    let told = [
+        line("01-02", "My rent is 1,400"),
+        line("03-02", "Rent changed to 1,550 with parking"),
+        line("05-02", "Dropped the parking, so now 1,480"),
+    ];
+    bury(&scratch.space(), told);
+    let mut asked = super::request("How much is my rent?", 1000);
+    asked.min_relevance = Some(0.5);
+    let shown = super::recall(&scratch.space(), &asked).context;
+    assert!(shown.contains("1,480"), "{shown}");
+}
+
+#[test]
+fn korean_names_that_share_their_first_syllables_are_told_apart() {
+    let scratch = Scratch::new();
+    let told = [
+        line("01-02", "강예빈 씨는 냉면 시켰어"),
+        line("01-03", "강예아 씨는 국수 시켰어"),
+        line("01-04", "강예진 씨는 카레 시켰어"),
+        line("01-05", "박도윤 씨는 강예아 씨랑 같은 걸로 한대"),
+    ];
+    bury(&scratch.space(), told);
+    let shown = context(&scratch.space(), "박도윤 점심 뭐야?", 105);
+    assert!(shown.contains("국수"), "{shown}");
+}

@@ -213,3 +213,75 @@ fn standing_rules_are_the_user_s_lasting_instructions_for_that_scope() {
     let shown = scratch.space().standing_rules(&asked).unwrap().entries;
     assert_eq!(shown.iter().map(|rule| rule.entry.text.as_str()).collect::<Vec<_>>(), rules);
 }
+
+#[test]
+fn lines_of_one_pattern_do_not_crowd_out_the_one_that_differs() {
+    let notice = |n| line(&format!("06-{n}"), &format!("I hear that guest{n} has got a job at firm{n}"));
+    needs("duplicates", outdone(line("01-02", "My job is at Tidewell"), notice), "current job", "Tidewell");
+}
+
+#[test]
+fn lines_of_one_pattern_all_come_when_they_are_what_is_asked_for() {
+    let scratch = Scratch::new();
+    let bought = (10..28).map(|n| line(&format!("06-{n}"), &format!("I bought gadget{n} at Oakmart")));
+    bury(&scratch.space(), bought);
+    let shown = super::context(&scratch.space(), "What did I buy at Oakmart?", 1100);
+    assert_eq!(shown.matches("Oakmart").count(), 18, "{shown}");
+}
+
+#[test]
+fn asked_how_something_was_settled_the_reply_comes_with_the_question() {
+    let turn = |source, text| json!({"text": text, "source": source, "session": "s", "at": "2025-02-01"});
+    let scratch = Scratch::new();
+    let talk = [turn("user", "The sourdough will not rise"), turn("agent", "Feed it rye, and keep it warm.")];
+    let asides = ["Thanks.", "Noted.", "Bye now."].map(|text| turn("user", text));
+    bury(&scratch.space(), talk.into_iter().chain(asides));
+    needs_in(&scratch.space(), "replies", "How did we get the sourdough to rise?", "rye", 120);
+}
+
+#[test]
+fn a_topic_joins_a_request_to_a_remark_that_is_no_need() {
+    let about_me = |n| line(&format!("06-{n}"), &format!("My note{n}"));
+    needs("topics", outdone(line("01-02", "Pottery on Mondays"), about_me), "Any hobby?", "Pottery");
+}
+
+#[test]
+fn what_the_speaker_did_comes_before_a_mere_mention() {
+    let mention = |n| line(&format!("06-{n}"), &format!("I adore{n} kayak{n} kayak"));
+    needs("news", outdone(line("01-02", "I rented one kayak in Oban"), mention), "kayak", "Oban");
+}
+
+#[test]
+fn a_span_of_years_answers_for_a_day_on_which_nothing_was_said() {
+    let lived = line("01-02", "Ghent suited us from 2015 to 2018");
+    needs("dates", vec![lived], "Where was that on 10 August 2016?", "Ghent");
+}
+
+#[test]
+fn a_task_for_a_named_speaker_still_meets_their_needs() {
+    let said = |day: &str, text: &str| with(line(day, text), "speaker", "Mina");
+    let plans = |n| said(&format!("06-{n}"), &format!("Dinner {n} ran late"));
+    needs("needs", outdone(said("01-02", "Cashews give me hives"), plans), "Book dinner for Mina", "Cashews");
+}
+
+#[test]
+fn a_request_that_is_little_but_a_date_gets_that_day_and_is_relevant() {
+    let scratch = Scratch::new();
+    let said_so =
+        (10..28).map(|n| line(&format!("06-{n}"), &format!("I always say recap{n}, as I like to say")));
+    bury(&scratch.space(), [line("03-01", "Herons nest by the weir")].into_iter().chain(said_so));
+    for text in ["What did I say on March 1?", "Recap March 1", "3월 1일에 무슨 얘기 했지?"] {
+        let mut asked = request(text, 70);
+        (asked.now, asked.min_relevance) = (Some("2025-12-01".parse().unwrap()), Some(0.5));
+        assert!(recall(&scratch.space(), &asked).context.contains("Herons"), "{text}");
+    }
+}
+
+#[test]
+fn a_question_is_not_taken_for_a_bare_reply() {
+    let scratch = Scratch::new();
+    bury(&scratch.space(), [line("02-01", "I work at Brightwell")]);
+    let relevance = |text| recall(&scratch.space(), &request(text, 200)).relevance.unwrap();
+    assert!(relevance("Where do I work?") > 0.5);
+    assert_eq!(relevance("That works"), 0.0);
+}

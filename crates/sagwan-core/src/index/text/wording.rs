@@ -1,0 +1,87 @@
+//! A sketch of a text's words, which tells whether two texts are cut from one pattern without reading them.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::terms::normalized;
+use crate::dates::is_hangul;
+
+/// One bit for each word, function words included: those are most of what a pattern is made of.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Wording([u64; 2]);
+
+impl Wording {
+    const BITS: u32 = 128;
+
+    pub fn of(text: &str) -> Self {
+        let mut bits = [0; 2];
+        for word in normalized(text).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+            let mut set = |part: &str| {
+                let bit = hash(part) % Self::BITS;
+                bits[bit as usize / 64] |= 1 << (bit % 64);
+            };
+            match word.char_indices().next_back().filter(|&(_, last)| is_hangul(last)) {
+                // A Korean word carries its function word at its end.
+                Some((last, _)) => {
+                    set(&word[..word.char_indices().nth(2).map_or(word.len(), |(at, _)| at)]);
+                    set(&word[last..]);
+                }
+                None => set(word),
+            }
+        }
+        Self(bits)
+    }
+
+    /// How many of its bits are set.
+    pub fn size(self) -> u32 {
+        self.0[0].count_ones() + self.0[1].count_ones()
+    }
+
+    /// Whether two texts share about two in five of all their words, beyond what chance would set in both
+    /// sketches. `sizes` are their [`size`](Self::size)s, which a caller that compares many has at hand.
+    pub fn resembles(self, other: Self, sizes: [u32; 2]) -> bool {
+        /// In fewer words than this, one chance bit would make a likeness.
+        const FEWEST_SHARED: u32 = 3;
+        let shared = Self([self.0[0] & other.0[0], self.0[1] & other.0[1]]).size();
+        let (all, chance) = (sizes[0] + sizes[1] - shared, sizes[0] * sizes[1] / Self::BITS);
+        shared >= FEWEST_SHARED + chance && 5 * (shared - chance) >= 2 * (all - chance)
+    }
+}
+
+/// FNV-1a without regard to ASCII case, folded so that its low bits depend on all of the word.
+fn hash(word: &str) -> u32 {
+    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
+    let hash = word.bytes().fold(0x811c_9dc5, step);
+    hash ^ (hash >> 15)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn resemble(one: &str, other: &str) -> bool {
+        let (one, other) = (Wording::of(one), Wording::of(other));
+        one.resembles(other, [one.size(), other.size()])
+    }
+
+    #[test]
+    fn texts_of_one_pattern_resemble_each_other() {
+        assert!(resemble(
+            "Your parcel 4471 has left the Leeds depot",
+            "your parcel 88 has left the Hull depot."
+        ));
+        assert!(resemble("소포가 대전에서 아침에 출발했습니다", "택배가 부산에서 밤에 출발했습니다"));
+    }
+
+    #[test]
+    fn texts_on_one_subject_do_not() {
+        assert!(!resemble("Your parcel has left the depot", "Send my parcels to the studio from now on"));
+        assert!(!resemble("", ""));
+    }
+
+    #[test]
+    fn long_texts_do_not_resemble_each_other_by_chance() {
+        let text = |stem: usize| (0..110).map(|n| format!("w{stem}x{n} ")).collect::<String>();
+        assert!((1..200).all(|stem| !resemble(&text(0), &text(stem))));
+    }
+}
