@@ -241,7 +241,7 @@ fn asked_how_something_was_settled_the_reply_comes_with_the_question() {
 
 #[test]
 fn a_topic_joins_a_request_to_a_remark_that_is_no_need() {
-    let about_me = |n| line(&format!("06-{n}"), &format!("My note{n}"));
+    let about_me = |n| line(&format!("06-{n}"), &format!("I prefer shade{n}"));
     needs("topics", outdone(line("01-02", "Pottery on Mondays"), about_me), "Any hobby?", "Pottery");
 }
 
