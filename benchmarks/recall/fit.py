@@ -27,7 +27,7 @@ WEIGHTS = Path(__file__).parents[2] / "crates/sagwan-core/src/recall/weights.txt
 # What each set counts for. The project's own are small, and their filler is more repetitive than real talk.
 SHARES = {
     "locomo": 1.4,
-    "beam": 1.0,
+    "beam": 1.4,
     "prefeval": 0.5,
     "korquad": 0.8,
     "implied": 0.08,
@@ -38,7 +38,7 @@ SHARES = {
     "dates": 0.4,
 }
 # No set has enough of what these look at.
-CHOSEN = ("only-a-date", "scope", "reranker", "their-report")
+CHOSEN = ("said-then", "speaks-of-then", "only-a-date", "scope", "reranker", "their-report")
 MISSED = 170
 # The columns of weights.txt.
 KEYWORDS, VECTORS, NON_LATIN = range(3)

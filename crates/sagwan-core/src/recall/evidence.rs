@@ -55,8 +55,9 @@ pub(super) struct Evidence<'a> {
     pub meaning_that_day: f32,
     /// If it is part of a reply, the user's entry that it replies to.
     pub prompt: Option<Seq>,
-    /// If it has a reply, the best meaning in that, as a share of the best of any candidate.
+    /// If it has a reply, the best meaning and the best words in that, as shares of the best of any candidate.
     pub meaning_of_reply: f32,
+    pub words_of_reply: f32,
     pub feedback: Feedback,
     /// What a cross-encoder makes of it, if one is in use.
     pub reread: f32,
@@ -118,6 +119,7 @@ pub(super) fn gather<'a>(
             meaning_that_day,
             prompt: prompt_of(view, id).map(|prompt| view.row(prompt).seq),
             meaning_of_reply: 0.0,
+            words_of_reply: 0.0,
             feedback: Feedback::default(),
             reread: 0.0,
             dated: dated.get(&id).copied().unwrap_or_default(),
@@ -136,15 +138,17 @@ pub(super) fn gather<'a>(
 /// A short question is often found by what its reply says.
 fn credit_prompts(all: &mut [Evidence<'_>]) {
     let best = all.iter().map(|evidence| evidence.own.meaning).fold(f32::EPSILON, f32::max);
-    let mut replies: HashMap<Seq, f32> = HashMap::new();
+    let mut replies: HashMap<Seq, (f32, f32)> = HashMap::new();
     for evidence in &*all {
         if let Some(prompt) = evidence.prompt {
-            let meaning = replies.entry(prompt).or_default();
+            let (meaning, words) = replies.entry(prompt).or_default();
             *meaning = meaning.max(evidence.own.meaning / best);
+            *words = words.max(evidence.own.words);
         }
     }
     for evidence in all {
-        evidence.meaning_of_reply = replies.get(&evidence.row.seq).copied().unwrap_or(0.0);
+        (evidence.meaning_of_reply, evidence.words_of_reply) =
+            replies.get(&evidence.row.seq).copied().unwrap_or_default();
     }
 }
 

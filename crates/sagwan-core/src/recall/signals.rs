@@ -43,6 +43,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("neighbours", "around", |e, _| e.words_around.powi(2)),
     signal("neighbours", "beside", |e, _| (e.before[0].words + e.before[1].words + e.after[0].words) / 3.0),
     signal("replies", "its-reply", |e, _| e.meaning_of_reply.powi(3)),
+    signal("replies", "reply-words", |e, _| e.words_of_reply.powi(2)),
     // How something was to be done is told by a question and its answer together.
     signal("replies", "exchange", |e, q| {
         when(q.asks_of_exchange() && (e.prompt.is_some() || e.meaning_of_reply > 0.0), e.feedback.exchange)
@@ -85,8 +86,12 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("news", "deed", |e, _| flag(has(e, Cue::Deed))),
     signal("news", "names", |e, _| flag(has(e, Cue::Names))),
     signal("news", "opens", |e, _| flag(e.opens_conversation)),
-    // A match on words is seldom chance in a long passage. Any other likeness is diluted by its length.
-    signal("form", "bulk", |e, _| ((f32::from(e.row.chars) + 25.0) / 150.0).ln() * (1.0 - e.own.words)),
+    // A match on words is seldom chance in a long passage, and a need stated outright holds whatever is said
+    // beside it. Any other likeness is diluted by the passage's length.
+    signal("form", "bulk", |e, q| {
+        let bulk = ((f32::from(e.row.chars) + 25.0) / 150.0).ln() * (1.0 - e.own.words);
+        if q.is_task() && is_need(e, q) && has(e, Cue::Outright) { bulk.min(0.0) } else { bulk }
+    }),
     signal("form", "first-person", |e, _| flag(has(e, Cue::FirstPerson))),
     signal("form", "only-asks", |e, _| flag(has(e, Cue::Question) && !has(e, Cue::FirstPerson))),
     signal("form", "continuation", |e, _| flag(e.row.start > 0)),
