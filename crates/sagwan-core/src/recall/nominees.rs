@@ -41,8 +41,15 @@ fn last_word(users: &[&Evidence<'_>]) -> Option<RowId> {
     /// A longer passage holds a word such as "now" whatever it says.
     const LONGEST: u16 = 320;
     let nearest = users.iter().map(|evidence| evidence.own.meaning).fold(4.0, f32::max);
+    // Words that nearly every passage holds score next to nothing, so there their number has to tell.
+    let common = users.iter().all(|evidence| evidence.own.words < 0.6);
+    let most_words = users.iter().map(|evidence| evidence.matched).fold(1.5, f32::max);
     let changes = users.iter().filter(|evidence| {
-        let by_words = evidence.own.words >= 0.6 && evidence.coverage >= 0.3;
+        let by_words = if common {
+            evidence.matched >= most_words
+        } else {
+            evidence.own.words >= 0.6 && evidence.coverage >= 0.3
+        };
         let answers = by_words || evidence.own.meaning >= 0.85 * nearest;
         answers && evidence.row.cues.has(Cue::Change) && evidence.row.chars <= LONGEST
     });

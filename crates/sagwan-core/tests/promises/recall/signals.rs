@@ -216,8 +216,10 @@ fn standing_rules_are_the_user_s_lasting_instructions_for_that_scope() {
 
 #[test]
 fn lines_of_one_pattern_do_not_crowd_out_the_one_that_differs() {
-    let notice = |n| line(&format!("06-{n}"), &format!("I hear that guest{n} has got a job at firm{n}"));
-    needs("duplicates", outdone(line("01-02", "My job is at Tidewell"), notice), "current job", "Tidewell");
+    let notice = |n| line(&format!("06-{n}"), &format!("I saw an ad for a job at firm{n}"));
+    let scratch = Scratch::new();
+    bury(&scratch.space(), outdone(line("01-02", "The job with Tidewell goes on as before"), notice));
+    needs_in(&scratch.space(), "duplicates", "current job", "Tidewell", 400);
 }
 
 #[test]
