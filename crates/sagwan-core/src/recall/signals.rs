@@ -97,7 +97,9 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("form", "continuation", |e, _| flag(e.row.start > 0)),
     // Passages that the request picks out by its words or its dates are all wanted, however alike.
     signal("duplicates", "lookalikes", |e, q| {
-        let asked_for = e.coverage.max(e.dated.said).max(e.dated.mentioned).min(1.0);
+        // Nothing covers much of a long request, so four of its words are enough.
+        let by_words = e.coverage.max((e.matched - 2.0) / 2.0);
+        let asked_for = by_words.max(e.dated.said).max(e.dated.mentioned).min(1.0);
         let listed = if q.cues.has(Cue::AsksAll) { 0.25 } else { 1.0 };
         (e.feedback.lookalikes as f32 / 2.0).ln_1p() * (1.0 - asked_for) * listed
     }),

@@ -232,6 +232,18 @@ fn lines_of_one_pattern_all_come_when_they_are_what_is_asked_for() {
 }
 
 #[test]
+fn lines_of_one_pattern_all_come_for_a_long_request_that_names_them() {
+    let scratch = Scratch::new();
+    let paid =
+        (10..28).map(|n| line(&format!("06-{n}"), &format!("Paid the Oakmart invoice{n} by card, online")));
+    bury(&scratch.space(), paid);
+    let request = "Before Quentin's quarterly audit, reconcile whatever got paid to Oakmart online by card, \
+                   flagging oddities, refunds, vouchers or surcharges in a tidy spreadsheet";
+    let shown = super::context(&scratch.space(), request, 1300);
+    assert_eq!(shown.matches("Oakmart").count(), 18, "{shown}");
+}
+
+#[test]
 fn asked_how_something_was_settled_the_reply_comes_with_the_question() {
     let turn = |source, text| json!({"text": text, "source": source, "session": "s", "at": "2025-02-01"});
     let scratch = Scratch::new();
