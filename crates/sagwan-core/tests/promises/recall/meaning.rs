@@ -72,7 +72,7 @@ fn a_reranker_has_its_say_on_the_best_passages() {
     let scratch = Scratch::with(|config| {
         with_models(config).model("none").reranker("cross-encoder/ms-marco-MiniLM-L6-v2")
     });
-    let rivals = (10..20).map(|n| line("02-01", &format!("Kiln cost spreadsheet tab {n}")));
+    let rivals = (10..20).map(|n| line(&format!("02-{n}"), &format!("Kiln cost tab {n}")));
     bury(
         &scratch.space(),
         [line("01-02", "The kiln cost 1,400 dollars in the end")].into_iter().chain(rivals),

@@ -236,10 +236,17 @@ fn lines_of_one_pattern_all_come_for_a_long_request_that_names_them() {
     let scratch = Scratch::new();
     let paid =
         (10..28).map(|n| line(&format!("06-{n}"), &format!("Paid the Oakmart invoice{n} by card, online")));
-    bury(&scratch.space(), paid);
+    let asides = [
+        "My audit is looming",
+        "I asked about refunds",
+        "Our vouchers expired",
+        "I owe Quentin lunch",
+        "I lost that spreadsheet",
+    ];
+    bury(&scratch.space(), paid.chain(asides.map(|text| line("03-01", text))));
     let request = "Before Quentin's quarterly audit, reconcile whatever got paid to Oakmart online by card, \
                    flagging oddities, refunds, vouchers or surcharges in a tidy spreadsheet";
-    let shown = super::context(&scratch.space(), request, 1300);
+    let shown = super::context(&scratch.space(), request, 1200);
     assert_eq!(shown.matches("Oakmart").count(), 18, "{shown}");
 }
 
