@@ -1,19 +1,32 @@
 """Keywords alone: ten times the entries, SQLite FTS5, and the prompt hook."""
 
 import os
+import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
+from statistics import fmean
 
 from ... import hook
 from ...recall.systems import Fts5
 from .. import text
-from ..bench import FRESH_ROUNDS, KEYWORDS, Bench, compare_disk, compare_imports, compare_recall
+from ..bench import (
+    FRESH_ROUNDS,
+    KEYWORDS,
+    Bench,
+    Imported,
+    Store,
+    compare_disk,
+    compare_imports,
+    compare_recall,
+)
 from ..cost import Cost, clocks, in_turns
 from ..report import Target, heading, times
 
 END_OF_TIME = "9999"
+SMALL_IMPORTS = 10
 
 
 def run(bench: Bench) -> Iterator[str]:
@@ -25,9 +38,7 @@ def run(bench: Bench) -> Iterator[str]:
 def _tenfold(bench: Bench) -> Iterator[str]:
     sizes = bench.scaled(50_000), bench.scaled(500_000)
     stores = [bench.store(f"{size}", KEYWORDS) for size in sizes]
-    small, large = (
-        store.load(bench.history_file(text.history(size))) for store, size in zip(stores, sizes, strict=True)
-    )
+    small, large = _imports(bench, stores, sizes)
     yield heading(f"{sizes[0]:,} entries", f"{sizes[1]:,}")
     yield from compare_imports(small, large, Target(13))
     yield from compare_recall(stores, text.requests(bench.scaled(200)), warm=Target(8), fresh=Target(4))
@@ -35,6 +46,20 @@ def _tenfold(bench: Bench) -> Iterator[str]:
     said = [entry.text for entry in text.history(FRESH_ROUNDS, seed=1)]
     first, second = in_turns([store.one_by_one("add", said) for store in stores], FRESH_ROUNDS)
     yield times("`add`", first, second, Target(1.5))
+
+
+def _imports(bench: Bench, stores: Sequence[Store], sizes: Sequence[int]) -> tuple[Imported, Imported]:
+    """The small import is over too soon to even out a machine's changes of pace, so it is the mean of many."""
+
+    def load(store: Store, size: int) -> Imported:
+        shutil.rmtree(store.folder, ignore_errors=True)
+        return store.load(bench.history_file(text.history(size)))
+
+    before = [load(stores[0], sizes[0]) for _ in range(SMALL_IMPORTS // 2)]
+    large = load(stores[1], sizes[1])
+    smalls = before + [load(stores[0], sizes[0]) for _ in range(SMALL_IMPORTS // 2)]
+    mean = Cost(fmean(small.cost.cpu for small in smalls), fmean(small.cost.wall for small in smalls))
+    return replace(smalls[0], cost=mean), large
 
 
 def _beside_fts5(bench: Bench) -> Iterator[str]:

@@ -76,10 +76,12 @@ fn distances(query: &[u64], rows: &[u64], out: &mut [u16]) {
             *out = u16::try_from(bits).unwrap_or(u16::MAX);
         }
     }
-    // A length known when compiling unrolls the loop, and the default models have 384 dimensions.
-    match <&[u64; 6]>::try_from(query) {
-        Ok(query) => scan(query, rows, out),
-        Err(_) => scan(query, rows, out),
+    // A length known when compiling unrolls the loop. The default models have 384 dimensions, and a sketch of a
+    // text's words has 128 bits.
+    match query.len() {
+        6 => scan(&query[..6], rows, out),
+        2 => scan(&query[..2], rows, out),
+        _ => scan(query, rows, out),
     }
 }
 

@@ -265,8 +265,9 @@ impl Indexer<'_> {
         }
         let block = writer.finish(through)?;
         let saved = self.save(&block.header, &block.file, WORDS);
-        // The mapped file takes the place of the copy in memory.
-        Ok(saved.and_then(|file| Block::open(block.header.clone(), file)).unwrap_or(block))
+        // The mapped file takes the place of the copy in memory, and costs none until it is searched.
+        let mapped = saved.and_then(|file| Block::open(block.header.clone(), file));
+        Ok(mapped.inspect(|mapped| mapped.file.rest()).unwrap_or(block))
     }
 
     /// Keeps `file` as the block's file of this kind, and gives it back mapped. A cache that cannot be saved

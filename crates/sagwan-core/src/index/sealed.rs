@@ -27,12 +27,13 @@ type Table<H> = (H, BTreeMap<String, Range<usize>>);
 pub(super) struct Sealed {
     bytes: OwnedBytes,
     sections: Arc<BTreeMap<String, Range<usize>>>,
+    map: Option<Arc<memmap2::Mmap>>,
 }
 
 /// Bytes that start on an 8-byte boundary and never move.
 enum Backing {
     Memory(Vec<u64>, usize),
-    File(memmap2::Mmap),
+    File(Arc<memmap2::Mmap>),
 }
 
 impl Deref for Backing {
@@ -68,14 +69,16 @@ impl Sealed {
         bytes[end..length - 4].copy_from_slice(&table);
         let checksum = crc32fast::hash(&bytes[..length - 4]);
         bytes[length - 4..length].copy_from_slice(&checksum.to_le_bytes());
-        Ok(Self { bytes: OwnedBytes::new(Backing::Memory(words, length)), sections: Arc::new(sections) })
+        let bytes = OwnedBytes::new(Backing::Memory(words, length));
+        Ok(Self { bytes, sections: Arc::new(sections), map: None })
     }
 
     /// The file and its header, unless it is missing or damaged.
     pub fn open<H: DeserializeOwned>(path: &Path) -> Option<(H, Self)> {
         let file = File::open(path).ok()?;
         // SAFETY: a cache file is complete before it gets its name, and is only ever replaced or unlinked.
-        let bytes = OwnedBytes::new(Backing::File(unsafe { memmap2::Mmap::map(&file) }.ok()?));
+        let map = Arc::new(unsafe { memmap2::Mmap::map(&file) }.ok()?);
+        let bytes = OwnedBytes::new(Backing::File(Arc::clone(&map)));
         let (body, checksum) = bytes.split_last_chunk()?;
         let checksum = u32::from_le_bytes(*checksum);
         let untouched =
@@ -91,7 +94,7 @@ impl Sealed {
         let table = rest.get(rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..)?;
         let (header, sections): Table<H> = serde_json::from_slice(table).ok()?;
         sections.values().all(|range| rest.get(range.clone()).is_some()).then_some(())?;
-        Some((header, Self { bytes, sections: Arc::new(sections) }))
+        Some((header, Self { bytes, sections: Arc::new(sections), map: Some(map) }))
     }
 
     /// Writes it whole under a temporary name, then gives it `path`.
@@ -105,6 +108,15 @@ impl Sealed {
         }
         file.persist(path)?;
         Ok(())
+    }
+
+    /// Lets go of the pages that have been read. The kernel may map megabytes around each byte that is touched.
+    pub fn rest(&self) {
+        #[cfg(unix)]
+        if let Some(map) = &self.map {
+            // SAFETY: the mapping is shared and read-only, so a dropped page comes back from the file unchanged.
+            let _ = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
     }
 
     pub fn size(&self) -> usize {

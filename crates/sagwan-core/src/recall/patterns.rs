@@ -7,20 +7,24 @@ const MOST_PATTERNS: usize = 128;
 
 /// The first passage of each pattern, with the size of its sketch and the number of passages like it.
 #[derive(Default)]
-pub(super) struct Patterns(Vec<(Wording, u32, usize)>);
+pub(super) struct Patterns {
+    firsts: Vec<Wording>,
+    sizes: Vec<u32>,
+    counts: Vec<usize>,
+}
 
 impl Patterns {
     /// Takes the next passage, and tells how many of its pattern came before it.
     pub fn add(&mut self, wording: Wording) -> usize {
-        let size = wording.size();
-        match self.0.iter_mut().find(|(first, its_size, _)| first.resembles(wording, [*its_size, size])) {
-            Some((_, _, count)) => std::mem::replace(count, *count + 1),
-            None => {
-                if self.0.len() < MOST_PATTERNS {
-                    self.0.push((wording, size, 1));
-                }
-                0
-            }
+        if let Some(at) = wording.first_like(&self.firsts, &self.sizes) {
+            self.counts[at] += 1;
+            return self.counts[at] - 1;
         }
+        if self.firsts.len() < MOST_PATTERNS {
+            self.firsts.push(wording);
+            self.sizes.push(wording.size());
+            self.counts.push(1);
+        }
+        0
     }
 }

@@ -1,6 +1,6 @@
 //! A sketch of a text's words, which tells whether two texts are cut from one pattern without reading them.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice};
 
 use super::terms::normalized;
 use crate::dates::is_hangul;
@@ -37,14 +37,19 @@ impl Wording {
         self.0[0].count_ones() + self.0[1].count_ones()
     }
 
-    /// Whether two texts share about two in five of all their words, beyond what chance would set in both
-    /// sketches. `sizes` are their [`size`](Self::size)s, which a caller that compares many has at hand.
-    pub fn resembles(self, other: Self, sizes: [u32; 2]) -> bool {
+    /// The place of the first of `others` that shares about two in five of all their words with it, beyond what
+    /// chance would set in both sketches. `sizes` are their [`size`](Self::size)s.
+    pub fn first_like(self, others: &[Self], sizes: &[u32]) -> Option<usize> {
         /// In fewer words than this, one chance bit would make a likeness.
         const FEWEST_SHARED: u32 = 3;
-        let shared = Self([self.0[0] & other.0[0], self.0[1] & other.0[1]]).size();
-        let (all, chance) = (sizes[0] + sizes[1] - shared, sizes[0] * sizes[1] / Self::BITS);
-        shared >= FEWEST_SHARED + chance && 5 * (shared - chance) >= 2 * (all - chance)
+        let mut distances = vec![0; others.len()];
+        sagwan_models::hamming(&self.0, cast_slice(others), &mut distances);
+        let own = self.size();
+        sizes.iter().zip(distances).position(|(&size, distance)| {
+            let apart = u32::from(distance);
+            let (shared, chance) = ((own + size - apart) / 2, own * size / Self::BITS);
+            3 * shared >= 2 * apart + 3 * chance && shared >= FEWEST_SHARED + chance
+        })
     }
 }
 
@@ -61,7 +66,7 @@ mod tests {
 
     fn resemble(one: &str, other: &str) -> bool {
         let (one, other) = (Wording::of(one), Wording::of(other));
-        one.resembles(other, [one.size(), other.size()])
+        one.first_like(&[other], &[other.size()]).is_some()
     }
 
     #[test]
