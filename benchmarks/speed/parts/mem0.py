@@ -5,11 +5,12 @@ import os
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...recall.public import locomo
 from ..bench import FRESH_ROUNDS, MODEL, WARM_ROUNDS, Bench, prepare_model, request_file
-from ..cost import Command, Cost, disk, median
+from ..cost import Command, Cost, disk, in_turns, median
 from ..report import Target, heading, megabytes, times
 
 MEM0_FRESH_ROUNDS = 3
@@ -40,13 +41,16 @@ def run(bench: Bench) -> Iterator[str]:
     yield heading(f"Sagwan, {ours.entries:,} turns", "Mem0")
     yield times("Import", ours.cost, their_import, Target(5, at_least=True))
 
-    _, output, their_peak = search(requests).run_for_peak()
-    warm = median(store.warm_recall(requests) for _ in range(WARM_ROUNDS))
-    yield times("Warm recall", warm, Cost(**json.loads(output)), Target(20, at_least=True))
+    def their_warm_recall() -> Cost:
+        return Cost(**json.loads(search(requests).run()[1]))
+
+    warm, their_warm = in_turns([partial(store.warm_recall, requests), their_warm_recall], WARM_ROUNDS)
+    yield times("Warm recall", warm, their_warm, Target(20, at_least=True))
     fresh = median(store.command("recall", request).cost() for request in requests[:FRESH_ROUNDS])
     their_fresh = median(search([request]).cost() for request in requests[:MEM0_FRESH_ROUNDS])
     yield times("Fresh process to its answer", fresh, their_fresh, Target(40, at_least=True))
 
+    their_peak = search(requests).run_for_peak()[2]
     a_third = Target(3, at_least=True)
     yield megabytes("Peak memory of the import", ours.peak, their_import_peak, a_third)
     yield megabytes("Peak memory of the recalls", store.recall_peak(requests), their_peak, a_third)
