@@ -289,6 +289,7 @@ export const en = {
     around: "the turns around cover it",
     beside: "neighbours match",
     "its-reply": "its reply is similar",
+    "reply-words": "its reply has the words",
     exchange: "a matching question and answer",
     "best-conversation": "near a good match",
     stretch: "that conversation matches",

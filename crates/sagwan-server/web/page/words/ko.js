@@ -281,6 +281,7 @@ export const ko = {
     around: "앞뒤 글과 함께 일치",
     beside: "앞뒤 글이 일치",
     "its-reply": "그 답변이 비슷",
+    "reply-words": "그 답변에 같은 낱말",
     exchange: "일치하는 문답",
     "best-conversation": "잘 맞는 글과 같은 대화",
     stretch: "그 대목이 일치",
