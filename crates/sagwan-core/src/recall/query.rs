@@ -183,8 +183,9 @@ fn days_meant(date: &DatePhrase, today: Day) -> Period {
 
 /// No talk has been had on days to come, so "recap 1 March" may mean the last such day even if the next is nearer.
 fn a_year_earlier(date: &DatePhrase, today: Day) -> Option<Period> {
+    (date.period.from > today).then_some(())?;
     let earlier = find_dates(&date.text, today.saturating_sub(6.months())).pop()?.period;
-    (date.period.from > today && earlier.from.saturating_add(1.year()) == date.period.from).then_some(earlier)
+    (earlier.from.saturating_add(1.year()) == date.period.from).then_some(earlier)
 }
 
 impl<'a> QueryTerm<'a> {

@@ -1,7 +1,6 @@
 //! What a caller asks of recall.
 
-use crate::dates::WrittenTime;
-use crate::dates::is_hangul;
+use crate::dates::{WrittenTime, is_hangul};
 use crate::index::{Snapshot, each_term, label};
 use crate::{Error, ErrorKind, Result};
 

@@ -77,9 +77,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     signal("needs", "command", |e, q| {
         flag(is_need(e, q) && has(e, Cue::Outright) && !has(e, Cue::Preference))
     }),
-    signal("needs", "stated-preference", |e, q| {
-        flag(q.is_task() && is_need(e, q) && has(e, Cue::Outright) && has(e, Cue::Preference))
-    }),
+    signal("needs", "stated-preference", |e, q| flag(binds_task(e, q) && has(e, Cue::Preference))),
     signal("needs", "preference", |e, q| flag(q.is_task() && is_need(e, q) && has(e, Cue::Preference))),
     signal("topics", "topic", |e, q| topic(e, q) * (1.0 - e.best_coverage)),
     signal("news", "dated", |e, _| flag(has(e, Cue::Dated))),
@@ -90,7 +88,7 @@ pub(super) const SIGNALS: &[Signal] = &[
     // beside it. Any other likeness is diluted by the passage's length.
     signal("form", "bulk", |e, q| {
         let bulk = ((f32::from(e.row.chars) + 25.0) / 150.0).ln() * (1.0 - e.own.words);
-        if q.is_task() && is_need(e, q) && has(e, Cue::Outright) { bulk.min(0.0) } else { bulk }
+        if binds_task(e, q) { bulk.min(0.0) } else { bulk }
     }),
     signal("form", "first-person", |e, _| flag(has(e, Cue::FirstPerson))),
     signal("form", "only-asks", |e, _| flag(has(e, Cue::Question) && !has(e, Cue::FirstPerson))),
@@ -142,6 +140,11 @@ fn topic(evidence: &Evidence<'_>, query: &Query<'_>) -> f32 {
 /// Whether it is a standing need of the user's, and the request is one that such needs may bear on.
 pub(super) fn is_need(evidence: &Evidence<'_>, query: &Query<'_>) -> bool {
     !query.asks_of_speaker() && evidence.row.source() == Source::User && evidence.row.cues.is_standing()
+}
+
+/// Whether it states a need outright, and the request is a task.
+fn binds_task(evidence: &Evidence<'_>, query: &Query<'_>) -> bool {
+    query.is_task() && is_need(evidence, query) && has(evidence, Cue::Outright)
 }
 
 /// Each signal's weights, in the order of [`SIGNALS`] and of the file's columns.
