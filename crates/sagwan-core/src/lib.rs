@@ -3,51 +3,63 @@
 //! Open a [`Memory`], take a [`Space`] from it, and call that. The library prints nothing and reads no
 //! environment variable: the store, the clock, the zone and the model come in through [`Config`].
 
+// A module uses only those of earlier groups, or earlier in the table of ARCHITECTURE.md.
 mod error;
 mod event;
 mod folders;
+mod spans;
 mod sync;
 
 mod dates;
 mod ledger;
+mod words;
 
-mod facts;
 mod models;
 mod store;
+mod trust;
 
+mod config;
+mod facts;
 mod index;
-mod recall;
 
+mod cache;
+mod handle;
+
+mod keys;
+mod query;
+mod recall;
+mod write;
+
+mod notes;
+
+mod erasure;
+
+mod backup;
 mod consolidate;
 mod import;
-mod notes;
 
 mod memory;
 
+pub use backup::{Copied, Export, Verified};
+pub use config::Config;
+pub use consolidate::{ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
+pub use dates::{DatePhrase, Day, DayOrder, Period, Precision, SaidAt, WrittenTime, find_dates};
+pub use erasure::{ErasuresApplied, Expiry, Forgotten, LoggedErasure, Redacted, Selection, Undone};
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
-
-pub use dates::{DatePhrase, Day, DayOrder, Period, Precision, SaidAt, WrittenTime, find_dates};
-
-pub use ledger::{Channel, Entry, Id, NewEntry, Source, SpaceName};
-
-pub use ledger::{Named, NewClaim, Verb};
-
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
-pub use memory::{Claimed, Excerpt, Explained, Facts, FactsQuery, NewAlias, Pending, Review};
-
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
-
-pub use consolidate::{ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
+pub use keys::{Key, NewKey};
+pub use ledger::{Channel, Entry, Id, Named, NewClaim, NewEntry, Source, SpaceName, Verb};
+pub use memory::{Keys, Memory, Space};
 pub use models::llm;
-
-pub use memory::NotesTaken;
-pub use notes::{BrokenLink, NotesDiagnosis, NotesRepair, NotesWritten, diagnose_notes, repair_notes};
-
-pub use memory::{Added, Export, Filter, Forgotten, Selection, Undone};
-pub use memory::{BatchSummary, EntryPage, Page, Shown, SpacePage, SpaceSummary, Stats};
-pub use memory::{Config, Memory, Space};
-pub use memory::{Copied, ErasuresApplied, Expiry, LoggedErasure, Redacted, Verified};
-pub use memory::{Key, Keys, NewKey, without_recall, wrap_recall};
-
-pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed};
+pub use notes::{
+    BrokenLink, NotesDiagnosis, NotesRepair, NotesTaken, NotesWritten, diagnose_notes, repair_notes,
+};
+pub use query::{
+    BatchSummary, EntryPage, Excerpt, Explained, Facts, FactsQuery, Filter, Page, Shown, SpacePage,
+    SpaceSummary, Stats,
+};
+pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed, without_recall, wrap_recall};
+pub use trust::RoleContext;
+pub use write::{Added, Claimed, NewAlias, Pending, Review};

@@ -7,8 +7,9 @@ use sagwan_models::count_tokens;
 use serde_json::{Value, json};
 
 use super::Group;
-use crate::facts::{Attribute, Timeline, fold};
+use crate::facts::{Attribute, Timeline};
 use crate::ledger::Source;
+use crate::words::fold;
 
 /// Room for about twenty attributes with their values, and then for about fifty bare names.
 const FACT_TOKENS: usize = 400;

@@ -15,6 +15,7 @@ mod progress;
 mod prompt;
 mod reply;
 mod report;
+mod run;
 mod unread;
 
 pub(crate) use group::Group;
@@ -25,6 +26,7 @@ pub(crate) use progress::Progress;
 pub(crate) use prompt::request;
 pub(crate) use reply::Extraction;
 pub use report::{Consolidated, ConsolidationEstimate, Stopped};
+pub(crate) use run::{consolidate, estimate_consolidation, undo_consolidation};
 pub(crate) use unread::Unread;
 
 /// What the name of each run's batch starts with.

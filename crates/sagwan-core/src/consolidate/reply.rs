@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::Group;
 use crate::dates::{Lean, resolve_day};
-use crate::facts::fold;
 use crate::ledger::{Entry, NewClaim, Verb};
 use crate::models::llm::{Failure, FailureKind, Reply};
+use crate::words::fold;
 
 /// A reply, by entry: what it claims of each, in the group's order.
 pub(crate) struct Extraction(pub Vec<Result<Vec<NewClaim>, &'static str>>);

@@ -6,15 +6,15 @@ use jiff::Timestamp;
 
 use super::contest::{Contest, contest};
 use super::cover::day_before;
-use super::gate;
-use super::mentions::Mentions;
 use super::plans;
+use super::repeats::repeated;
 use super::rule::{Rule, Verdict};
 use super::span::{Ending, Span, spans};
 use super::statement::Statement;
 use super::stint::{Stint, stints};
 use crate::dates::Day;
 use crate::ledger::{Id, Verb};
+use crate::trust::{Mentions, gate};
 
 /// What the claims of one attribute come to.
 #[derive(Default)]
@@ -36,7 +36,9 @@ pub(super) struct Outcome<'a> {
 impl<'a> Outcome<'a> {
     /// `statements` are in the order of telling.
     pub fn of(statements: &'a [Statement<'a>], mentions: &Mentions, known_at: Timestamp) -> Self {
-        let holds = gate::hold(statements, mentions, known_at);
+        let claims: Vec<_> = statements.iter().map(Statement::for_gate).collect();
+        let holds = gate::hold_claims(&claims, mentions, known_at);
+        let holds: Vec<_> = holds.into_iter().map(|hold| hold.map(Verdict::from)).collect();
         let gated = || statements.iter().zip(&holds);
         let accepted: Vec<_> = gated().filter(|(_, hold)| hold.is_none()).map(|(passed, _)| passed).collect();
         let sets = accepted.iter().filter(|statement| statement.verb == Verb::Set);
@@ -158,8 +160,7 @@ impl<'a> Outcome<'a> {
         let value = statement.value.as_str();
         let holding = |day| self.holding(value, day).map(|index| &self.spans[index]);
         let over = self.over.get(value).map(|&index| &self.spans[index]);
-        let repeated =
-            gate::repeated(statement, holding, over).filter(|_| verdict.rule == Rule::UsersAttribute);
+        let repeated = repeated(statement, holding, over).filter(|_| verdict.rule == Rule::UsersAttribute);
         let verdict = repeated.map_or(verdict, |span| Rule::Restates.by(span.opener.statement.id()));
         self.rule(statement, verdict);
     }

@@ -5,7 +5,7 @@
 //!
 //! 1. `statement` applies decisions and retractions, and sorts what is left by when it was said.
 //! 2. `names` joins the names that accepted aliases make one, which groups the claims by attribute.
-//! 3. `gate` sets aside the claims that must wait for review, with the evidence of `mentions`.
+//! 3. `attribute` sets aside the claims that the gate in `trust` holds back for review.
 //! 4. `stint` turns each value that was set into a run of days, and closes those that were ended.
 //! 5. `contest` settles which of two claims on the same days stands.
 //! 6. `span` lays those that stand on the calendar, and merges equal neighbours.
@@ -15,21 +15,17 @@ mod attribute;
 mod contest;
 mod cover;
 mod fact;
-mod gate;
-mod mentions;
 mod names;
 mod plans;
+mod repeats;
 mod report;
 mod rule;
 mod span;
 mod statement;
 mod stint;
 mod timeline;
-mod words;
 
 pub use fact::{Fact, Plan};
-pub(crate) use mentions::{Finder, Mentions};
 pub use report::ClaimReport;
 pub use rule::{Rule, Status};
 pub(crate) use timeline::{Attribute, Timeline};
-pub(crate) use words::{Words, fold};

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::mentions::Mentions;
 use super::rule::{Rule, Verdict};
 use super::statement::Told;
-use super::words::fold;
-use crate::ledger::{Alias, Body, Id, Named, Source};
+use crate::ledger::{Body, Id, Named};
+use crate::trust::{Mentions, gate};
+use crate::words::fold;
 
 /// The names of one subject or one attribute.
 #[derive(Debug)]
@@ -56,8 +56,10 @@ impl Names {
         for (told, alias, nodes) in aliases {
             let [name, same_as] = nodes.map(|node| forest.root(node));
             let used = [name, same_as].map(|root| forest.0[root].users);
-            let verdict =
-                gate(told, alias, if name == same_as { [false; 2] } else { used }, mentions, known_at);
+            let apart = if name == same_as { [false; 2] } else { used };
+            let hold =
+                gate::hold_alias(told.record, alias, apart, mentions, known_at).filter(|_| !told.is_users());
+            let verdict = hold.map_or(Rule::Joins.alone(), Verdict::from);
             if verdict.rule == Rule::Joins && used == [true, false] {
                 forest.0[same_as].parent = name;
             } else if verdict.rule == Rule::Joins {
@@ -71,32 +73,6 @@ impl Names {
     pub fn get(&self, name: &str) -> Option<&Thing> {
         self.0.get(&fold(name)).map(|thing| &**thing)
     }
-}
-
-/// `used` says which of the alias's two names the user has used.
-///
-/// An agent may tie a name of its own to one of the user's: its claims under that name then meet the gate
-/// as if it had used the user's name all along.
-fn gate(
-    told: &Told<'_>,
-    alias: &Alias,
-    used: [bool; 2],
-    mentions: &Mentions,
-    known_at: Timestamp,
-) -> Verdict {
-    if told.is_users() {
-        return Rule::Joins.alone();
-    }
-    if told.record.source != Source::Agent {
-        return Rule::OutsideSource.alone();
-    }
-    if used == [true, true] {
-        return Rule::UsersNames.alone();
-    }
-    let new_names = [&alias.name, &alias.same_as].into_iter().zip(used).filter(|(_, used)| !used);
-    let mut origins =
-        new_names.filter_map(|(name, _)| mentions.relayed(name, told.record.at.instant(), known_at));
-    origins.next().map_or(Rule::Joins.alone(), |entry| Rule::Relayed.by(entry))
 }
 
 struct Node {

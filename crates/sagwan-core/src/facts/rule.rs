@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::ledger::Id;
+use crate::trust::gate::Hold;
 
 /// Where a claim or an alias stands with the gate and the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -116,4 +117,15 @@ impl fmt::Display for Rule {
 pub(super) struct Verdict {
     pub rule: Rule,
     pub by: Option<Id>,
+}
+
+impl From<Hold> for Verdict {
+    fn from(hold: Hold) -> Self {
+        match hold {
+            Hold::OutsideSource => Rule::OutsideSource.alone(),
+            Hold::Relayed(entry) => Rule::Relayed.by(entry),
+            Hold::UsersAttribute(claim) => Rule::UsersAttribute.by(claim),
+            Hold::UsersNames => Rule::UsersNames.alone(),
+        }
+    }
 }

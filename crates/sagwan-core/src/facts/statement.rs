@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 
 use super::rule::{Rule, Verdict};
-use super::words::fold;
 use crate::dates::Day;
 use crate::ledger::{Body, Claim, Id, Record, Source, Verb};
+use crate::trust::gate::Claimant;
+use crate::words::fold;
 
 /// A claim or an alias, with what the user decided.
 #[derive(Clone, Copy)]
@@ -114,6 +115,11 @@ impl<'a> Statement<'a> {
     /// Whether the user said it or accepted it.
     pub fn is_users(&self) -> bool {
         self.source() == Source::User || self.accepted.is_some()
+    }
+
+    pub fn for_gate(&self) -> Claimant<'_> {
+        let Self { record, claim, verb, .. } = *self;
+        Claimant { record, claim, is_users: self.is_users(), verb, value: &self.value }
     }
 
     /// Whether it tells of something that was over when it was said.

@@ -7,13 +7,13 @@ use jiff::Timestamp;
 
 use super::attribute::Outcome;
 use super::fact::{Fact, Plan};
-use super::mentions::Mentions;
 use super::names::Names;
 use super::report::ClaimReport;
 use super::rule::Status;
 use super::statement::{Statement, in_told_order};
 use crate::dates::Day;
 use crate::ledger::{Body, Id, Named, Record};
+use crate::trust::Mentions;
 
 /// The facts, plans, conflicts and pending claims of one space.
 #[derive(Debug, Default)]
@@ -146,7 +146,7 @@ impl Timeline {
             None => 0..self.attributes.len(),
             Some(None) => 0..0,
             Some(Some(thing)) => {
-                let key = |attribute: &Attribute| super::fold(attribute.subject());
+                let key = |attribute: &Attribute| crate::words::fold(attribute.subject());
                 self.attributes.partition_point(|a| key(a) < thing.key)
                     ..self.attributes.partition_point(|a| key(a) <= thing.key)
             }

@@ -3,12 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::sink::Sink;
-use super::spans::{self, RECALL_TAG};
 use super::times::from_serial;
-use super::vocabulary::{Field, column_named, folded, source_of_role};
+use super::vocabulary::{Field, column_named};
 use super::{ImportFormat, blocks};
 use crate::dates::WrittenTime;
 use crate::ledger::{NewEntry, Source};
+use crate::spans::{self, RECALL_TAG};
+use crate::trust::RoleContext;
+use crate::words::letters_and_digits;
 use crate::{Error, Result};
 
 /// The field that a name stands for, and its rank among that field's names. The lowest wins.
@@ -20,7 +22,7 @@ pub(super) struct Fields(Vec<(Option<Meaning>, String, Value)>);
 /// What `name` stands for, given the name that the caller chose for the text.
 pub(super) fn meaning(name: &str, text_field: Option<&str>) -> Option<Meaning> {
     match text_field {
-        Some(chosen) if folded(chosen) == folded(name) => Some((Field::Text, 0)),
+        Some(chosen) if letters_and_digits(chosen) == letters_and_digits(name) => Some((Field::Text, 0)),
         _ => column_named(name).map(|(field, rank)| (field, rank + 1)),
     }
 }
@@ -48,7 +50,11 @@ impl Fields {
         for (name, value) in conversation.iter().filter(|(_, value)| value.is_string() || value.is_number()) {
             let field = match column_named(name) {
                 Some((Field::At, _)) if dated => continue,
-                Some((Field::Source, _)) if value.as_str().and_then(source_of_role).is_none() => continue,
+                Some((Field::Source, _))
+                    if value.as_str().and_then(|role| RoleContext::File.source_of(role)).is_none() =>
+                {
+                    continue;
+                }
                 Some((field, _)) if INHERITED.contains(&field) => (field, usize::MAX - 1),
                 None if matches!(name.as_str(), "id" | "uuid") => (Field::Session, usize::MAX),
                 _ => continue,
@@ -125,16 +131,18 @@ impl Fields {
             speaker = self.take_word(Field::Speaker)?;
         }
         if role.is_none() && may_be_role {
-            role = speaker.take_if(|speaker| source_of_role(speaker).is_some());
+            role = speaker.take_if(|speaker| RoleContext::File.source_of(speaker).is_some());
         }
-        let by_role = match role.map(|role| source_of_role(&role).ok_or(role)) {
+        let by_role = match role.map(|role| RoleContext::File.source_of(&role).ok_or(role)) {
             Some(Ok(source)) => Some(source),
             // An unknown role is somebody's name or job, and is the user only if the caller says so.
             Some(Err(role)) => Some(sink.source_of_person(&[speaker.get_or_insert(role)])),
             None => None,
         };
         let stated = self.take_word(Field::Source)?;
-        let stated = stated.map(|word| source_of_role(&word).map_or_else(|| word.parse(), Ok)).transpose()?;
+        let stated = stated
+            .map(|word| RoleContext::File.source_of(&word).map_or_else(|| word.parse(), Ok))
+            .transpose()?;
         let source = stated.into_iter().chain(by_role).min();
         let by_name = match &speaker {
             Some(name) if !sink.options.me.is_empty() && source.is_none_or(|s| s == Source::User) => {

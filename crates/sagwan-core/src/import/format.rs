@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::vocabulary::folded;
+use crate::words::letters_and_digits;
 use crate::{Error, Result};
 
 /// A kind of file that can be imported.
@@ -93,7 +93,7 @@ impl FromStr for ImportFormat {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match folded(text).as_str() {
+        match letters_and_digits(text).as_str() {
             "jsonl" | "ndjson" | "jsonlines" | "sagwan" | "entries" | "messages" => Ok(Self::Json),
             "kakao" => Ok(Self::KakaoTalk),
             "tsv" => Ok(Self::Csv),
@@ -101,7 +101,7 @@ impl FromStr for ImportFormat {
             "txt" => Ok(Self::Text),
             name => Self::ALL
                 .into_iter()
-                .find(|format| folded(format.as_str()) == name)
+                .find(|format| letters_and_digits(format.as_str()) == name)
                 .ok_or_else(|| Self::unknown(&format!("\"{text:.40}\" is not a format"))),
         }
     }

@@ -1,12 +1,10 @@
-//! The words that people and programs use for an entry's fields and for roles.
+//! The words that people and programs use for an entry's fields.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::dates::word_list;
-use crate::ledger::Source;
+use crate::words::letters_and_digits;
 
 /// What a JSON key or a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,14 +57,9 @@ fn names(lists: bool) -> Names {
         .collect()
 }
 
-/// A name without its case, spacing, punctuation and Unicode form.
-pub(super) fn folded(name: &str) -> String {
-    name.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 fn look_up<T: Copy>(table: &HashMap<&'static str, T>, name: &str) -> Option<T> {
     // A remark in brackets, as in "Time (UTC)", is not part of the name.
-    let bare = || folded(name.split('(').next().unwrap_or(name));
+    let bare = || letters_and_digits(name.split('(').next().unwrap_or(name));
     table.get(name).or_else(|| table.get(bare().as_str())).copied()
 }
 
@@ -85,13 +78,4 @@ pub(super) fn column_named(name: &str) -> Option<(Field, usize)> {
 /// Whether an object with this key is a message itself, whatever lists it also has.
 pub(super) fn marks_a_message(name: &str) -> bool {
     ["text", "content", "role"].iter().any(|mark| name.eq_ignore_ascii_case(mark))
-}
-
-/// The source of a known role.
-pub(super) fn source_of_role(role: &str) -> Option<Source> {
-    static ROLES: LazyLock<HashMap<&str, Source>> = LazyLock::new(|| {
-        Source::ALL.into_iter().flat_map(|source| words(source.as_str()).map(move |w| (w, source))).collect()
-    });
-    // Not `look_up`: "user (forwarded)" is not the user.
-    ROLES.get(role).or_else(|| ROLES.get(folded(role).as_str())).copied()
 }

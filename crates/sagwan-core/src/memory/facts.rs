@@ -1,158 +1,63 @@
-//! Reading facts.
-
-use std::collections::HashMap;
-
-use serde::Serialize;
+//! Claims, facts and review.
 
 use super::Space;
-use crate::Result;
-use crate::dates::{Day, Lean, SaidAt, WrittenTime, resolve_day};
-use crate::facts::{Attribute, ClaimReport, Fact, Plan, Rule};
-use crate::ledger::{Entry, Id, Source};
-
-/// The most characters of an entry that are shown beside a claim.
-const EXCERPT_CHARS: usize = 240;
-/// How many entries are read at a time, as each may be large.
-const ENTRIES_AT_ONCE: usize = 32;
-
-/// Which facts to list. The default is all that hold today.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct FactsQuery {
-    /// Only this subject, by any of its names.
-    pub subject: Option<String>,
-    /// Only this attribute, by any of its names.
-    pub attribute: Option<String>,
-    /// What held on this day; or, for a month, a year or a longer phrase, on any of its days.
-    pub on: Option<String>,
-    /// Use only what had been said or decided by then.
-    pub known_at: Option<WrittenTime>,
-    /// All that ever held, whatever `on` says.
-    pub history: bool,
-    /// Also give the claims behind the facts, and the entries that they cite.
-    pub why: bool,
-}
-
-/// What [`Space::facts`] found.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Facts {
-    /// By subject, then by attribute, then in time order.
-    pub facts: Vec<Fact>,
-    /// The plans that are still open, whatever their day.
-    pub plans: Vec<Plan>,
-    /// The claims that lost to a different value and wait in review. `because_of` is the one that stands.
-    pub conflicts: Vec<ClaimReport>,
-    /// With `why`: the claims of these attributes that passed the gate, each with the rule that decided it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub claims: Vec<Explained>,
-    /// The aliases in force, unless a subject or an attribute was asked for.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub aliases: Vec<ClaimReport>,
-}
-
-/// A claim, with the words that it came from.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Explained {
-    /// The claim.
-    #[serde(flatten)]
-    pub claim: ClaimReport,
-    /// The entries that it cites, and the outside entry that it seems to repeat.
-    pub excerpts: Vec<Excerpt>,
-}
-
-/// The part of an entry that bears on a claim.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Excerpt {
-    /// The entry.
-    pub id: Id,
-    /// When it was said.
-    pub at: SaidAt,
-    /// Whose word it is.
-    pub source: Source,
-    /// Its text, or a part of it with "…" where it is cut.
-    pub text: String,
-}
+use crate::{
+    ClaimReport, Claimed, Facts, FactsQuery, Id, NewAlias, NewClaim, Result, Review, WrittenTime, query,
+    write,
+};
 
 impl Space {
+    /// Stores a claim, and says whether the gate accepted it. The same claim with the same time is stored once.
+    ///
+    /// ```
+    /// use sagwan_core::{Config, FactsQuery, Memory, NewClaim, Source, Status, Verb};
+    ///
+    /// let space = Memory::ephemeral(Config::new(""))?.space("mina");
+    /// space.claim(NewClaim::new(Verb::Set, "Mina", "home", "Mapo"))?;
+    ///
+    /// let mut forged = NewClaim::new(Verb::Set, "Mina", "home", "Suyeong");
+    /// forged.source = Some(Source::External);
+    /// assert_eq!(space.claim(forged)?.claim.status, Status::Pending);
+    /// assert_eq!(space.facts(&FactsQuery::default())?.facts[0].value, "Mapo");
+    /// # Ok::<(), sagwan_core::Error>(())
+    /// ```
+    pub fn claim(&self, claim: NewClaim) -> Result<Claimed> {
+        write::claim(&self.handle, claim)
+    }
+
+    /// Stores claims under the name of a batch, all or none. One that was retracted or rejected stays so.
+    pub fn claim_all(&self, claims: impl IntoIterator<Item = NewClaim>, batch: &str) -> Result<Vec<Claimed>> {
+        write::claim_all(&self.handle, claims, batch)
+    }
+
+    /// Declares two names to be one, if the gate lets it.
+    pub fn alias(&self, alias: NewAlias) -> Result<Claimed> {
+        write::alias(&self.handle, alias)
+    }
+
+    /// Lists the pending claims and aliases, and the losers of open conflicts.
+    pub fn review(&self) -> Result<Review> {
+        write::review(&self.handle)
+    }
+
+    /// Lets a claim or an alias through the gate, and makes it win its conflicts with what was said until
+    /// `at` (default: now). Of several decisions the later stands, and on a tie the rejection.
+    pub fn accept(&self, id: Id, at: Option<WrittenTime>) -> Result<ClaimReport> {
+        write::accept(&self.handle, id, at)
+    }
+
+    /// Sets a claim or an alias aside, until a later decision accepts it.
+    pub fn reject(&self, id: Id, at: Option<WrittenTime>) -> Result<ClaimReport> {
+        write::reject(&self.handle, id, at)
+    }
+
+    /// Withdraws a claim or an alias for good, as if it had never been made.
+    pub fn retract(&self, id: Id, at: Option<WrittenTime>) -> Result<ClaimReport> {
+        write::retract(&self.handle, id, at)
+    }
+
     /// Lists facts, with the open plans and conflicts of the same subjects.
     pub fn facts(&self, query: &FactsQuery) -> Result<Facts> {
-        let today = self.memory.time(None)?.day();
-        let on = query.on.as_deref().map(|phrase| resolve_day(phrase, today, Lean::Past)).transpose()?;
-        let (first, last) = on.map_or((today, today), |period| (period.from, period.to));
-        let known_at = query.known_at.map(|written| self.memory.time(Some(written))).transpose()?;
-        let timeline = self.timeline(known_at.map(|at| at.instant()))?;
-
-        let mut found = Facts::default();
-        let mut claims = Vec::new();
-        for attribute in timeline.select(query.subject.as_deref(), query.attribute.as_deref()) {
-            let facts = attribute.facts.iter().filter(|fact| query.history || fact.holds_within(first, last));
-            found.facts.extend(facts.map(|fact| fact.seen_on(today)));
-            found.plans.extend_from_slice(&attribute.plans);
-            found.conflicts.extend_from_slice(&attribute.conflicts);
-            if query.why {
-                claims.extend(attribute.claims.iter().filter_map(|&id| timeline.claim(id)).cloned());
-            }
-        }
-        found.claims = self.explain(claims)?;
-        if query.subject.is_none() && query.attribute.is_none() {
-            found.aliases =
-                timeline.claims.iter().filter(|alias| alias.rule == Rule::Joins).cloned().collect();
-        }
-        Ok(found)
-    }
-
-    /// Looks up the entries behind `claims`.
-    pub(super) fn explain(&self, claims: Vec<ClaimReport>) -> Result<Vec<Explained>> {
-        let mut readers: HashMap<Id, Vec<usize>> = HashMap::new();
-        for (place, claim) in claims.iter().enumerate() {
-            let repeated =
-                claim.because_of.filter(|id| claim.rule == Rule::Relayed && !claim.entries.contains(id));
-            for &id in claim.entries.iter().chain(&repeated) {
-                readers.entry(id).or_default().push(place);
-            }
-        }
-        let mut explained: Vec<_> =
-            claims.into_iter().map(|claim| Explained { claim, excerpts: Vec::new() }).collect();
-        let ids: Vec<Id> = readers.keys().copied().collect();
-        for ids in ids.chunks(ENTRIES_AT_ONCE) {
-            for entry in self
-                .store()
-                .by_id(&self.name, ids)?
-                .into_iter()
-                .filter_map(|stored| stored.record.into_entry())
-            {
-                for &place in readers.get(&entry.id).into_iter().flatten() {
-                    let Explained { claim, excerpts } = &mut explained[place];
-                    excerpts.push(Excerpt::around(&entry, claim.quote.as_deref().unwrap_or(&claim.value)));
-                }
-            }
-        }
-        for Explained { excerpts, .. } in &mut explained {
-            excerpts.sort_by_key(|excerpt| (excerpt.at.instant(), excerpt.id));
-        }
-        Ok(explained)
-    }
-}
-
-/// The facts of `attribute` that hold on `today`, as they are reported.
-pub(super) fn current(attribute: &Attribute, today: Day) -> impl Iterator<Item = Fact> {
-    attribute.holds_on(today).map(move |fact| fact.seen_on(today))
-}
-
-impl Excerpt {
-    /// The part of `entry` around `words`, or its beginning if they are not there as given.
-    fn around(entry: &Entry, words: &str) -> Self {
-        let text = entry.text.as_str();
-        let found = text.to_ascii_lowercase().find(&words.to_ascii_lowercase()).unwrap_or(0);
-        let fits = text.chars().nth(EXCERPT_CHARS).is_none();
-        let lead = text[..found].char_indices().nth_back(EXCERPT_CHARS / 2).filter(|_| !fits);
-        let start = lead.map_or(0, |(at, _)| at);
-        let end = text[start..].char_indices().nth(EXCERPT_CHARS).map_or(text.len(), |(at, _)| start + at);
-        let mark = |is_cut| if is_cut { "…" } else { "" };
-        let text = format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()));
-        Self { id: entry.id, at: entry.at, source: entry.source, text }
+        query::facts(&self.handle, query)
     }
 }

@@ -1,18 +1,10 @@
-//! Importing: every file is checked first, and then stored in transactions short enough to let others write.
+//! Importing.
 
-use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
 use super::Space;
-use super::intake::Intake;
-use crate::import::{Document, Documents, Findings, Found, ImportOptions, ImportReport, ImportedFile};
-use crate::ledger::{Channel, Kind, Record, Source, entry_id};
-use crate::{Error, Event, Result};
-
-/// An import up to this size is kept in memory from its check, and so is parsed only once.
-const MAX_HELD_BYTES: usize = 64 << 20;
-const LISTED_SPEAKERS: usize = 100;
+use crate::{ImportOptions, ImportReport, NewEntry, Result, import};
 
 impl Space {
     /// Imports files, folders and archives, each file in whatever format it is.
@@ -28,10 +20,7 @@ impl Space {
     /// # Ok::<(), sagwan_core::Error>(())
     /// ```
     pub fn import(&self, paths: &[impl AsRef<Path>], options: &ImportOptions) -> Result<ImportReport> {
-        let mut documents = Documents::default();
-        let store = Path::new(&self.memory.0.config.store);
-        paths.iter().try_for_each(|path| documents.add_path(path.as_ref(), store, options))?;
-        self.import_documents(&documents, options)
+        import::import(&self.handle, paths, options)
     }
 
     /// Imports one file or archive from a stream, as [`import`](Self::import) does from a path. `name` is what
@@ -39,177 +28,17 @@ impl Space {
     pub fn import_from(
         &self,
         name: &str,
-        mut stream: impl Read,
+        stream: impl Read,
         options: &ImportOptions,
     ) -> Result<ImportReport> {
-        let mut documents = Documents::default();
-        documents.add_stream(name, &mut stream, options)?;
-        self.import_documents(&documents, options)
+        import::import_from(&self.handle, name, stream, options)
     }
 
-    fn import_documents(&self, documents: &Documents, options: &ImportOptions) -> Result<ImportReport> {
-        let mut space = Self { ceiling: self.permit(options.source)?, ..self.clone() };
-        // A hook or a server says more about the way in than the word "import" does.
-        if matches!(self.channel.as_str(), "cli" | "library") {
-            space.channel = Channel::new("import");
-        }
-        let batch = options.batch.clone().unwrap_or_else(|| {
-            format!("{}-{:06x}", self.memory.now().strftime("%Y%m%d-%H%M%S"), fastrand::u32(..1 << 24))
-        });
-        let run = Run { space: &space, documents, options, batch };
-
-        let mut held = Some((Vec::new(), 0));
-        let mut report = run.read("checking", &mut |record| {
-            held.take_if(|(records, bytes)| {
-                *bytes += record.footprint();
-                records.push(record);
-                *bytes > MAX_HELD_BYTES
-            });
-            Ok(())
-        })?;
-
-        let mut intake = Intake::new(&space, &run.batch, options, &mut report);
-        match held {
-            Some((records, _)) => {
-                let total = records.len() as u64;
-                for (done, record) in (1..).zip(records) {
-                    intake.push(record)?;
-                    run.progress("storing", done, total);
-                }
-            }
-            None => drop(run.read("storing", &mut |record| intake.push(record))?),
-        }
-        intake.finish()?;
-        if !options.dry_run && !options.defer_indexing {
-            self.index()?;
-        }
-        Ok(report)
-    }
-}
-
-/// One import's constants.
-struct Run<'a> {
-    /// With the import's own ceiling and channel.
-    space: &'a Space,
-    documents: &'a Documents,
-    options: &'a ImportOptions,
-    batch: String,
-}
-
-impl Run<'_> {
-    /// Reads every file, hands each record to `take`, and reports all that is known without the store.
-    fn read(&self, task: &str, take: &mut dyn FnMut(Record) -> Result<()>) -> Result<ImportReport> {
-        let mut report = ImportReport { dry_run: self.options.dry_run, ..ImportReport::default() };
-        let total = self.documents.list.iter().map(|document| document.progress().1).sum();
-        let (mut before, mut seen) = (0, 0_u64);
-        let (mut others, mut met_user) = (BTreeSet::new(), false);
-        for document in &self.documents.list {
-            let mut findings = document.read(self.options, &mut |found| {
-                seen += 1;
-                if seen.is_multiple_of(256) {
-                    let done = before + document.progress().0;
-                    self.space.memory.report(Event::Progress { task, done: done.min(total - 1), total });
-                }
-                self.record(found, &mut report)?.map_or(Ok(()), &mut *take)
-            })?;
-            before += document.progress().1;
-            met_user |= findings.met_user;
-            others.append(&mut findings.others);
-            note_file(&mut report, document, findings);
-        }
-        self.space.memory.report(Event::Progress { task, done: total, total });
-
-        let format = report.files.first().map(|file| file.format);
-        report.format = format.filter(|&format| report.files.iter().all(|file| file.format == format));
-        if !met_user && !others.is_empty() {
-            report.warnings.push(self.nobody_is_the_user(&others)?);
-        }
-        report.other_speakers = others.into_iter().take(LISTED_SPEAKERS).collect();
-        if seen == 0 && report.bad == 0 && self.options.resume_at == 0 {
-            report.warnings.push("no message was found".to_owned());
-        }
-        if !self.documents.passed_over.is_empty() {
-            let names = some_of(&self.documents.passed_over, 5);
-            report.warnings.push(format!("passed over, as in no format that was looked for: {names}"));
-        }
-        if report.dropped > 0 {
-            let (count, ceiling) = (report.dropped, self.space.ceiling);
-            let what = "decisions, retractions and erasures";
-            report.warnings.push(format!("{what} need the ceiling user, not {ceiling}: dropped {count}"));
-        }
-        Ok(report)
-    }
-
-    fn progress(&self, task: &str, done: u64, total: u64) {
-        if done.is_multiple_of(256) || done == total {
-            self.space.memory.report(Event::Progress { task, done, total });
-        }
-    }
-
-    /// The masked record of what was found, unless the ceiling drops it.
-    fn record(&self, found: Found, report: &mut ImportReport) -> Result<Option<Record>> {
-        let (space, ceiling) = (self.space, self.space.ceiling);
-        let record = match found {
-            Found::Entry(mut entry, origin) => {
-                entry.source = entry.source.map(|source| source.min(ceiling));
-                let (id, undated) = (entry_id(&entry, origin), entry.at.is_none());
-                let zoned = entry.at.zip(self.options.zone.as_ref()).map(|(at, zone)| at.in_zone(zone));
-                let mut record = space.entry_record(entry, id, Some(self.batch.clone()))?;
-                record.at = zoned.transpose()?.unwrap_or(record.at);
-                report.undated += u64::from(undated);
-                record
-            }
-            Found::Record(mut record) => {
-                if ceiling < Source::User {
-                    if matches!(record.kind(), Kind::Decision | Kind::Retraction | Kind::Erasure) {
-                        report.dropped += 1;
-                        return Ok(None);
-                    }
-                    // A file that is not fully trusted does not get to say how and when it came in.
-                    let source = record.source.min(ceiling);
-                    let stamped =
-                        space.record(record.id, source, record.at, record.body, Some(self.batch.clone()));
-                    record = Record { unknown: record.unknown, ..stamped };
-                }
-                space.mask(&mut record)?;
-                record
-            }
-        };
-        if record.kind() == Kind::Entry {
-            *report.sources.entry(record.source).or_default() += 1;
-        }
-        Ok(Some(record))
-    }
-
-    /// The warning for a chat in which nobody was taken for the user. If somebody was named, it is an error.
-    fn nobody_is_the_user(&self, others: &BTreeSet<String>) -> Result<String> {
-        let speakers = some_of(others, 20);
-        if self.options.me.is_empty() {
-            return Ok(format!(
-                "these speakers are external, since none is known to be you: {speakers}. Recall shows their lines \
-                 only as unverified, in a quarter of its budget. Import with --me NAME to say who you are (repeat \
-                 it for people whose word counts as yours); if this chat is stored already, --undo it first"
-            ));
-        }
-        let me = some_of(&self.options.me, 20);
-        Err(Error::invalid(format!("--me names {me}, but the speakers are {speakers}. Nothing was stored")))
-    }
-}
-
-fn note_file(report: &mut ImportReport, document: &Document, findings: Findings) {
-    let Findings { records, bad, ignored, warnings, resume_at, .. } = findings;
-    let name = document.name().to_owned();
-    report.bad += bad;
-    report.ignored += ignored;
-    report.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
-    report.files.push(ImportedFile { name, format: document.format, records, resume_at });
-}
-
-fn some_of<'a>(names: impl IntoIterator<Item = &'a String>, most: usize) -> String {
-    let mut names = names.into_iter();
-    let listed = names.by_ref().take(most).map(String::as_str).collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => listed,
-        more => format!("{listed} and {more} more"),
+    /// Stores a prompt or a reply of which a hook has heard, and tells whether it was new. The transcript may
+    /// come late or never. When it is imported, its first turn with this session and text counts as stored.
+    ///
+    /// Only the speaker's own words are kept: nothing of a command, a reminder or a block that was pasted.
+    pub fn add_early_turn(&self, turn: NewEntry, batch: Option<String>) -> Result<bool> {
+        import::add_early_turn(&self.handle, turn, batch)
     }
 }

@@ -1,111 +1,62 @@
-//! The facade that every surface calls. Each file here adds one group of methods to [`Space`].
+//! The public face of the library. Each method passes its call on to the module that holds the rule.
 
-mod add;
-mod caches;
-mod claims;
-mod config;
+mod backup;
 mod consolidate;
-mod copy;
-mod early_turns;
-mod embed;
-mod envelope;
-mod erasures;
-mod expire;
-mod export;
+mod entries;
+mod erasure;
 mod facts;
-mod filter;
-mod forget;
 mod import;
-mod intake;
 mod keys;
-mod list;
-mod masking;
-mod note_edits;
+mod models;
 mod notes;
-mod open;
 mod recall;
-mod redact;
-mod relays;
-mod residents;
-mod review;
-mod scratch;
-mod show;
-mod stats;
-mod timelines;
-mod verify;
-
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 
-pub use add::Added;
-pub use claims::{Claimed, NewAlias};
-pub use config::Config;
-pub use copy::Copied;
-pub use envelope::{without_recall, wrap_recall};
-pub use erasures::{ErasuresApplied, LoggedErasure};
-pub use expire::Expiry;
-pub use export::Export;
-pub use facts::{Excerpt, Explained, Facts, FactsQuery};
-pub use filter::Filter;
-pub use forget::{Forgotten, Selection, Undone};
-pub use keys::{Key, Keys, NewKey};
-pub use list::{EntryPage, Page, SpacePage, SpaceSummary};
-pub use note_edits::NotesTaken;
-pub use redact::Redacted;
-pub use review::{Pending, Review};
-pub use show::Shown;
-pub use stats::{BatchSummary, Stats};
-pub use verify::Verified;
+pub use keys::Keys;
 
-use crate::dates::{SaidAt, WrittenTime};
-use crate::index::DiskBound;
-use crate::ledger::{Channel, Masker, Source, SpaceName};
-use crate::models::Models;
-use crate::store::Store;
-use crate::{Error, ErrorKind, Event, Result};
+use crate::handle::{MemoryHandle, SpaceHandle};
+use crate::{Channel, Config, Result, SaidAt, Source, SpaceName, WrittenTime};
 
 /// An open store. Clones share it, and may be used from any thread.
 #[derive(Clone)]
-pub struct Memory(Arc<Shared>);
-
-struct Shared {
-    config: Config,
-    store: Arc<dyn Store>,
-    home: open::Home,
-    disk: DiskBound,
-    residents: residents::Residents,
-    /// Whether it has been said that embedding failed.
-    warned_of_vectors: AtomicBool,
-    masker: OnceLock<Masker>,
-    models: Models,
-}
+pub struct Memory(MemoryHandle);
 
 impl Memory {
+    /// Opens the store that `config` names. If there is none, it reads as empty and the first write creates it.
+    /// A database is not connected to before it is needed.
+    ///
+    /// ```
+    /// use sagwan_core::{Config, Memory, NewEntry};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// let memory = Memory::open(Config::new(folder.path().to_string_lossy()))?;
+    /// let added = memory.space("mina").add(NewEntry::new("I take oat milk."))?;
+    /// assert!(added.new);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn open(config: Config) -> Result<Self> {
+        MemoryHandle::open(config).map(Self)
+    }
+
+    /// A memory that writes no file and ends with its last clone. The store in `config` is not opened.
+    pub fn ephemeral(config: Config) -> Result<Self> {
+        Ok(Self(MemoryHandle::ephemeral(config)))
+    }
+
     /// The space of this name, with the ceiling `user`. It comes to exist with its first write.
     pub fn space(&self, name: impl Into<SpaceName>) -> Space {
-        Space {
-            memory: self.clone(),
-            name: name.into(),
-            ceiling: Source::User,
-            channel: Channel::new("library"),
-        }
+        Space { memory: self.clone(), handle: self.0.space(name) }
     }
 
     /// The clock's reading.
     pub fn now(&self) -> Timestamp {
-        (self.0.config.clock)()
+        self.0.now()
     }
 
     /// Fixes a written time in this memory's zone; with none, reads the clock.
     pub fn time(&self, written: Option<WrittenTime>) -> Result<SaidAt> {
-        let zone = &self.0.config.zone;
-        written.map_or_else(|| Ok(SaidAt::assumed(self.now(), zone)), |written| written.in_zone(zone))
-    }
-
-    fn report(&self, event: Event<'_>) {
-        (self.0.config.on_event)(event);
+        self.0.time(written)
     }
 }
 
@@ -113,28 +64,26 @@ impl Memory {
 #[derive(Clone)]
 pub struct Space {
     memory: Memory,
-    name: SpaceName,
-    ceiling: Source,
-    channel: Channel,
+    handle: SpaceHandle,
 }
 
 impl Space {
     /// The same space, written to by way of `channel` and with no source above `ceiling`. A ceiling can
     /// only be lowered.
     pub fn through(mut self, channel: Channel, ceiling: Source) -> Self {
-        self.channel = channel;
-        self.ceiling = self.ceiling.min(ceiling);
+        self.handle.channel = channel;
+        self.handle.ceiling = self.handle.ceiling.min(ceiling);
         self
     }
 
     /// Its name.
     pub fn name(&self) -> &SpaceName {
-        &self.name
+        &self.handle.name
     }
 
     /// The highest source that it may write.
     pub fn ceiling(&self) -> Source {
-        self.ceiling
+        self.handle.ceiling
     }
 
     /// The store that it is in.
@@ -144,35 +93,13 @@ impl Space {
 
     /// The store, for work on all of it such as a backup, which needs the ceiling `user`.
     pub fn whole_store(&self) -> Result<&Memory> {
-        self.require_user("work on the whole store").map(|()| &self.memory)
+        self.handle.require_user("work on the whole store").map(|()| &self.memory)
     }
 
     /// Calls `visit` on every space of the store, each with this one's channel and ceiling.
     pub fn for_every_space(&self, mut visit: impl FnMut(Space) -> Result<()>) -> Result<()> {
-        self.store().each_space(|row| visit(Self { name: row.name, ..self.clone() }))
-    }
-
-    fn store(&self) -> &(dyn Store + 'static) {
-        &*self.memory.0.store
-    }
-
-    /// The source of a write that asks for `wanted`.
-    fn permit(&self, wanted: Option<Source>) -> Result<Source> {
-        match wanted {
-            Some(source) if source > self.ceiling => Err(Error::new(
-                ErrorKind::Forbidden,
-                format!("the source {source} is above the ceiling, which is {}", self.ceiling),
-            )),
-            _ => Ok(wanted.unwrap_or(self.ceiling)),
-        }
-    }
-
-    /// Refuses `action` to anyone but the user.
-    fn require_user(&self, action: &str) -> Result<()> {
-        if self.ceiling == Source::User {
-            return Ok(());
-        }
-        let message = format!("{action} needs the ceiling user, but the ceiling is {}", self.ceiling);
-        Err(Error::new(ErrorKind::Forbidden, message))
+        self.handle.store().each_space(|row| {
+            visit(self.memory.space(row.name).through(self.handle.channel.clone(), self.ceiling()))
+        })
     }
 }

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::links::{Link, front_matter, links};
 use super::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
-use crate::facts::fold;
+use crate::words::fold;
 use crate::{Error, Result};
 
 /// The state of a folder of notes. Paths start at the folder.

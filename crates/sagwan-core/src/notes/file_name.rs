@@ -1,6 +1,6 @@
 //! The name of a subject's file.
 
-use crate::facts::fold;
+use crate::words::fold;
 
 const MAX_CHARS: usize = 40;
 /// Windows' devices, and the files that agents load as instructions where case does not count.

@@ -14,15 +14,20 @@ mod links;
 mod manifest;
 mod markdown;
 mod pages;
+mod refresh;
 mod repair;
 mod seal;
+mod take;
 
 pub use doctor::{BrokenLink, NotesDiagnosis, diagnose_notes};
 pub(crate) use edits::{Edit, FactLine};
 pub(crate) use folder::Folder;
 pub use folder::NotesWritten;
 pub(crate) use pages::Material;
+pub(crate) use refresh::{notes_places, refresh_notes, write_notes};
 pub use repair::{NotesRepair, repair_notes};
+pub use take::NotesTaken;
+pub(crate) use take::take_notes;
 
 /// The file that an agent loads at the start of every session.
 const INDEX: &str = "MEMORY.md";

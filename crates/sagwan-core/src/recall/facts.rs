@@ -8,9 +8,10 @@ use super::query::{Query, share_of_word};
 use super::render::inline;
 use super::view::Passage;
 use crate::dates::{Day, Period};
-use crate::facts::{Attribute, ClaimReport, Fact, Timeline, Words};
+use crate::facts::{Attribute, ClaimReport, Fact, Timeline};
 use crate::index::{Cues, each_term};
 use crate::ledger::{Id, Source};
+use crate::words::Words;
 
 const LONGEST_NAME: usize = 60;
 const LONGEST_VALUE: usize = 240;

@@ -27,9 +27,11 @@ mod relevance;
 mod remarks;
 mod render;
 mod request;
+mod run;
 mod sense;
 mod signals;
 mod standing;
+mod tag;
 mod updates;
 mod view;
 
@@ -38,6 +40,8 @@ use std::collections::{BTreeMap, HashSet};
 pub use answer::{Found, Recall, Recalled, Weighed};
 pub(crate) use ranking::Vectors;
 pub use request::{Budget, Pace, Request};
+pub(crate) use run::{find, recall, standing_entries, standing_rules};
+pub use tag::{without_recall, wrap_recall};
 pub(crate) use view::View;
 
 use crate::Result;
@@ -55,7 +59,7 @@ use remarks::Outdated;
 const SHORTEST_LINE: usize = 9;
 
 /// The whole ledger, with as many facts as there is room for, if it fits.
-pub(crate) fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
+fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
     let budget = view.request.budget;
     // Ordinary text has about four characters to a token, and next to none has four times that.
     let most_chars = if matches!(budget, Budget::Tokens(_)) {
@@ -90,7 +94,7 @@ pub(crate) fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<
 }
 
 /// What bears most on the request, for a ledger that does not fit.
-pub(crate) fn best(
+fn best(
     view: &View<'_>,
     timeline: &Timeline,
     vectors: Option<Vectors<'_>>,
@@ -183,7 +187,7 @@ fn explain(ranking: &Ranking<'_>, turns: &[Turn], missed: usize) -> Result<Vec<W
 }
 
 /// The best `limit` entries that `keep` accepts, whole and best first.
-pub(crate) fn find(
+fn find_entries(
     view: &View<'_>,
     vectors: Option<Vectors<'_>>,
     limit: usize,
@@ -223,7 +227,7 @@ pub(crate) fn find(
 }
 
 /// The user's standing rules, as a context.
-pub(crate) fn rules(view: &View<'_>, timeline: &Timeline) -> Result<Recall> {
+fn rules(view: &View<'_>, timeline: &Timeline) -> Result<Recall> {
     let outdated = Outdated::new(timeline, view.today());
     let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
     let mut page = Page::new(view.request.budget, &remarks);
@@ -234,7 +238,7 @@ pub(crate) fn rules(view: &View<'_>, timeline: &Timeline) -> Result<Recall> {
 }
 
 /// The user's standing rules, each as its entry with the words that state it.
-pub(crate) fn rule_entries(view: &View<'_>, most: usize) -> Result<Vec<Entry>> {
+fn rule_entries(view: &View<'_>, most: usize) -> Result<Vec<Entry>> {
     let quoted = |passage: view::Passage<'_>| Entry {
         text: render::excerpt(&passage.entry.text, &[passage.row.range()]),
         ..(*passage.entry).clone()

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::facts::valued;
 use super::render::inline;
 use crate::dates::Day;
-use crate::facts::{Attribute, Fact, Timeline, Words, fold};
+use crate::facts::{Attribute, Fact, Timeline};
 use crate::ledger::{Entry, Source};
+use crate::words::{Words, fold};
 
 /// The facts that no longer hold.
 pub(super) struct Outdated<'a> {

@@ -1,7 +1,7 @@
 //! Adding, updating and deleting memories.
 
 use axum::Json;
-use sagwan_core::{Added, Day, Id, NewEntry, Source, Space, WrittenTime, without_recall};
+use sagwan_core::{Added, Day, Id, NewEntry, RoleContext, Source, Space, WrittenTime, without_recall};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
@@ -35,12 +35,7 @@ struct Message {
 
 impl Message {
     fn source(&self) -> Source {
-        match self.role.to_ascii_lowercase().as_str() {
-            "user" | "human" => Source::User,
-            "assistant" | "ai" | "model" | "system" | "developer" => Source::Agent,
-            "tool" | "function" => Source::Tool,
-            _ => Source::External,
-        }
+        RoleContext::Application.source_of(&self.role).unwrap_or(Source::External)
     }
 
     /// Its words. Images and tool calls have none.

@@ -7,8 +7,8 @@ use super::transcript::{OpenCalls, each_record, turn};
 use crate::Result;
 use crate::import::blocks;
 use crate::import::sink::Sink;
-use crate::import::spans::{self, RECALL_TAG};
 use crate::ledger::{NewEntry, Source};
+use crate::spans::{self, RECALL_TAG};
 
 /// What an editor puts between its own context and the person's words.
 const REQUEST_HEADING: &str = "## My request for Codex:";

@@ -6,8 +6,9 @@ use crate::import::fields::Fields;
 use crate::import::input::{each_element, parse_value};
 use crate::import::place::Place;
 use crate::import::sink::{Found, Sink};
-use crate::import::vocabulary::{Field, field_named, marks_a_message, source_of_role};
+use crate::import::vocabulary::{Field, field_named, marks_a_message};
 use crate::ledger::{Kind, Record};
+use crate::trust::RoleContext;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
@@ -81,7 +82,7 @@ fn read_type(object: &mut Map<String, Value>) -> Result<()> {
     let is_type = |(name, value): &(&String, &Value)| name.eq_ignore_ascii_case("type") && value.is_string();
     let Some(name) = object.iter().find(is_type).map(|(name, _)| name.clone()) else { return Ok(()) };
     let Some(Value::String(kind)) = object.shift_remove(&name) else { return Ok(()) };
-    if source_of_role(&kind).is_some() {
+    if RoleContext::File.source_of(&kind).is_some() {
         object.insert("role".to_owned(), kind.into());
     } else if !["entry", "message", "text", ""].iter().any(|known| kind.eq_ignore_ascii_case(known)) {
         let message = format!(

@@ -12,8 +12,9 @@ use crate::import::ImportFormat;
 use crate::import::input::{Lines, MAX_RECORD_BYTES, too_long};
 use crate::import::place::Place;
 use crate::import::sink::Sink;
-use crate::import::vocabulary::{Field, column_named, source_of_role};
+use crate::import::vocabulary::{Field, column_named};
 use crate::ledger::{NewEntry, Source};
+use crate::trust::RoleContext;
 
 /// A line of plain text this long that stops in mid-sentence was wrapped by an editor.
 const WRAPPED_CHARS: usize = 60;
@@ -165,5 +166,5 @@ fn stamp(line: &str) -> Option<(&str, &str)> {
 /// The source of the role that opens a line of dialogue. It can only lower what the file is trusted with.
 fn voice(line: &str) -> Option<Source> {
     let (role, _) = line.split_once(':').filter(|(role, _)| role.len() < 24)?;
-    source_of_role(role.trim_matches(['*', '#', ' ']))
+    RoleContext::File.source_of(role.trim_matches(['*', '#', ' ']))
 }

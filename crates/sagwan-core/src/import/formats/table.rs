@@ -7,7 +7,8 @@ use crate::import::ImportOptions;
 use crate::import::fields::{Fields, meaning};
 use crate::import::input::{Lines, parse_value};
 use crate::import::sink::Sink;
-use crate::import::vocabulary::{Field, folded};
+use crate::import::vocabulary::Field;
+use crate::words::letters_and_digits;
 use crate::{Error, Result};
 
 /// How many lines of titles and remarks may stand above the header.
@@ -101,7 +102,8 @@ pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
              the column with --text-field",
         )
     })?;
-    let is_meta: Vec<bool> = header.names.iter().map(|name| folded(name).starts_with("meta")).collect();
+    let is_meta: Vec<bool> =
+        header.names.iter().map(|name| letters_and_digits(name).starts_with("meta")).collect();
     header.each_row(sink, |mut cells, sink| {
         cells.resize(header.names.len(), String::new());
         let named = cells.into_iter().zip(&header.names).enumerate().map(|(index, (cell, name))| {

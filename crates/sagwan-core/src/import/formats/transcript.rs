@@ -12,8 +12,8 @@ use crate::import::FolderScope;
 use crate::import::input::{Decoder, Lines, holds_no_value, parse_foreign};
 use crate::import::place::Place;
 use crate::import::sink::Sink;
-use crate::import::spans::{self, RECALL_TAG};
 use crate::ledger::{NewEntry, Source};
+use crate::spans::{self, RECALL_TAG};
 
 /// Calls `read` on each record, with the number of bytes up to its end if its line is finished.
 pub(super) fn each_record(

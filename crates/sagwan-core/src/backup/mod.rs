@@ -1,0 +1,12 @@
+//! Records on their way out of a store or into another: copies, exports, merges, and the check of a copy.
+
+mod copy;
+mod export;
+mod verify;
+
+pub use copy::Copied;
+pub(crate) use copy::{copy_to, restore_from};
+pub use export::Export;
+pub(crate) use export::export;
+pub use verify::Verified;
+pub(crate) use verify::verify;

@@ -1,0 +1,163 @@
+//! The way to a space's current index and vectors.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::SpaceCache;
+use super::lru::{CachedSpace, Part};
+use crate::index::{Effort, Folder, Indexer, Meanings, Snapshot};
+use crate::models::{Embedder, Language};
+use crate::store::Head;
+use crate::sync::lock;
+use crate::{Error, Event, Result};
+
+/// A snapshot's vectors, with the embedder that made them.
+type Embedded = (Arc<Meanings>, Arc<dyn Embedder>);
+
+impl SpaceCache<'_> {
+    /// Brings the space's caches fully up to date, embedding whatever has not been. Recall does as much of
+    /// this as it has time for, so calling it is never needed for a right answer.
+    pub fn index(&self) -> Result<()> {
+        self.index_with(Effort::Full)
+    }
+
+    /// As much of [`index`](Self::index) as takes a second or two.
+    pub fn index_some(&self) -> Result<()> {
+        self.index_with(Effort::Bounded)
+    }
+
+    fn index_with(&self, effort: Effort) -> Result<()> {
+        let snapshot = self.snapshot(effort)?;
+        if snapshot.rows() > 0 {
+            let embedded = self.meanings(&snapshot, language_of(&snapshot), effort);
+            embedded.unwrap_or_else(|error| self.without_vectors(&error));
+        }
+        Ok(())
+    }
+
+    /// Deletes the space's caches and builds them again. Vectors are not computed again.
+    pub fn reindex(&self) -> Result<()> {
+        self.caches.lru.evict(self.name);
+        self.with_indexer(Effort::Full, |indexer| indexer.discard())?;
+        self.index()
+    }
+
+    /// Leaves no trace of a removed record in this machine's caches.
+    pub fn purge(&self) -> Result<()> {
+        self.caches.lru.evict(self.name);
+        self.with_indexer(Effort::Full, |indexer| indexer.purge())
+    }
+
+    fn cache_folder(&self) -> Option<Folder> {
+        self.caches.folder().map(|dir| Folder::new(&dir, self.name))
+    }
+
+    /// Notes that the space is in use, and that its files may have grown by this much.
+    fn note_use(&self, grown: usize) {
+        if let Some(folder) = self.cache_folder() {
+            self.caches.disk.note_use(&folder, grown as u64);
+        }
+    }
+
+    fn account(&self, open: &Arc<CachedSpace>, snapshot: &Snapshot) {
+        let vectors: usize = lock(&open.meanings).iter().flatten().map(|of| of.size_beside(snapshot)).sum();
+        self.caches.lru.account(self.name, open, Part::Index, snapshot.size() + vectors);
+    }
+
+    pub fn with_indexer<T>(&self, effort: Effort, work: impl FnOnce(&Indexer<'_>) -> T) -> T {
+        let folder = self.cache_folder();
+        let progress = |task: &str, done, total| self.caches.report(Event::Progress { task, done, total });
+        work(&Indexer { store: self.store, space: self.name, folder, effort, progress: &progress })
+    }
+
+    /// The index of everything that has been committed.
+    pub fn snapshot(&self, effort: Effort) -> Result<Arc<Snapshot>> {
+        let open = self.caches.lru.of(self.name);
+        let mut slot = lock(&open.snapshot);
+        let head = self.store.head(self.name)?.unwrap_or(Head { epoch: 0, seq: 0, removals: 0 });
+        if let Some(current) = slot.as_ref().filter(|known| known.head() == head) {
+            self.note_use(0);
+            return Ok(Arc::clone(current));
+        }
+        if slot.is_none() && self.caches.is_shared {
+            // Another machine may have erased something since this one's files were written. Recall is safe
+            // even if they cannot be deleted.
+            let _ = self.with_indexer(effort, |indexer| indexer.purge());
+        }
+        let snapshot =
+            Arc::new(self.with_indexer(effort, |indexer| indexer.snapshot(head, slot.as_deref()))?);
+        self.note_use(snapshot.size().saturating_sub(slot.as_ref().map_or(0, |known| known.size())));
+        *slot = Some(Arc::clone(&snapshot));
+        self.account(&open, &snapshot);
+        Ok(snapshot)
+    }
+
+    /// The snapshot's vectors with their embedder, or `None` for keywords alone.
+    pub fn meanings(
+        &self,
+        snapshot: &Arc<Snapshot>,
+        language: Language,
+        effort: Effort,
+    ) -> Result<Option<Embedded>> {
+        let Some(embedder) = self.caches.models.embedder(language) else { return Ok(None) };
+        let open = self.caches.lru.of(self.name);
+        let earlier = lock(&open.meanings)[language as usize].clone();
+        if let Some(current) = earlier.as_ref().filter(|known| known.completes(snapshot, &*embedder)) {
+            return Ok(Some((Arc::clone(current), embedder)));
+        }
+        let meanings =
+            Arc::new(self.with_indexer(effort, |indexer| {
+                indexer.meanings(snapshot, &*embedder, earlier.as_deref())
+            })?);
+        if earlier.is_none() {
+            self.tell_of_model(&*embedder, &meanings, language == language_of(snapshot))?;
+        }
+        let before = earlier.map_or(0, |known| known.size_beside(snapshot));
+        self.note_use(meanings.size_beside(snapshot).saturating_sub(before));
+        lock(&open.meanings)[language as usize] = Some(Arc::clone(&meanings));
+        self.account(&open, snapshot);
+        Ok(Some((meanings, embedder)))
+    }
+
+    /// Says once that embedding failed. Keywords serve meanwhile.
+    pub fn without_vectors<T>(&self, error: &Error) -> Option<T> {
+        if !self.caches.warned_of_vectors.swap(true, Ordering::Relaxed) {
+            self.caches.report(Event::Warning(&format!("{error}. Recall uses keywords instead.")));
+        }
+        None
+    }
+
+    /// Says when the space's model is not the one that it last used, and when vectors are missing.
+    fn tell_of_model(&self, embedder: &dyn Embedder, meanings: &Meanings, is_own: bool) -> Result<()> {
+        const SETTING: &str = "model";
+        let last = self.store.setting(Some(self.name), SETTING)?;
+        if is_own && last.as_deref() != Some(embedder.id()) {
+            // A read-only store cannot note it, and is told again next time.
+            let _ = self.store.swap_setting(Some(self.name), SETTING, last.as_deref(), Some(embedder.id()));
+            if last.is_some() {
+                self.caches.report(Event::Notice(
+                    "The embedding model has changed. The old model's vectors are not used with it.",
+                ));
+            }
+        }
+        if meanings.missing() > 0 {
+            let notice = format!(
+                "{} passages have no vector from this model yet, and are found by keywords alone. Each recall \
+                 embeds some more; `sagwan reindex` embeds them all.",
+                meanings.missing()
+            );
+            self.caches.report(Event::Notice(&notice));
+        }
+        Ok(())
+    }
+}
+
+/// The model that a space's own text calls for. A stray foreign line does not.
+pub(crate) fn language_of(snapshot: &Snapshot) -> Language {
+    const CALLS_FOR_MULTILINGUAL: f32 = 0.04;
+    if snapshot.non_latin_share() >= CALLS_FOR_MULTILINGUAL {
+        Language::Multilingual
+    } else {
+        Language::English
+    }
+}

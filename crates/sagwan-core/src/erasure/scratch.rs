@@ -1,0 +1,27 @@
+//! Scratch spaces: those that a benchmark may empty at will. No other space can become one.
+
+use super::forget::Selection;
+use super::forget::forget;
+use crate::handle::SpaceHandle;
+use crate::{Error, ErrorKind, Result};
+
+const SETTING: &str = "scratch";
+
+/// Makes this an empty scratch space with the given label.
+pub(crate) fn start_scratch(space: &SpaceHandle, label: &str) -> Result<()> {
+    space.require_user("emptying a scratch space")?;
+    if scratch_label(space)?.is_some() {
+        forget(space, &Selection::All, false)?;
+    } else if space.store().head(&space.name)?.is_some_and(|head| head.seq > 0) {
+        let name = &space.name;
+        let message =
+            format!("the space \"{name:.80}\" is no scratch space, so it is not emptied: use another");
+        return Err(Error::new(ErrorKind::Conflict, message));
+    }
+    space.store().swap_setting(Some(&space.name), SETTING, None, Some(label)).map(drop)
+}
+
+/// The label that `Space::start_scratch` gave, if this is a scratch space.
+pub(crate) fn scratch_label(space: &SpaceHandle) -> Result<Option<String>> {
+    space.store().setting(Some(&space.name), SETTING)
+}

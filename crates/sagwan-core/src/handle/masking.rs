@@ -1,0 +1,65 @@
+//! A store's own masking rules: a file in its folder, or a setting in its database.
+
+use std::path::Path;
+
+use super::{Location, MemoryHandle};
+use crate::ledger::Masker;
+use crate::{Error, Result};
+
+const FILE: &str = "masking.rules";
+pub(crate) const SETTING: &str = "masking";
+
+impl MemoryHandle {
+    /// The store's changes to the default masking rules.
+    pub fn masking_rules(&self) -> Result<String> {
+        match &self.location {
+            Location::Folder(folder) => read(&folder.join(FILE)),
+            Location::Database | Location::Nowhere => {
+                Ok(self.store.setting(None, SETTING)?.unwrap_or_default())
+            }
+        }
+    }
+
+    /// Checks and replaces those changes. A memory that has written already keeps the rules that it had.
+    pub fn set_masking_rules(&self, rules: &str) -> Result<()> {
+        Masker::new(rules).map_err(|error| error.at("the masking rules"))?;
+        let Location::Folder(folder) = &self.location else {
+            return self.store.set(None, SETTING, Some(rules));
+        };
+        // Any write creates the folder, with the modes that a store has.
+        self.store.set(None, SETTING, None)?;
+        let file = folder.join(FILE);
+        let save = || {
+            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+            std::io::Write::write_all(&mut draft, rules.as_bytes())?;
+            draft.as_file().sync_all()?;
+            draft.persist(&file).map(drop).map_err(|failure| failure.error)
+        };
+        save().map_err(|cause| Error::io("write", &file, &cause))
+    }
+
+    /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.
+    pub fn masker(&self) -> Result<&Masker> {
+        if let Some(masker) = self.masker.get() {
+            return Ok(masker);
+        }
+        let rules = self.config.masking.clone().map_or_else(|| self.masking_rules(), Ok)?;
+        let masker = Masker::new(&rules).map_err(|error| match (&self.config.masking, &self.location) {
+            (None, Location::Folder(folder)) => error.at(folder.join(FILE).display()),
+            _ => error.at("the masking rules"),
+        })?;
+        Ok(self.masker.get_or_init(|| masker))
+    }
+}
+
+fn read(file: &Path) -> Result<String> {
+    if !file.exists() {
+        return Ok(String::new());
+    }
+    let bytes = std::fs::read(file).map_err(|cause| Error::io("read", file, &cause))?;
+    // A byte order mark overrides the encoding named here.
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (rules, _, false) => Ok(rules.into_owned()),
+        _ => Err(Error::invalid(format!("{} is not Unicode text: save it as UTF-8", file.display()))),
+    }
+}

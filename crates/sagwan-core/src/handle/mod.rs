@@ -1,0 +1,144 @@
+//! An open store and a space in it, as the modules with the rules are given them.
+
+mod location;
+mod masking;
+
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use jiff::Timestamp;
+
+pub(crate) use location::Location;
+pub(crate) use masking::SETTING as MASKING_SETTING;
+
+use crate::cache::{Caches, MemoryBudget, SpaceCache};
+use crate::config::Config;
+use crate::dates::{SaidAt, WrittenTime};
+use crate::ledger::{Body, Channel, Id, Kind, Masked, Masker, Record, Source, SpaceName};
+use crate::store::{Appended, Postgres, Sqlite, Store};
+use crate::{Event, Result, trust};
+
+/// An open store. Clones share it.
+#[derive(Clone)]
+pub(crate) struct MemoryHandle(Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub config: Config,
+    pub store: Arc<dyn Store>,
+    pub location: Location,
+    pub caches: Caches,
+    masker: OnceLock<Masker>,
+}
+
+impl Deref for MemoryHandle {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl MemoryHandle {
+    pub fn open(config: Config) -> Result<Self> {
+        if Postgres::is_named_by(&config.store) {
+            let store = Postgres::at(&config.store, &config.store_defaults)?;
+            return Ok(Self::on(Arc::new(store), Location::Database, config));
+        }
+        let folder = location::folder(&config.store)?;
+        let store = Sqlite::in_folder(&folder, MemoryBudget::of(config.cache_bytes).pages);
+        Ok(Self::on(Arc::new(store), Location::Folder(folder), config))
+    }
+
+    pub fn ephemeral(config: Config) -> Self {
+        Self::on(Arc::new(Sqlite::in_memory()), Location::Nowhere, config)
+    }
+
+    fn on(store: Arc<dyn Store>, location: Location, config: Config) -> Self {
+        let cache_root = match &location {
+            Location::Folder(folder) => Some(folder.join("cache")),
+            Location::Database => config.cache_dir.clone(),
+            Location::Nowhere => None,
+        };
+        let caches = Caches::new(Arc::clone(&store), cache_root, location == Location::Database, &config);
+        Self(Arc::new(Shared { config, store, location, caches, masker: OnceLock::new() }))
+    }
+
+    pub fn space(&self, name: impl Into<SpaceName>) -> SpaceHandle {
+        let (ceiling, channel) = (Source::User, Channel::new("library"));
+        SpaceHandle { memory: self.clone(), name: name.into(), ceiling, channel }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        (self.config.clock)()
+    }
+
+    /// Fixes a written time in this memory's zone; with none, reads the clock.
+    pub fn time(&self, written: Option<WrittenTime>) -> Result<SaidAt> {
+        let zone = &self.config.zone;
+        written.map_or_else(|| Ok(SaidAt::assumed(self.now(), zone)), |written| written.in_zone(zone))
+    }
+
+    pub fn report(&self, event: Event<'_>) {
+        (self.config.on_event)(event);
+    }
+}
+
+/// A space, as seen through one channel.
+#[derive(Clone)]
+pub(crate) struct SpaceHandle {
+    pub memory: MemoryHandle,
+    pub name: SpaceName,
+    pub ceiling: Source,
+    pub channel: Channel,
+}
+
+impl SpaceHandle {
+    pub fn store(&self) -> &(dyn Store + 'static) {
+        &*self.memory.store
+    }
+
+    pub fn cache(&self) -> SpaceCache<'_> {
+        self.memory.caches.of(&self.name)
+    }
+
+    /// The source of a write that asks for `wanted`.
+    pub fn permit(&self, wanted: Option<Source>) -> Result<Source> {
+        trust::permit(self.ceiling, wanted)
+    }
+
+    /// Refuses `action` to anyone but the user.
+    pub fn require_user(&self, action: &str) -> Result<()> {
+        trust::require_user(self.ceiling, action)
+    }
+
+    /// A record that comes by this space's channel, stored now. It is neither masked nor checked.
+    pub fn record(&self, id: Id, source: Source, at: SaidAt, body: Body, batch: Option<String>) -> Record {
+        let now = self.memory.now();
+        // Stores keep this time to the microsecond.
+        let stored_at = Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now);
+        Record {
+            id,
+            source,
+            channel: self.channel.clone(),
+            batch,
+            at,
+            stored_at,
+            body,
+            unknown: Default::default(),
+        }
+    }
+
+    /// Masks the secrets in every field of a record, and names the rules that found one.
+    pub fn mask(&self, record: &mut Record) -> Result<Masked> {
+        self.memory.masker()?.record(record)
+    }
+
+    /// Appends in one transaction, and after an erasure purges the caches too.
+    pub fn append(&self, records: &[Record]) -> Result<Vec<Appended>> {
+        let outcomes = self.store().append(&self.name, records);
+        // An append can fail after its erasure took effect.
+        let erases = records.iter().any(|record| record.kind() == Kind::Erasure);
+        let purged = if erases { self.cache().purge() } else { Ok(()) };
+        outcomes.and_then(|outcomes| purged.map(|()| outcomes))
+    }
+}

@@ -1,0 +1,83 @@
+//! Turns of Claude Code that are stored before its transcript has them, and so before they have an id.
+
+use std::collections::HashMap;
+
+use super::{TURN_KEY, own_words};
+use crate::erasure;
+use crate::handle::SpaceHandle;
+use crate::ledger::{Erasure, Id, Kind, NewEntry, Record, Source};
+use crate::store::Appended;
+use crate::write;
+use crate::{Error, Result};
+
+/// Stores a prompt or a reply of which a hook has heard, and tells whether it was new.
+pub(crate) fn add_early_turn(space: &SpaceHandle, mut turn: NewEntry, batch: Option<String>) -> Result<bool> {
+    let Some(text) = own_words(&turn.text) else { return Ok(false) };
+    turn.text = text;
+    let mut record = write::entry_record(space, turn, Id::from_bytes([0; 16]), batch)?;
+    record.id = early_id(&record).ok_or_else(|| Error::invalid("an early turn needs its session"))?;
+    Ok(space.append(&[record])? == [Appended::Added])
+}
+
+/// Takes out of `records` those turns of the import `batch` that were stored early, and says what became
+/// of each.
+pub(crate) fn take_early_turns(
+    space: &SpaceHandle,
+    records: &mut Vec<Record>,
+    batch: &str,
+    dry_run: bool,
+) -> Result<Vec<Appended>> {
+    let twin_of = |record: &Record| {
+        let is_turn = record.entry()?.key.as_ref()?.starts_with(TURN_KEY);
+        let is_read_now = record.batch.as_deref() == Some(batch);
+        (is_turn && is_read_now && record.source >= Source::Agent).then(|| early_id(record))?
+    };
+    let twins: Vec<_> = records.iter().map(twin_of).collect();
+    let wanted: Vec<_> = twins.iter().flatten().flat_map(|&id| [id, Erasure::id_for(id)]).collect();
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let found = space.store().by_id(&space.name, &wanted)?;
+    let found: HashMap<_, _> = found.iter().map(|stored| (stored.record.id, &stored.record)).collect();
+
+    let mut outcomes = Vec::new();
+    for (record, twin) in std::mem::take(records).into_iter().zip(twins) {
+        let early = twin.and_then(|id| Some((id, *found.get(&id).or(found.get(&Erasure::id_for(id)))?)));
+        match early {
+            Some((id, early)) if pair(space, id, record.id, dry_run)? => {
+                if early.kind() == Kind::Erasure {
+                    outcomes.push(Appended::Erased);
+                } else if early.source <= record.source || space.ceiling < early.source || dry_run {
+                    outcomes.push(Appended::Known);
+                } else {
+                    // The transcript knows better: it was a script that sent the prompt.
+                    erasure::take_out(space, &[id], |ids| space.store().remove(&space.name, ids))?;
+                    records.push(record);
+                }
+            }
+            _ => records.push(record),
+        }
+    }
+    Ok(outcomes)
+}
+
+/// Whether `turn` is the one that `early` stands for. The choice is kept, since a transcript is read from
+/// its middle, where a second "yes" looks like the first.
+fn pair(space: &SpaceHandle, early: Id, turn: Id, dry_run: bool) -> Result<bool> {
+    let (store, space) = (space.store(), Some(&space.name));
+    let (name, turn) = (format!("early-turn/{early}"), turn.to_string());
+    loop {
+        if let Some(paired) = store.setting(space, &name)? {
+            return Ok(paired == turn);
+        }
+        if dry_run || store.swap_setting(space, &name, None, Some(&turn))? {
+            return Ok(true);
+        }
+    }
+}
+
+/// Made of the masked text, which is all that an import still has when it stores.
+fn early_id(record: &Record) -> Option<Id> {
+    let entry = record.entry()?;
+    Some(Id::derive("entry/early", &[entry.session.as_ref()?.as_bytes(), entry.text.trim().as_bytes()]))
+}

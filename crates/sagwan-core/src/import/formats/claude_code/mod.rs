@@ -1,0 +1,159 @@
+//! Claude Code's transcripts. Most records of the type `user` were not typed by anyone.
+
+pub(crate) mod early_turns;
+
+use serde_json::Value;
+
+use super::transcript::{OpenCalls, each_record, turn};
+use crate::Result;
+use crate::dates::word_list;
+use crate::import::blocks;
+use crate::import::sink::Sink;
+use crate::ledger::{NewEntry, Source};
+use crate::spans::{self, RECALL_TAG};
+
+/// Types of record that only this program writes. A transcript may hold nothing else.
+pub(in crate::import) const BOOKKEEPING: &[&str] = &[
+    "summary",
+    "file-history-snapshot",
+    "queue-operation",
+    "permission-mode",
+    "custom-title",
+    "ai-title",
+    "last-prompt",
+];
+
+/// How the key of each turn begins.
+pub(crate) const TURN_KEY: &str = "claude-code:";
+
+/// How the `user` records that the program writes itself begin.
+const WRAPPERS: &str = include_str!("wrappers.txt");
+
+/// What the program and the editor add to a person's turn.
+const INSERTED: &[&str] = &[
+    RECALL_TAG,
+    "system-reminder",
+    "ide_selection",
+    "ide_opened_file",
+    "ide_diagnostics",
+    "user-prompt-submit-hook",
+    "session-start-hook",
+    "task-notification",
+    "local-command-stdout",
+    "bash-stdout",
+    "bash-stderr",
+];
+
+pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
+    let input = &sink.document.input;
+    let is_subagent = input.path_parts().iter().skip(1).take(3).any(|folder| folder == "subagents");
+    let (text, start) = match input.text_from(sink.options.resume_at)? {
+        Some(rest) => (rest, sink.options.resume_at),
+        None => (input.text()?, 0),
+    };
+    sink.findings.resume_at = Some(start);
+    let mut calls = OpenCalls::default();
+    each_record(text, sink, |record, end, sink| {
+        let entries = if is_subagent { Vec::new() } else { entries(record, &mut calls, sink)? };
+        // A later reading must see a call to know whether its result is Sagwan's own.
+        if let Some(end) = end.filter(|_| calls.is_empty()) {
+            sink.findings.resume_at = Some(start + end);
+        }
+        if entries.is_empty() { sink.ignore() } else { entries.into_iter().try_for_each(|e| sink.entry(e)) }
+    })
+}
+
+fn entries(record: &Value, calls: &mut OpenCalls, sink: &mut Sink<'_>) -> Result<Vec<NewEntry>> {
+    let kind = record["type"].as_str().unwrap_or_default();
+    if !matches!(kind, "user" | "assistant" | "attachment") || record["isSidechain"] == true {
+        return Ok(Vec::new());
+    }
+    let content = &record["message"]["content"];
+    let word = |value: &'_ Value| value.as_str().unwrap_or_default().to_owned();
+    for call in blocks::of_type(content, "tool_use") {
+        calls.open(&word(&call["id"]), &word(&call["name"]), &word(&call["input"]["command"]));
+    }
+    let results = blocks::of_type(content, "tool_result");
+    let Some(mut turn) = turn(record, record["sessionId"].as_str(), record["cwd"].as_str(), sink)? else {
+        results.for_each(|result| calls.forget(&word(&result["tool_use_id"])));
+        return Ok(Vec::new());
+    };
+    turn.key = record["uuid"].as_str().map(|uuid| format!("{TURN_KEY}{uuid}"));
+
+    let mut entries = Vec::new();
+    for (index, result) in results.enumerate() {
+        let turn = part(&turn, "result", index);
+        entries.push(calls.close(&word(&result["tool_use_id"]), blocks::words(&result["content"]), turn));
+    }
+    let attachment = &record["attachment"];
+    let is_queued = attachment["type"] == "queued_command" && attachment["commandMode"] == "prompt";
+    match kind {
+        "assistant" if record["isApiErrorMessage"] != true && record["message"]["model"] != "<synthetic>" => {
+            let text = spans::without(blocks::words(content), &[RECALL_TAG]);
+            entries.push(NewEntry { text, source: Some(Source::Agent), ..turn });
+        }
+        "user" if entries.is_empty() && record["toolUseResult"].is_null() && is_typed(record) => {
+            // Calls that a new turn finds open were interrupted, and will never have a result.
+            calls.clear();
+            entries = prompt(blocks::words(content), record, turn);
+        }
+        "attachment" if is_queued && is_typed(record) && is_typed(attachment) => {
+            entries = prompt(blocks::words(&attachment["prompt"]), record, turn);
+        }
+        _ => {}
+    }
+    Ok(entries)
+}
+
+fn is_typed(record: &Value) -> bool {
+    let flagged =
+        ["isMeta", "isCompactSummary", "isVisibleInTranscriptOnly"].iter().any(|flag| record[flag] == true);
+    let origin = &record["origin"]["kind"];
+    !flagged
+        && record["teamName"].is_null()
+        && (origin.is_null() || origin == "human")
+        && record["promptSource"] != "system"
+}
+
+fn is_wrapper(text: &str) -> bool {
+    word_list::lines(WRAPPERS).any(|wrapper| text.trim_start().starts_with(wrapper))
+}
+
+/// The words of a turn as a hook hears it, if they are sure to be a plain turn of the transcript too. A command
+/// is written there in another form, and what opens with a tag is likely the program's.
+pub(crate) fn own_words(text: &str) -> Option<String> {
+    let words = spans::without(spans::split(text, "pasted_content").0, INSERTED);
+    let is_plain = words.trim_start().starts_with(|first| !"</!".contains(first));
+    (is_plain && !is_wrapper(text) && !is_wrapper(&words)).then_some(words)
+}
+
+/// The words that were typed, and apart from them whatever was pasted.
+fn prompt(text: String, record: &Value, turn: NewEntry) -> Vec<NewEntry> {
+    if is_wrapper(&text) {
+        return Vec::new();
+    }
+    let (text, pasted) = spans::split(&text, "pasted_content");
+    let text = spans::without(text, INSERTED);
+    let inside = |tag| spans::split(&text, tag).1.concat();
+    let text = match text.trim_start() {
+        rest if is_wrapper(rest) => return Vec::new(),
+        rest if rest.starts_with("<command-") => match inside("command-args") {
+            arguments if arguments.is_empty() => return Vec::new(),
+            arguments => format!("{} {arguments}", inside("command-name")),
+        },
+        rest if rest.starts_with("<bash-input>") => format!("!{}", inside("bash-input")),
+        _ => text,
+    };
+    let by_script = record["promptSource"] == "sdk" && record["origin"]["kind"] != "human";
+    let source = if by_script { Source::Agent } else { Source::User };
+    let pasted = pasted.into_iter().enumerate().map(|(index, text)| NewEntry {
+        text: spans::without(text, &[RECALL_TAG]),
+        source: Some(Source::External),
+        ..part(&turn, "pasted", index)
+    });
+    std::iter::once(NewEntry { text, source: Some(source), ..turn.clone() }).chain(pasted).collect()
+}
+
+fn part(turn: &NewEntry, kind: &str, index: usize) -> NewEntry {
+    NewEntry { key: turn.key.as_ref().map(|key| format!("{key}#{kind}{index}")), ..turn.clone() }
+}

@@ -1,0 +1,149 @@
+//! The keys of the servers. The store holds a hash of each, so a copy of it opens nothing.
+
+use std::num::{NonZeroU32, NonZeroU64};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::handle::{MemoryHandle, SpaceHandle};
+use crate::ledger::{Source, SpaceName};
+use crate::{Error, ErrorKind, Result};
+
+/// The masking rules know `sk-`, so a key that is pasted into a conversation is not stored.
+const PREFIX: &str = "sk-sagwan-";
+const SETTING: &str = "key/";
+const ID_DIGITS: usize = 12;
+const LONGEST_NAME: usize = 200;
+
+/// A key to be made. The default reaches every space, at its maker's ceiling.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NewKey {
+    /// What it is for.
+    pub name: Option<String>,
+    /// The highest source that it may write.
+    pub ceiling: Option<Source>,
+    /// The one space that it reaches.
+    pub only_space: Option<String>,
+    /// The most requests that it may make of one server in a minute.
+    pub per_minute: Option<NonZeroU32>,
+    /// The most bytes that one of its requests may carry.
+    pub max_bytes: Option<NonZeroU64>,
+}
+
+/// What a key allows. It does not hold the secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// A limit that a newer program set must not be passed over by this one.
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Key {
+    /// The public part of the key, by which it is listed and revoked.
+    pub id: String,
+    /// What it is for.
+    pub name: Option<String>,
+    /// The highest source that it may write.
+    pub ceiling: Source,
+    /// The one space that it reaches, unless it reaches all.
+    pub only_space: Option<String>,
+    /// The most requests that it may make of one server in a minute.
+    pub per_minute: Option<NonZeroU32>,
+    /// The most bytes that one of its requests may carry.
+    pub max_bytes: Option<NonZeroU64>,
+    /// When it was made.
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredKey {
+    hash: String,
+    key: Key,
+}
+
+impl Key {
+    pub(crate) fn check_reaches(&self, space: &SpaceName) -> Result<()> {
+        match &self.only_space {
+            Some(only) if only != space.as_str() => Err(Error::new(
+                ErrorKind::Forbidden,
+                format!("this key reaches only the space \"{only:.80}\", not \"{space:.80}\""),
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The key that `secret` is, if it is one.
+pub(crate) fn key(memory: &MemoryHandle, secret: &str) -> Result<Option<Key>> {
+    let Some(id) = id_in(secret) else { return Ok(None) };
+    let Some(json) = memory.store.setting(None, &format!("{SETTING}{id}"))? else { return Ok(None) };
+    let stored = read(id, &json)?;
+    // Two values of this type are compared in constant time.
+    let matches = blake3::Hash::from_hex(&stored.hash).is_ok_and(|hash| hash == hash_of(secret));
+    Ok(matches.then_some(stored.key))
+}
+
+/// Makes a key, and returns it with its secret, which cannot be had again.
+pub(crate) fn create_key(space: &SpaceHandle, new: NewKey) -> Result<(Key, String)> {
+    let NewKey { name, ceiling, only_space, per_minute, max_bytes } = new;
+    if name.as_ref().is_some_and(|name| name.chars().count() > LONGEST_NAME) {
+        return Err(Error::invalid(format!("a key's name has at most {LONGEST_NAME} characters")));
+    }
+    let (ceiling, created_at) = (space.permit(ceiling)?, space.memory.now());
+    let mut key = Key { id: String::new(), name, ceiling, only_space, per_minute, max_bytes, created_at };
+    loop {
+        let digits = random_digits()?;
+        let (id, rest) = digits.split_at(ID_DIGITS);
+        let secret = format!("{PREFIX}{id}-{rest}");
+        key.id = id.to_owned();
+        let json = serde_json::json!(StoredKey { hash: hash_of(&secret).to_string(), key: key.clone() });
+        if space.store().swap_setting(None, &format!("{SETTING}{id}"), None, Some(&json.to_string()))? {
+            return Ok((key, secret));
+        }
+    }
+}
+
+/// Every key, oldest first.
+pub(crate) fn list_keys(space: &SpaceHandle) -> Result<Vec<Key>> {
+    let settings = space.store().settings(None, SETTING)?;
+    let keys = settings.iter().map(|(name, json)| Ok(read(name.trim_start_matches(SETTING), json)?.key));
+    let mut keys = keys.collect::<Result<Vec<_>>>()?;
+    keys.sort_by_key(|key| key.created_at);
+    Ok(keys)
+}
+
+/// Ends a key, named by its id or by the key itself, and returns its id.
+pub(crate) fn revoke_key(space: &SpaceHandle, id_or_secret: &str) -> Result<String> {
+    space.require_user("revoking a key")?;
+    let id = id_in(id_or_secret.trim()).unwrap_or(id_or_secret.trim());
+    let name = format!("{SETTING}{id}");
+    let Some(old) = space.store().setting(None, &name)? else {
+        let message = format!("there is no key {id:.ID_DIGITS$}: list the keys to see their ids");
+        return Err(Error::new(ErrorKind::NotFound, message));
+    };
+    // A key never changes, so the swap can only lose to another revocation.
+    space.store().swap_setting(None, &name, Some(&old), None)?;
+    Ok(id.to_owned())
+}
+
+fn id_in(secret: &str) -> Option<&str> {
+    secret.strip_prefix(PREFIX)?.get(..ID_DIGITS).filter(|id| id.bytes().all(|b| b.is_ascii_hexdigit()))
+}
+
+/// The secret has 208 random bits, so it needs no salt and no slow hash.
+fn hash_of(secret: &str) -> blake3::Hash {
+    blake3::hash(secret.as_bytes())
+}
+
+fn random_digits() -> Result<String> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).map_err(|cause| {
+        Error::new(ErrorKind::Unavailable, format!("the system gives no random numbers: {cause}"))
+    })?;
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+fn read(id: &str, json: &str) -> Result<StoredKey> {
+    serde_json::from_str(json).map_err(|_| {
+        let message = format!("the key {id} is damaged or from a newer Sagwan: upgrade, or revoke it");
+        Error::new(ErrorKind::Storage, message)
+    })
+}

@@ -1,0 +1,70 @@
+//! Adding entries, and reading them exactly.
+
+use super::{Memory, Space};
+use crate::{
+    Added, Entry, EntryPage, Filter, Id, NewEntry, Page, Result, Shown, SpacePage, Stats, query, write,
+};
+
+impl Space {
+    /// Stores a message, and returns once it is durable.
+    ///
+    /// Without a key it is always a new entry. With a known key and the same text, nothing is added. A known
+    /// key with other text, or the key of a forgotten entry, is a [`Conflict`](crate::ErrorKind::Conflict).
+    pub fn add(&self, entry: NewEntry) -> Result<Added> {
+        write::add(&self.handle, entry)
+    }
+
+    /// Stores messages in one transaction, so that a failure leaves none of them. Each is a new entry, and so
+    /// none may have a key.
+    pub fn add_all(&self, entries: Vec<NewEntry>) -> Result<Vec<Added>> {
+        write::add_all(&self.handle, entries)
+    }
+
+    /// The entries that `filter` selects, by the time said. Writes between two pages make neither repeat
+    /// nor skip an entry.
+    pub fn list(&self, filter: &Filter, page: &Page) -> Result<EntryPage> {
+        query::list(&self.handle, filter, page)
+    }
+
+    /// What [`Memory::spaces`] gives if this is the only space, for a caller who may know of no other.
+    pub fn alone(&self, search: &str, page: &Page) -> Result<SpacePage> {
+        query::alone(&self.handle, search, page)
+    }
+
+    /// The id that starts with `prefix`, which has at least four digits. A whole id is returned as it is.
+    pub fn resolve(&self, prefix: &str) -> Result<Id> {
+        query::resolve(&self.handle, prefix)
+    }
+
+    /// A record of any type.
+    pub fn show(&self, id: Id) -> Result<Shown> {
+        query::show(&self.handle, id)
+    }
+
+    /// Every version of the entry `id`, in the order stored. There is none if no such entry is stored.
+    pub fn versions(&self, id: Id) -> Result<Vec<Entry>> {
+        query::versions(&self.handle, id)
+    }
+
+    /// Counts what the space holds. It reads no text.
+    pub fn stats(&self) -> Result<Stats> {
+        query::stats(&self.handle)
+    }
+}
+
+impl Memory {
+    /// The spaces whose names hold `search`, in any letter case or Unicode form. An empty one finds all.
+    pub fn spaces(&self, search: &str, page: &Page) -> Result<SpacePage> {
+        query::spaces(&self.0, search, page)
+    }
+
+    /// The store's changes to the default masking rules.
+    pub fn masking_rules(&self) -> Result<String> {
+        self.0.masking_rules()
+    }
+
+    /// Checks and replaces those changes.
+    pub fn set_masking_rules(&self, rules: &str) -> Result<()> {
+        self.0.set_masking_rules(rules)
+    }
+}

@@ -1,0 +1,176 @@
+//! The selection of entries that `list` and `forget` share.
+
+use std::ops::ControlFlow;
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use crate::dates::Day;
+use crate::handle::SpaceHandle;
+use crate::index::{Effort, caseless};
+use crate::ledger::{Kind, Masked, Record, Source};
+use crate::store::{Scan, Seq, Stored};
+use crate::{Error, Result};
+
+/// No speaker's clock is further from UTC.
+const WIDEST_OFFSET: SignedDuration = SignedDuration::from_hours(26);
+/// How much to ask of the store at a time while few of its rows match.
+pub(super) const SEARCH_STEP: usize = 2048;
+/// How many entries to fetch by number at a time. Few, since each may hold megabytes.
+const FETCH_STEP: usize = 64;
+/// With a text in more entries than this, the store's own filters are quicker than fetching them all.
+const MOST_FETCHED: usize = 20_000;
+
+/// Conditions that an entry must all meet. The default has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Its text holds this, in any letter case or Unicode form.
+    pub text: Option<String>,
+    /// It belongs to this conversation.
+    pub session: Option<String>,
+    /// It has this scope.
+    pub scope: Option<String>,
+    /// It has this source.
+    pub source: Option<Source>,
+    /// It has this speaker.
+    pub speaker: Option<String>,
+    /// It was said on this day or later, by the speaker's calendar.
+    pub from: Option<Day>,
+    /// It was said on this day or earlier, by the speaker's calendar.
+    pub to: Option<Day>,
+    /// It was stored on this day or later, in the memory's zone.
+    pub stored_from: Option<Day>,
+    /// It was stored on this day or earlier, in the memory's zone.
+    pub stored_to: Option<Day>,
+    /// This import brought it.
+    pub batch: Option<String>,
+}
+
+impl Filter {
+    /// Whether it has no condition, and so selects every entry.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Refuses what can only be a slip, such as an unset shell variable, which must never mean "all".
+    fn check(&self) -> Result<()> {
+        let names = ["text", "session", "scope", "speaker", "batch"];
+        for (name, value) in
+            names.iter().zip([&self.text, &self.session, &self.scope, &self.speaker, &self.batch])
+        {
+            if value.as_ref().is_some_and(|value| value.trim().is_empty()) {
+                return Err(Error::invalid(format!(
+                    "the filter {name} is empty: give it a value or leave it out"
+                )));
+            }
+        }
+        for days in [self.from.zip(self.to), self.stored_from.zip(self.stored_to)] {
+            if let Some((from, to)) = days.filter(|(from, to)| from > to) {
+                return Err(Error::invalid(format!(
+                    "the first day, {from}, is after the last, {to}: swap them"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of the filter that a [`Scan`] leaves open.
+    fn rest(&self) -> impl Fn(&Record) -> bool {
+        let text = self.text.as_deref().map(caseless);
+        move |record| {
+            self.from.is_none_or(|from| from <= record.at.day())
+                && self.to.is_none_or(|to| record.at.day() <= to)
+                && text
+                    .as_ref()
+                    .is_none_or(|text| record.entry().is_some_and(|e| caseless(&e.text).contains(text)))
+        }
+    }
+}
+
+/// Calls `visit` on each record of `scan` that `filter` selects, in order, until it breaks off. The scan's
+/// limit is that of the first step.
+pub(crate) fn each_selected(
+    space: &SpaceHandle,
+    filter: &Filter,
+    mut scan: Scan,
+    mut visit: impl FnMut(Stored) -> ControlFlow<()>,
+) -> Result<()> {
+    let (selects, mut text, mut read) = (filter.rest(), filter.text.as_deref(), 0);
+    let mut offer = |page: Vec<Stored>| {
+        page.into_iter().filter(|stored| selects(&stored.record)).try_for_each(&mut visit).is_continue()
+    };
+    // A common text fills a page within a step or two. Only a rarer one is worth searching the index for.
+    let seqs = loop {
+        let page = space.store().read(&space.name, &scan)?;
+        let Some(last) = page.last() else { return Ok(()) };
+        scan.resume_after(last);
+        (scan.limit, read) = (Some(SEARCH_STEP), read + page.len());
+        if !offer(page) {
+            return Ok(());
+        }
+        if let Some(text) = text.take_if(|_| read >= SEARCH_STEP)
+            && let Some(seqs) = rest_holding(space, text, &scan)?
+        {
+            break seqs;
+        }
+    };
+    for seqs in seqs.chunks(FETCH_STEP) {
+        let mut page = space.store().by_seq(&space.name, seqs)?;
+        page.retain(|stored| scan.admits(&stored.record));
+        if !offer(page) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The entries that hold `text` on the rest of the scan's way, unless scanning on is quicker.
+fn rest_holding(space: &SpaceHandle, text: &str, scan: &Scan) -> Result<Option<Vec<Seq>>> {
+    let found = space.cache().with_indexer(Effort::Least, |indexer| indexer.holding(text, scan))?;
+    Ok(found.and_then(|mut places| {
+        scan.arrange(&mut places);
+        let is_quicker = places.len() <= MOST_FETCHED || !scan.looks_past_places();
+        is_quicker.then(|| places.iter().map(|place| place.seq).collect())
+    }))
+}
+
+/// A scan of at least the entries that `filter` selects.
+pub(crate) fn scan_for(space: &SpaceHandle, filter: &Filter) -> Result<Scan> {
+    filter.check()?;
+    let zone = &space.memory.config.zone;
+    let next = |day: Option<Day>| day?.tomorrow().ok();
+    // A name that looks like a secret was stored masked, and many names share one mask.
+    for name in [&filter.speaker, &filter.session, &filter.scope].into_iter().flatten() {
+        let mut masked = name.clone();
+        space.memory.masker()?.text(&mut masked, &mut Masked::new())?;
+        if masked != *name {
+            return Err(Error::invalid(format!("such a name is stored as {masked}: filter by that")));
+        }
+    }
+    Ok(Scan {
+        kinds: vec![Kind::Entry],
+        sources: filter.source.into_iter().collect(),
+        said_from: start(filter.from, &TimeZone::UTC).and_then(|time| time.checked_sub(WIDEST_OFFSET).ok()),
+        said_before: start(next(filter.to), &TimeZone::UTC)
+            .and_then(|time| time.checked_add(WIDEST_OFFSET).ok()),
+        stored_from: start(filter.stored_from, zone),
+        stored_before: start(next(filter.stored_to), zone),
+        speaker: filter.speaker.clone(),
+        session: filter.session.clone(),
+        scope: filter.scope.clone(),
+        batch: filter.batch.clone(),
+        limit: Some(SEARCH_STEP),
+        ..Scan::default()
+    })
+}
+
+/// The first instant of a day, or the nearest instant that there is.
+fn start(day: Option<Day>, zone: &TimeZone) -> Option<Timestamp> {
+    let day = day?;
+    Some(zone.to_timestamp(day.into()).unwrap_or(if day.year() < 0 {
+        Timestamp::MIN
+    } else {
+        Timestamp::MAX
+    }))
+}

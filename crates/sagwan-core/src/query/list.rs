@@ -1,0 +1,157 @@
+//! Paging through entries and spaces.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::filter::Filter;
+use super::filter::SEARCH_STEP;
+use super::filter::{each_selected, scan_for};
+use crate::handle::{MemoryHandle, SpaceHandle};
+use crate::index::caseless;
+use crate::ledger::{Entry, Id, SpaceName};
+use crate::store::{Order, Place, SpaceRow};
+use crate::{Error, Result};
+
+/// A page of entries ends early once it holds this much text.
+const PAGE_BYTES: usize = 16 << 20;
+
+/// Which page to read. The default is the first 50.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Page {
+    /// The most items to return, from 1 to [`Page::MAX_LIMIT`].
+    pub limit: usize,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+    /// For entries: start from the latest said, not the earliest.
+    pub newest_first: bool,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self { limit: 50, cursor: None, newest_first: false }
+    }
+}
+
+impl Page {
+    /// The largest page.
+    pub const MAX_LIMIT: usize = 100_000;
+
+    fn check(&self) -> Result<()> {
+        if (1..=Self::MAX_LIMIT).contains(&self.limit) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("the limit must be from 1 to {}: page through the rest", Self::MAX_LIMIT)))
+    }
+}
+
+/// One page of entries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct EntryPage {
+    /// The entries, by the time said.
+    pub entries: Vec<Entry>,
+    /// Those of them that a later version replaces, whether or not that version is on the page.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub replaced: BTreeSet<Id>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+}
+
+/// One page of spaces.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpacePage {
+    /// The spaces, by name.
+    pub spaces: Vec<SpaceSummary>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+}
+
+/// A space in a list.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpaceSummary {
+    /// Its name.
+    pub name: SpaceName,
+    /// How many entries it holds.
+    pub entries: u64,
+    /// When its latest record was first stored.
+    pub written_at: Timestamp,
+}
+
+/// The entries that `filter` selects, by the time said.
+pub(crate) fn list(space: &SpaceHandle, filter: &Filter, page: &Page) -> Result<EntryPage> {
+    page.check()?;
+    let mut scan = scan_for(space, filter)?;
+    scan.order = if page.newest_first { Order::Newest } else { Order::Oldest };
+    scan.past = page.cursor.as_deref().map(read_cursor).transpose()?;
+    scan.limit = Some(page.limit + 1);
+    let (mut found, mut bytes, mut reached) = (EntryPage::default(), 0, None::<Place>);
+    each_selected(space, filter, scan, |stored| {
+        if found.entries.len() == page.limit || bytes >= PAGE_BYTES {
+            found.next = reached.map(|place| format!("{:x}.{:x}", place.micros, place.seq));
+            return ControlFlow::Break(());
+        }
+        reached = Some(stored.place());
+        bytes += stored.record.entry().map_or(0, |entry| entry.text.len());
+        found.entries.extend(stored.record.into_entry());
+        ControlFlow::Continue(())
+    })?;
+    entry_page(space, found.entries, found.next)
+}
+
+fn entry_page(space: &SpaceHandle, entries: Vec<Entry>, next: Option<String>) -> Result<EntryPage> {
+    let ids: Vec<Id> = entries.iter().map(|entry| entry.id).collect();
+    let linked = space.store().linked_to(&space.name, &ids)?;
+    let replaced = linked.iter().filter_map(|later| later.record.entry()?.replaces).collect();
+    Ok(EntryPage { entries, replaced, next })
+}
+
+/// What `Memory::spaces` gives if this is the only space, for a caller who may know of no other.
+pub(crate) fn alone(space: &SpaceHandle, search: &str, page: &Page) -> Result<SpacePage> {
+    let name = space.name.as_str();
+    if !caseless(name).contains(&caseless(search))
+        || page.cursor.as_deref().is_some_and(|after| after >= name)
+    {
+        return Ok(SpacePage::default());
+    }
+    Ok(SpacePage { spaces: Vec::from_iter(space.store().space(&space.name)?.map(summary)), next: None })
+}
+
+fn summary(SpaceRow { name, entries, written_at }: SpaceRow) -> SpaceSummary {
+    SpaceSummary { name, entries, written_at }
+}
+
+fn read_cursor(cursor: &str) -> Result<Place> {
+    let number = |hex| u64::from_str_radix(hex, 16).ok();
+    cursor
+        .split_once('.')
+        .and_then(|(micros, seq)| Some(Place { micros: number(micros)?.cast_signed(), seq: number(seq)? }))
+        .ok_or_else(|| {
+            Error::invalid("the cursor is malformed: pass the \"next\" of the page before, unchanged")
+        })
+}
+
+/// The spaces whose names hold `search`, in any letter case or Unicode form.
+pub(crate) fn spaces(memory: &MemoryHandle, search: &str, page: &Page) -> Result<SpacePage> {
+    page.check()?;
+    let search = caseless(search);
+    let (mut after, mut step) = (page.cursor.clone().map(SpaceName::from), page.limit + 1);
+    let mut spaces: Vec<SpaceSummary> = Vec::new();
+    loop {
+        let rows = memory.store.spaces(after.as_ref(), step)?;
+        let Some(last) = rows.last() else { return Ok(SpacePage { spaces, next: None }) };
+        (after, step) = (Some(last.name.clone()), SEARCH_STEP);
+        for row in rows.into_iter().filter(|row| caseless(row.name.as_str()).contains(&search)) {
+            if spaces.len() == page.limit {
+                let next = spaces.last().map(|space| space.name.to_string());
+                return Ok(SpacePage { spaces, next });
+            }
+            spaces.push(summary(row));
+        }
+    }
+}

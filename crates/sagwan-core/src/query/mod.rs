@@ -1,0 +1,19 @@
+//! Reading a space exactly, with no ranking: filters, pages, one record, counts and facts.
+
+mod facts;
+mod filter;
+mod list;
+mod show;
+mod stats;
+
+pub(crate) use facts::current;
+pub use facts::{Excerpt, Explained, Facts, FactsQuery};
+pub(crate) use facts::{explain, facts};
+pub use filter::Filter;
+pub(crate) use filter::{each_selected, scan_for};
+pub use list::{EntryPage, Page, SpacePage, SpaceSummary};
+pub(crate) use list::{alone, list, spaces};
+pub use show::Shown;
+pub(crate) use show::{no_record, other_versions, resolve, show, versions, was_erased};
+pub use stats::{BatchSummary, Stats};
+pub(crate) use stats::{stats, tallies};

@@ -1,0 +1,79 @@
+//! An overview of one space.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::Result;
+use crate::dates::Day;
+use crate::handle::SpaceHandle;
+use crate::index::Effort;
+use crate::ledger::{Kind, Source};
+use crate::store::Tally;
+
+/// What a space holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The space's name.
+    pub space: String,
+    /// How many entries.
+    pub entries: u64,
+    /// The size of their text, in bytes of UTF-8.
+    pub text_bytes: u64,
+    /// The first day on which one was said.
+    pub from: Option<Day>,
+    /// The last day on which one was said.
+    pub to: Option<Day>,
+    /// Records of every type, by type.
+    pub records: BTreeMap<String, u64>,
+    /// Entries by source.
+    pub sources: BTreeMap<Source, u64>,
+    /// Entries by the month in which they were said, as `2025-07`.
+    pub months: BTreeMap<String, u64>,
+    /// The imports, oldest first.
+    pub batches: Vec<BatchSummary>,
+}
+
+/// What is left of one import.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct BatchSummary {
+    /// Its name.
+    pub batch: String,
+    /// How many of its records the space holds.
+    pub records: u64,
+    /// When the first of them was first stored.
+    pub stored_at: Timestamp,
+}
+
+/// Counts what the space holds.
+pub(crate) fn stats(space: &SpaceHandle) -> Result<Stats> {
+    let mut stats = Stats { space: space.name.to_string(), ..Stats::default() };
+    let mut batches = BTreeMap::new();
+    for tally in tallies(space)? {
+        *stats.records.entry(tally.kind.as_str().to_owned()).or_default() += tally.records;
+        if let Some(batch) = tally.batch {
+            let (stored_at, records) = batches.entry(batch).or_insert((Timestamp::MAX, 0));
+            *stored_at = tally.first_stored.min(*stored_at);
+            *records += tally.records;
+        }
+        if tally.kind == Kind::Entry {
+            stats.entries += tally.records;
+            stats.text_bytes += tally.text_bytes;
+            stats.from = Some(stats.from.map_or(tally.day, |from| from.min(tally.day)));
+            stats.to = stats.to.max(Some(tally.day));
+            *stats.sources.entry(tally.source).or_default() += tally.records;
+            *stats.months.entry(tally.day.strftime("%Y-%m").to_string()).or_default() += tally.records;
+        }
+    }
+    let summary = |(batch, (stored_at, records))| BatchSummary { batch, records, stored_at };
+    stats.batches = batches.into_iter().map(summary).collect();
+    stats.batches.sort_by_key(|batch| batch.stored_at);
+    Ok(stats)
+}
+
+pub(crate) fn tallies(space: &SpaceHandle) -> Result<Vec<Tally>> {
+    space.cache().with_indexer(Effort::Least, |indexer| indexer.tallies())
+}

@@ -1,0 +1,24 @@
+//! The ceiling: the highest source that a channel may write. A caller may go lower, never higher.
+
+use crate::ledger::Source;
+use crate::{Error, ErrorKind, Result};
+
+/// The source of a write that asks for `wanted`.
+pub(crate) fn permit(ceiling: Source, wanted: Option<Source>) -> Result<Source> {
+    match wanted {
+        Some(source) if source > ceiling => Err(Error::new(
+            ErrorKind::Forbidden,
+            format!("the source {source} is above the ceiling, which is {ceiling}"),
+        )),
+        _ => Ok(wanted.unwrap_or(ceiling)),
+    }
+}
+
+/// Refuses `action` to anyone but the user.
+pub(crate) fn require_user(ceiling: Source, action: &str) -> Result<()> {
+    if ceiling == Source::User {
+        return Ok(());
+    }
+    let message = format!("{action} needs the ceiling user, but the ceiling is {ceiling}");
+    Err(Error::new(ErrorKind::Forbidden, message))
+}

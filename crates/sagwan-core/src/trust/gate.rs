@@ -1,0 +1,94 @@
+//! The gate: which claims and aliases must wait for the user's review.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use super::Mentions;
+use crate::dates::Day;
+use crate::ledger::{Alias, Claim, Id, Record, Source, Verb};
+
+/// Why a claim or an alias must wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// It comes from a tool or from outside.
+    OutsideSource,
+    /// The agent repeats a value that only this outside entry holds.
+    Relayed(Id),
+    /// The user set the attribute, by this claim.
+    UsersAttribute(Id),
+    /// The alias would join two names that the user keeps apart.
+    UsersNames,
+}
+
+/// A claim, as the gate sees it.
+pub(crate) struct Claimant<'a> {
+    pub record: &'a Record,
+    pub claim: &'a Claim,
+    /// Whether the user said it or accepted it.
+    pub is_users: bool,
+    /// What it amounts to, which for a date in the future is a plan.
+    pub verb: Verb,
+    /// Its value, folded.
+    pub value: &'a str,
+}
+
+/// For each claim of one attribute, in the order said, the reason to hold it back, if there is one.
+pub(crate) fn hold_claims(
+    claims: &[Claimant<'_>],
+    mentions: &Mentions,
+    known_at: Timestamp,
+) -> Vec<Option<Hold>> {
+    let users_sets = || claims.iter().filter(|c| c.record.source == Source::User && c.verb == Verb::Set);
+    let first_set = users_sets().next().map(|set| set.record);
+    let mut users_starts: HashMap<&str, (Day, Id)> = HashMap::new();
+    for set in users_sets() {
+        let Some(since) = &set.claim.since else { continue };
+        let this = (since.period.to.min(set.record.at.day()), set.record.id);
+        let earliest = users_starts.entry(set.value).or_insert(this);
+        *earliest = this.min(*earliest);
+    }
+    let judge = |&Claimant { record, claim, is_users, verb, value }: &Claimant<'_>| {
+        let said = record.at.instant();
+        if is_users {
+            return None;
+        }
+        if record.source != Source::Agent {
+            return Some(Hold::OutsideSource);
+        }
+        if let Some(entry) = mentions.relayed(&claim.value, said, known_at) {
+            return Some(Hold::Relayed(entry));
+        }
+        // A tie goes to the user, since times given as bare days cannot tell who spoke first.
+        if let Some(set) = first_set.filter(|set| set.at.instant() <= said) {
+            return Some(Hold::UsersAttribute(set.id));
+        }
+        // An end reaches claims that are told after it, if they start before it.
+        let &(start, set) = users_starts.get(value)?;
+        let end = claim.until.as_ref().map_or(record.at.day(), |until| until.period.from);
+        (verb == Verb::End && start < end).then_some(Hold::UsersAttribute(set))
+    };
+    claims.iter().map(judge).collect()
+}
+
+/// The reason to hold back an alias that the user neither said nor accepted. `used` says which of its two
+/// names the user has used.
+///
+/// An agent may tie a name of its own to one of the user's: its claims under that name then meet the gate
+/// as if it had used the user's name all along.
+pub(crate) fn hold_alias(
+    record: &Record,
+    alias: &Alias,
+    used: [bool; 2],
+    mentions: &Mentions,
+    known_at: Timestamp,
+) -> Option<Hold> {
+    if record.source != Source::Agent {
+        return Some(Hold::OutsideSource);
+    }
+    if used == [true, true] {
+        return Some(Hold::UsersNames);
+    }
+    let mut new_names = [&alias.name, &alias.same_as].into_iter().zip(used).filter(|(_, used)| !used);
+    new_names.find_map(|(name, _)| mentions.relayed(name, record.at.instant(), known_at)).map(Hold::Relayed)
+}

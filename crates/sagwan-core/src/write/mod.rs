@@ -1,0 +1,12 @@
+//! The way from a caller's words to a stored record: an entry, a claim, an alias, or a decision on a claim.
+
+mod claims;
+mod entries;
+mod review;
+
+pub use claims::{Claimed, NewAlias};
+pub(crate) use claims::{alias, claim, claim_all, draft_claim, store_drafts};
+pub use entries::Added;
+pub(crate) use entries::{add, add_all, entry_record};
+pub use review::{Pending, Review};
+pub(crate) use review::{accept, reject, retract, review};
