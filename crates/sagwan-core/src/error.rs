@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 /// The result of any call into the library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,40 +27,136 @@ pub enum ErrorKind {
     Storage,
 }
 
+/// Declares [`ErrorCode`] from a table of variants, names and kinds.
+macro_rules! error_codes {
+    ($($(#[$doc:meta])+ $variant:ident = $name:literal, $kind:ident;)+) => {
+        /// What went wrong, more exactly than [`ErrorKind`] says. A code keeps its name and its kind in every
+        /// release, so a program can act on it or translate it. Messages may change.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum ErrorCode {
+            $($(#[$doc])+ $variant,)+
+        }
+
+        impl ErrorCode {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// Its name, such as `above_ceiling`.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+
+            /// The kind of the errors that have this code.
+            pub fn kind(self) -> ErrorKind {
+                match self {
+                    $(Self::$variant => ErrorKind::$kind,)+
+                }
+            }
+        }
+    };
+}
+
+error_codes! {
+    /// Bad input that has no code of its own.
+    Invalid = "invalid", Invalid;
+    /// A destructive call selects nothing, or names an empty space.
+    NothingSelected = "nothing_selected", Invalid;
+    /// The text to store is empty.
+    EmptyText = "empty_text", Invalid;
+
+    /// Input past a stated limit.
+    TooLarge = "too_large", TooLarge;
+
+    /// No such record, batch or file.
+    NotFound = "not_found", NotFound;
+
+    /// A refusal that has no code of its own.
+    Forbidden = "forbidden", Forbidden;
+    /// A write asks for a source above its ceiling.
+    AboveCeiling = "above_ceiling", Forbidden;
+    /// Only the ceiling `user` may do this.
+    NeedsUser = "needs_user", Forbidden;
+    /// The key does not reach this space.
+    SpaceBeyondKey = "space_beyond_key", Forbidden;
+
+    /// A conflict that has no code of its own.
+    Conflict = "conflict", Conflict;
+    /// The entry's key is stored already, with other text.
+    KeyTaken = "key_taken", Conflict;
+    /// The record was forgotten, and cannot be stored again.
+    Forgotten = "forgotten", Conflict;
+
+    /// A database, model or endpoint cannot be reached now.
+    Unavailable = "unavailable", Unavailable;
+
+    /// A store or a file cannot be read or written.
+    Storage = "storage", Storage;
+}
+
 /// A failure, with a message that names its cause and, where there is one, the way out.
+///
+/// The message is complete by itself. [`source`](std::error::Error::source) gives the error behind it, for a
+/// program to inspect.
 #[derive(Clone, Debug)]
 pub struct Error {
-    kind: ErrorKind,
+    code: ErrorCode,
     message: String,
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Error {
-    /// An error of the given kind.
+    /// An error of the given kind, with that kind's general code.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        let code = match kind {
+            ErrorKind::Invalid => ErrorCode::Invalid,
+            ErrorKind::TooLarge => ErrorCode::TooLarge,
+            ErrorKind::NotFound => ErrorCode::NotFound,
+            ErrorKind::Forbidden => ErrorCode::Forbidden,
+            ErrorKind::Conflict => ErrorCode::Conflict,
+            ErrorKind::Unavailable => ErrorCode::Unavailable,
+            ErrorKind::Storage => ErrorCode::Storage,
+        };
+        Self::coded(code, message)
     }
 
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.code.kind()
+    }
+
+    /// What went wrong, as a code that is the same in every release.
+    pub fn code(&self) -> ErrorCode {
+        self.code
+    }
+
+    pub(crate) fn coded(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), cause: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Invalid, message)
+        Self::coded(ErrorCode::Invalid, message)
     }
 
     /// A failure to `verb` ("read", "write", "create") a file or folder.
-    pub(crate) fn io(verb: &str, path: &Path, cause: &std::io::Error) -> Self {
+    pub(crate) fn io(verb: &str, path: &Path, cause: std::io::Error) -> Self {
         let kind = match cause.kind() {
             std::io::ErrorKind::NotFound => ErrorKind::NotFound,
             _ => ErrorKind::Storage,
         };
-        Self::new(kind, format!("cannot {verb} {}: {cause}", path.display()))
+        Self::new(kind, format!("cannot {verb} {}: {cause}", path.display())).caused_by(cause)
+    }
+
+    /// The same error, with the one behind it. That one must not quote stored text or a secret.
+    pub(crate) fn caused_by(self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self { cause: Some(cause.into().into()), ..self }
     }
 
     /// The same error, with the place where it arose in front.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
-        Self { kind: self.kind, message: format!("{place}: {}", self.message) }
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 }
 
@@ -69,4 +166,8 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause.as_deref().map(|cause| cause as _)
+    }
+}

@@ -24,7 +24,7 @@ pub(crate) fn files_under(folder: &Path, store: Option<&Path>) -> Result<Vec<Pat
     let mut files = Vec::new();
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
-        let failed = |cause| Error::io("read", &folder, &cause);
+        let failed = |cause| Error::io("read", &folder, cause);
         for child in std::fs::read_dir(&folder).map_err(failed)? {
             let child = child.map_err(failed)?;
             let path = child.path();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::handle::{MemoryHandle, SpaceHandle};
 use crate::ledger::{Source, SpaceName};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorCode, ErrorKind, Result};
 
 /// The masking rules know `sk-`, so a key that is pasted into a conversation is not stored.
 const PREFIX: &str = "sk-sagwan-";
@@ -62,8 +62,8 @@ struct StoredKey {
 impl Key {
     pub(crate) fn check_reaches(&self, space: &SpaceName) -> Result<()> {
         match &self.only_space {
-            Some(only) if only != space.as_str() => Err(Error::new(
-                ErrorKind::Forbidden,
+            Some(only) if only != space.as_str() => Err(Error::coded(
+                ErrorCode::SpaceBeyondKey,
                 format!("this key reaches only the space \"{only:.80}\", not \"{space:.80}\""),
             )),
             _ => Ok(()),

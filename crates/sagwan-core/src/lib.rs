@@ -45,7 +45,7 @@ pub use config::Config;
 pub use consolidate::{ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
 pub use dates::{DatePhrase, Day, DayOrder, Period, Precision, SaidAt, WrittenTime, find_dates};
 pub use erasure::{ErasuresApplied, Expiry, Forgotten, LoggedErasure, Redacted, Selection, Undone};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorCode, ErrorKind, Result};
 pub use event::Event;
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use sagwan_core::{Memory, Space};
 use tokio::sync::Semaphore;
 
-use crate::gate::{Hosts, Lanes, Rates, Widths};
+use crate::admission::{Hosts, Rates, Scheduler, Widths};
 use crate::indexer::Indexer;
+use crate::monitoring::Metrics;
 use crate::options::Options;
-use crate::watch::Metrics;
 
 /// The most bytes of large request bodies that are in memory at a time.
 const BODY_BYTES: usize = 256 << 20;
@@ -26,9 +26,9 @@ pub(crate) struct App {
     pub body_bytes: Arc<Semaphore>,
     /// Threads that look up keys. They are apart, so that slow work does not keep anyone from being known.
     pub lookups: Arc<Semaphore>,
-    pub work: Lanes,
+    pub work: Scheduler,
     /// Imports may run for minutes, so they have threads of their own.
-    pub imports: Lanes,
+    pub imports: Scheduler,
     pub indexer: Indexer,
     pub metrics: Metrics,
 }
@@ -45,14 +45,14 @@ impl App {
             places: Arc::new(Semaphore::new(max_requests)),
             body_bytes: Arc::new(Semaphore::new(BODY_BYTES)),
             lookups: Arc::new(Semaphore::new(workers)),
-            work: Lanes::new(Widths {
+            work: Scheduler::new(Widths {
                 running: workers,
                 running_per_space: workers / 2,
                 tickets: max_requests,
                 tickets_per_space: max_requests.div_ceil(4),
                 patience,
             }),
-            imports: Lanes::new(Widths {
+            imports: Scheduler::new(Widths {
                 running: importers,
                 running_per_space: 1,
                 tickets: 8 * importers,
@@ -82,7 +82,7 @@ impl App {
     ) -> crate::failure::Result<T> {
         let turn =
             tokio::time::timeout(self.options.timeout, Arc::clone(&self.lookups).acquire_owned()).await;
-        let (turn, memory) = (turn.map_err(|_| Lanes::busy())?, self.memory().clone());
+        let (turn, memory) = (turn.map_err(|_| Scheduler::busy())?, self.memory().clone());
         let found = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             look(&memory)

@@ -11,9 +11,9 @@ use sagwan_core::{Channel, Key, Source, Space};
 use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
 
+use crate::admission::{Scheduler, Ticket};
 use crate::app::App;
 use crate::failure::{Code, Failure, Result};
-use crate::gate::{Lanes, Ticket};
 use crate::input::{Incoming, MAX_JSON_BYTES, Query, parse_json};
 
 /// A body up to this size is read even while large ones have used up the memory for bodies.
@@ -41,7 +41,7 @@ impl FromRequest<Arc<App>> for Call {
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
         let (mut parts, body) = request.into_parts();
-        let place = Arc::clone(&app.places).try_acquire_owned().map_err(|_| Lanes::busy())?;
+        let place = Arc::clone(&app.places).try_acquire_owned().map_err(|_| Scheduler::busy())?;
         let key = if app.options.no_auth { None } else { Some(authenticate(app, &parts.headers).await?) };
         if let Some((key, KeyId(slot))) = key.as_ref().zip(parts.extensions.get()) {
             slot.get_or_init(|| key.id.clone());
@@ -120,10 +120,10 @@ impl Call {
     pub async fn bytes(&mut self) -> Result<Vec<u8>> {
         let (mut incoming, mut bytes) = (self.incoming(MAX_JSON_BYTES as u64)?, Vec::new());
         let take = |count| Arc::clone(&self.app.body_bytes).try_acquire_many_owned(count);
-        let mut share = take(0).map_err(|_| Lanes::busy())?;
+        let mut share = take(0).map_err(|_| Scheduler::busy())?;
         while let Some(piece) = incoming.next().await? {
             if bytes.len() + piece.len() > SMALL_BODY_BYTES {
-                share.merge(take(piece.len().try_into().unwrap_or(u32::MAX)).map_err(|_| Lanes::busy())?);
+                share.merge(take(piece.len().try_into().unwrap_or(u32::MAX)).map_err(|_| Scheduler::busy())?);
             }
             bytes.extend_from_slice(&piece);
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use sagwan_core::{Memory, Space, SpaceName};
 use serde_json::json;
 
-use crate::watch::Log;
+use crate::monitoring::Log;
 
 /// With two, one huge space does not hold up all the others.
 const THREADS: usize = 2;

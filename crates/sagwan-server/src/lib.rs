@@ -1,14 +1,14 @@
 //! Sagwan's servers: the HTTP API, MCP, routes compatible with other products, and the web page.
 //!
-//! `listener` accepts connections, `gate` decides whether and when a request is served, and `call` hands it
+//! `listener` accepts connections, `admission` decides whether and when a request is served, and `call` hands it
 //! to a surface: `api`, `mcp`, `mem0` or `arena`. Surfaces translate; the rules are in `sagwan-core`, which
 //! runs on blocking threads. A server holds no state that matters.
 
 mod failure;
+mod monitoring;
 mod options;
-mod watch;
 
-mod gate;
+mod admission;
 mod indexer;
 
 mod app;
@@ -26,5 +26,5 @@ mod routes;
 
 pub use listener::{Server, termination};
 pub use mcp::mcp_on_stdio;
+pub use monitoring::Log;
 pub use options::Options;
-pub use watch::Log;

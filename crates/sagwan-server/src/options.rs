@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use crate::watch::Log;
+use crate::monitoring::Log;
 
 /// How to serve. Start from [`Options::default`] and set what differs.
 #[derive(Clone)]

@@ -60,7 +60,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            output::tell(format_args!("error: {error:#}"));
+            output::tell(format_args!("error: {}", output::describe(&error)));
             ExitCode::FAILURE
         }
     }

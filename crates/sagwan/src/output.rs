@@ -50,6 +50,12 @@ pub fn tell(message: impl fmt::Display) {
     let _ = io::stderr().write_all(harmless(&format!("{message}\n")).as_bytes());
 }
 
+/// An error with its causes. The library's messages hold theirs already.
+pub fn describe(error: &anyhow::Error) -> String {
+    let last = error.chain().position(|cause| cause.is::<sagwan_core::Error>()).unwrap_or(usize::MAX);
+    error.chain().take(last.saturating_add(1)).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
 /// Stored text for a place where it must not start a line of its own.
 pub fn one_line(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\n', "↵").replace('\t', " ")

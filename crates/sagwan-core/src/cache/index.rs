@@ -5,14 +5,14 @@ use std::sync::atomic::Ordering;
 
 use super::SpaceCache;
 use super::lru::{CachedSpace, Part};
-use crate::index::{Effort, Folder, Indexer, Meanings, Snapshot};
+use crate::index::{Effort, Embeddings, Folder, Indexer, Snapshot};
 use crate::models::{Embedder, Language};
 use crate::store::Head;
 use crate::sync::lock;
 use crate::{Error, Event, Result};
 
 /// A snapshot's vectors, with the embedder that made them.
-type Embedded = (Arc<Meanings>, Arc<dyn Embedder>);
+type Embedded = (Arc<Embeddings>, Arc<dyn Embedder>);
 
 impl SpaceCache<'_> {
     /// Brings the space's caches fully up to date, embedding whatever has not been. Recall does as much of
@@ -29,7 +29,7 @@ impl SpaceCache<'_> {
     fn index_with(&self, effort: Effort) -> Result<()> {
         let snapshot = self.snapshot(effort)?;
         if snapshot.rows() > 0 {
-            let embedded = self.meanings(&snapshot, language_of(&snapshot), effort);
+            let embedded = self.embeddings(&snapshot, language_of(&snapshot), effort);
             embedded.unwrap_or_else(|error| self.without_vectors(&error));
         }
         Ok(())
@@ -60,7 +60,7 @@ impl SpaceCache<'_> {
     }
 
     fn account(&self, open: &Arc<CachedSpace>, snapshot: &Snapshot) {
-        let vectors: usize = lock(&open.meanings).iter().flatten().map(|of| of.size_beside(snapshot)).sum();
+        let vectors: usize = lock(&open.embeddings).iter().flatten().map(|of| of.size_beside(snapshot)).sum();
         self.caches.lru.account(self.name, open, Part::Index, snapshot.size() + vectors);
     }
 
@@ -93,7 +93,7 @@ impl SpaceCache<'_> {
     }
 
     /// The snapshot's vectors with their embedder, or `None` for keywords alone.
-    pub fn meanings(
+    pub fn embeddings(
         &self,
         snapshot: &Arc<Snapshot>,
         language: Language,
@@ -101,22 +101,22 @@ impl SpaceCache<'_> {
     ) -> Result<Option<Embedded>> {
         let Some(embedder) = self.caches.models.embedder(language) else { return Ok(None) };
         let open = self.caches.lru.of(self.name);
-        let earlier = lock(&open.meanings)[language as usize].clone();
+        let earlier = lock(&open.embeddings)[language as usize].clone();
         if let Some(current) = earlier.as_ref().filter(|known| known.completes(snapshot, &*embedder)) {
             return Ok(Some((Arc::clone(current), embedder)));
         }
-        let meanings =
+        let embeddings =
             Arc::new(self.with_indexer(effort, |indexer| {
-                indexer.meanings(snapshot, &*embedder, earlier.as_deref())
+                indexer.embeddings(snapshot, &*embedder, earlier.as_deref())
             })?);
         if earlier.is_none() {
-            self.tell_of_model(&*embedder, &meanings, language == language_of(snapshot))?;
+            self.tell_of_model(&*embedder, &embeddings, language == language_of(snapshot))?;
         }
         let before = earlier.map_or(0, |known| known.size_beside(snapshot));
-        self.note_use(meanings.size_beside(snapshot).saturating_sub(before));
-        lock(&open.meanings)[language as usize] = Some(Arc::clone(&meanings));
+        self.note_use(embeddings.size_beside(snapshot).saturating_sub(before));
+        lock(&open.embeddings)[language as usize] = Some(Arc::clone(&embeddings));
         self.account(&open, snapshot);
-        Ok(Some((meanings, embedder)))
+        Ok(Some((embeddings, embedder)))
     }
 
     /// Says once that embedding failed. Keywords serve meanwhile.
@@ -128,7 +128,7 @@ impl SpaceCache<'_> {
     }
 
     /// Says when the space's model is not the one that it last used, and when vectors are missing.
-    fn tell_of_model(&self, embedder: &dyn Embedder, meanings: &Meanings, is_own: bool) -> Result<()> {
+    fn tell_of_model(&self, embedder: &dyn Embedder, embeddings: &Embeddings, is_own: bool) -> Result<()> {
         const SETTING: &str = "model";
         let last = self.store.setting(Some(self.name), SETTING)?;
         if is_own && last.as_deref() != Some(embedder.id()) {
@@ -140,11 +140,11 @@ impl SpaceCache<'_> {
                 ));
             }
         }
-        if meanings.missing() > 0 {
+        if embeddings.missing() > 0 {
             let notice = format!(
                 "{} passages have no vector from this model yet, and are found by keywords alone. Each recall \
                  embeds some more; `sagwan reindex` embeds them all.",
-                meanings.missing()
+                embeddings.missing()
             );
             self.caches.report(Event::Notice(&notice));
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use lru::LruCache;
 
 use super::timeline::CachedTimeline;
-use crate::index::{Meanings, Snapshot};
+use crate::index::{Embeddings, Snapshot};
 use crate::ledger::SpaceName;
 use crate::sync::lock;
 
@@ -35,7 +35,7 @@ pub(super) struct CachedSpace {
     /// Held while a snapshot is brought up to date, so that threads do not build the same blocks.
     pub snapshot: Mutex<Option<Arc<Snapshot>>>,
     /// One for each language.
-    pub meanings: Mutex<[Option<Arc<Meanings>>; 2]>,
+    pub embeddings: Mutex<[Option<Arc<Embeddings>>; 2]>,
     pub timeline: Mutex<Option<CachedTimeline>>,
 }
 

@@ -33,7 +33,7 @@ pub struct Redacted {
 /// Puts `[redacted]` in place of `words`, in every field and version of an entry and in any letter case.
 pub(crate) fn redact(space: &SpaceHandle, id: Id, words: &str, dry_run: bool) -> Result<Redacted> {
     space.require_user("redacting")?;
-    let mut blot = Blot::new(words)?;
+    let mut redactor = Redactor::new(words)?;
     if !dry_run && query::was_erased(space, id)? {
         complete_erasure(space)?;
     }
@@ -47,8 +47,8 @@ pub(crate) fn redact(space: &SpaceHandle, id: Id, words: &str, dry_run: bool) ->
     old.extend(query::other_versions(space, &old)?);
     old.sort_by_key(|stored| stored.seq);
 
-    let mut records: Vec<Record> = old.iter().map(|stored| blot.record(stored.record.clone())).collect();
-    if blot.found == 0 {
+    let mut records: Vec<Record> = old.iter().map(|stored| redactor.record(stored.record.clone())).collect();
+    if redactor.found == 0 {
         return Err(Error::new(ErrorKind::NotFound, format!("the entry {id} does not hold those words")));
     }
     let new_ids: HashMap<Id, Id> = records.iter().map(|record| (record.id, successor(record))).collect();
@@ -73,7 +73,11 @@ pub(crate) fn redact(space: &SpaceHandle, id: Id, words: &str, dry_run: bool) ->
         }
         Ok(Forgotten { forgotten: ids.len() as u64, claims, rejected, dry_run, ..Forgotten::default() })
     })?;
-    Ok(Redacted { entry: entry.ok_or_else(|| query::no_record(space, id))?, redacted: blot.found, erased })
+    Ok(Redacted {
+        entry: entry.ok_or_else(|| query::no_record(space, id))?,
+        redacted: redactor.found,
+        erased,
+    })
 }
 
 /// The id of a redacted entry, which is the same on any machine that makes the same redaction.
@@ -83,12 +87,12 @@ fn successor(record: &Record) -> Id {
 }
 
 /// Replaces some words wherever they occur, and counts how often.
-struct Blot {
+struct Redactor {
     words: Regex,
     found: u64,
 }
 
-impl Blot {
+impl Redactor {
     fn new(words: &str) -> Result<Self> {
         if words.trim().is_empty() {
             return Err(Error::invalid("the words to redact are empty"));

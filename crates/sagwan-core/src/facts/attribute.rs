@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::contest::{Contest, contest};
-use super::cover::day_before;
+use super::calendar::day_before;
+use super::conflicts::{Resolution, resolve_conflicts};
+use super::interval::{Interval, intervals};
 use super::plans;
 use super::repeats::repeated;
 use super::rule::{Rule, Verdict};
 use super::span::{Ending, Span, spans};
 use super::statement::Statement;
-use super::stint::{Stint, stints};
 use crate::dates::Day;
 use crate::ledger::{Id, Verb};
 use crate::trust::{Mentions, gate};
@@ -46,17 +46,17 @@ impl<'a> Outcome<'a> {
         let mut outcome = Self { many, ..Self::default() };
 
         // Values compete within a lane. With many values at a time, each has its own.
-        let mut lanes: BTreeMap<&str, Vec<Stint<'a>>> = BTreeMap::new();
-        for stint in stints(&accepted) {
-            lanes.entry(if many { &stint.statement.value } else { "" }).or_default().push(stint);
+        let mut lanes: BTreeMap<&str, Vec<Interval<'a>>> = BTreeMap::new();
+        for interval in intervals(&accepted) {
+            lanes.entry(if many { &interval.statement.value } else { "" }).or_default().push(interval);
         }
         let mut displacers = Vec::new();
         for lane in lanes.values() {
-            let contest = contest(lane);
-            let losers: HashSet<Id> = contest.conflicts.iter().map(|(loser, _)| loser.id()).collect();
-            let standing = contest.standing.iter().map(|(_, stint)| stint.statement);
+            let resolution = resolve_conflicts(lane);
+            let losers: HashSet<Id> = resolution.conflicts.iter().map(|(loser, _)| loser.id()).collect();
+            let standing = resolution.standing.iter().map(|(_, interval)| interval.statement);
             displacers.extend(standing.filter(|statement| !many && !losers.contains(&statement.id())));
-            outcome.settle(lane, contest);
+            outcome.settle(lane, resolution);
         }
         for end in accepted.iter().filter(|statement| statement.verb == Verb::End) {
             outcome.verdicts.entry(end.id()).or_insert(Rule::EndsNothing.alone());
@@ -78,24 +78,27 @@ impl<'a> Outcome<'a> {
         outcome
     }
 
-    /// Adds the spans of one lane, and gives each of its stints a verdict.
-    fn settle(&mut self, lane: &[Stint<'a>], contest: Contest<'a>) {
-        for span in spans(&contest.standing, lane) {
+    /// Adds the spans of one lane, and gives each of its intervals a verdict.
+    fn settle(&mut self, lane: &[Interval<'a>], resolution: Resolution<'a>) {
+        for span in spans(&resolution.standing, lane) {
             self.add(span);
         }
-        let defeats: HashMap<usize, _> =
-            contest.fallen.iter().map(|(stint, rival, rule)| (stint.told, (*rival, *rule))).collect();
-        // The last telling first, so that a stint finds the span of the one that it gave way to.
-        for &stint in lane.iter().rev() {
-            if let Some(stop) = stint.stop.filter(|stop| stop.by.verb == Verb::End) {
-                self.verdicts.insert(stop.by.id(), Rule::Ends.by(stint.statement.id()));
+        let defeats: HashMap<usize, _> = resolution
+            .fallen
+            .iter()
+            .map(|(interval, rival, rule)| (interval.told, (*rival, *rule)))
+            .collect();
+        // The last telling first, so that an interval finds the span of the one that it gave way to.
+        for &interval in lane.iter().rev() {
+            if let Some(stop) = interval.stop.filter(|stop| stop.by.verb == Verb::End) {
+                self.verdicts.insert(stop.by.id(), Rule::Ends.by(interval.statement.id()));
             }
-            if !self.verdicts.contains_key(&stint.statement.id()) {
-                self.place(stint, defeats.get(&stint.told).copied());
+            if !self.verdicts.contains_key(&interval.statement.id()) {
+                self.place(interval, defeats.get(&interval.told).copied());
             }
         }
-        self.verdicts.extend(contest.conflicts.iter().map(|(loser, verdict)| (loser.id(), *verdict)));
-        self.conflicts.extend(contest.conflicts.iter().map(|(loser, _)| *loser));
+        self.verdicts.extend(resolution.conflicts.iter().map(|(loser, verdict)| (loser.id(), *verdict)));
+        self.conflicts.extend(resolution.conflicts.iter().map(|(loser, _)| *loser));
     }
 
     fn add(&mut self, span: Span<'a>) {
@@ -113,13 +116,13 @@ impl<'a> Outcome<'a> {
         self.spans.push(span);
     }
 
-    /// Finds a place for a stint that got no day of its own.
-    fn place(&mut self, stint: Stint<'a>, defeat: Option<(Stint<'a>, Rule)>) {
-        let statement = stint.statement;
+    /// Finds a place for an interval that got no day of its own.
+    fn place(&mut self, interval: Interval<'a>, defeat: Option<(Interval<'a>, Rule)>) {
+        let statement = interval.statement;
         let value = statement.value.as_str();
         let twin = defeat.map(|(rival, _)| rival).filter(|rival| rival.statement.value == value);
-        let is_empty = stint.start.is_none_or(|start| stint.last() < start.from);
-        let home = match stint.start {
+        let is_empty = interval.start.is_none_or(|start| interval.last() < start.from);
+        let home = match interval.start {
             None => self.over.get(value).copied(),
             Some(start) => [
                 Some(start.from),
@@ -130,14 +133,14 @@ impl<'a> Outcome<'a> {
             .find_map(|day| self.holding(value, day?))
             .or_else(|| self.over.get(value).copied().filter(|_| twin.is_some() && is_empty)),
         };
-        match (home, defeat, stint.stop) {
+        match (home, defeat, interval.stop) {
             (Some(index), ..) => self.support(index, statement),
             // Undated, it was true when it was said, if only for part of that day.
-            (None, Some((rival, Rule::Superseded)), _) if twin.is_none() && stint.since().is_none() => {
-                self.add_dayless(stint, Ending::Displaced(rival));
+            (None, Some((rival, Rule::Superseded)), _) if twin.is_none() && interval.since().is_none() => {
+                self.add_dayless(interval, Ending::Displaced(rival));
             }
             (None, Some((rival, rule)), _) => self.rule(statement, rule.by(rival.statement.id())),
-            (None, None, Some(stop)) if is_empty => self.add_dayless(stint, Ending::Stopped(stop)),
+            (None, None, Some(stop)) if is_empty => self.add_dayless(interval, Ending::Stopped(stop)),
             (None, None, _) => self.rule(statement, Rule::Superseded.alone()),
         }
     }
@@ -146,7 +149,7 @@ impl<'a> Outcome<'a> {
         self.verdicts.insert(statement.id(), verdict);
     }
 
-    fn add_dayless(&mut self, opener: Stint<'a>, ending: Ending<'a>) {
+    fn add_dayless(&mut self, opener: Interval<'a>, ending: Ending<'a>) {
         self.add(Span { opener, days: None, since: opener.since(), ending, support: Vec::new() });
     }
 

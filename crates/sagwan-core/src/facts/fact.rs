@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::cover::day_after;
+use super::calendar::day_after;
 use super::span::{Ending, Span};
 use super::statement::Statement;
 use crate::dates::{Day, Period, Precision, SaidAt};

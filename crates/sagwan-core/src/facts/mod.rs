@@ -6,15 +6,16 @@
 //! 1. `statement` applies decisions and retractions, and sorts what is left by when it was said.
 //! 2. `names` joins the names that accepted aliases make one, which groups the claims by attribute.
 //! 3. `attribute` sets aside the claims that the gate in `trust` holds back for review.
-//! 4. `stint` turns each value that was set into a run of days, and closes those that were ended.
-//! 5. `contest` settles which of two claims on the same days stands.
+//! 4. `interval` turns each value that was set into a run of days, and closes those that were ended.
+//! 5. `conflicts` settles which of two claims on the same days stands.
 //! 6. `span` lays those that stand on the calendar, and merges equal neighbours.
 //! 7. `plans` finds the plans that are still open.
 
 mod attribute;
-mod contest;
-mod cover;
+mod calendar;
+mod conflicts;
 mod fact;
+mod interval;
 mod names;
 mod plans;
 mod repeats;
@@ -22,7 +23,6 @@ mod report;
 mod rule;
 mod span;
 mod statement;
-mod stint;
 mod timeline;
 
 pub use fact::{Fact, Plan};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::rule::{Rule, Verdict};
-use super::statement::Told;
+use super::statement::Reviewed;
 use crate::ledger::{Body, Id, Named};
 use crate::trust::{Mentions, gate};
 use crate::words::fold;
@@ -29,7 +29,7 @@ impl Names {
     /// Joins the names of one kind, and gives the verdict on each alias of that kind.
     pub fn resolve(
         kind: Named,
-        told: &[Told<'_>],
+        told: &[Reviewed<'_>],
         mentions: &Mentions,
         known_at: Timestamp,
         verdicts: &mut HashMap<Id, Verdict>,

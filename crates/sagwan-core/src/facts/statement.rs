@@ -12,7 +12,7 @@ use crate::words::fold;
 
 /// A claim or an alias, with what the user decided.
 #[derive(Clone, Copy)]
-pub(super) struct Told<'a> {
+pub(super) struct Reviewed<'a> {
     pub record: &'a Record,
     /// When it was accepted in review; never before it was said.
     pub accepted: Option<Timestamp>,
@@ -20,7 +20,7 @@ pub(super) struct Told<'a> {
     pub void: Option<Verdict>,
 }
 
-impl Told<'_> {
+impl Reviewed<'_> {
     /// Whether the user said it or accepted it.
     pub fn is_users(&self) -> bool {
         self.record.source == Source::User || self.accepted.is_some()
@@ -28,7 +28,7 @@ impl Told<'_> {
 }
 
 /// The claims and aliases said by `known_at`, in an order that depends on their content alone.
-pub(super) fn in_told_order(records: &[Record], known_at: Timestamp) -> Vec<Told<'_>> {
+pub(super) fn in_told_order(records: &[Record], known_at: Timestamp) -> Vec<Reviewed<'_>> {
     let known = || records.iter().filter(move |record| record.at.instant() <= known_at);
     let mut retractions = HashMap::new();
     let mut decisions = HashMap::new();
@@ -48,7 +48,7 @@ pub(super) fn in_told_order(records: &[Record], known_at: Timestamp) -> Vec<Told
             _ => {}
         }
     }
-    let mut told: Vec<Told<'_>> = known()
+    let mut told: Vec<Reviewed<'_>> = known()
         .filter(|record| matches!(record.body, Body::Claim(_) | Body::Alias(_)))
         .map(|record| {
             let (accepted, void) = match (retractions.get(&record.id), decisions.get(&record.id)) {
@@ -57,10 +57,10 @@ pub(super) fn in_told_order(records: &[Record], known_at: Timestamp) -> Vec<Told
                 (None, Some(&(at, false, _))) => (Some(at.max(record.at.instant())), None),
                 (None, None) => (None, None),
             };
-            Told { record, accepted, void }
+            Reviewed { record, accepted, void }
         })
         .collect();
-    told.sort_by_cached_key(|Told { record, accepted, .. }| {
+    told.sort_by_cached_key(|Reviewed { record, accepted, .. }| {
         // Of claims made at one instant, an end follows what it ends, and a later start an earlier one.
         let (ends, start) = match &record.body {
             Body::Claim(claim) => (
@@ -88,7 +88,7 @@ pub(super) struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    pub fn new(told: &Told<'a>, claim: &'a Claim) -> Self {
+    pub fn new(told: &Reviewed<'a>, claim: &'a Claim) -> Self {
         let (record, day) = (told.record, told.record.at.day());
         Self {
             record,

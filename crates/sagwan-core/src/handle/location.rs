@@ -26,7 +26,7 @@ pub(super) fn folder(store: &str) -> Result<PathBuf> {
     if store.is_empty() {
         return Err(Error::invalid("the store's name is empty: give a folder"));
     }
-    let folder = std::path::absolute(store).map_err(|cause| Error::io("find", Path::new(store), &cause))?;
+    let folder = std::path::absolute(store).map_err(|cause| Error::io("find", Path::new(store), cause))?;
     if folder.is_file() {
         return Err(Error::new(ErrorKind::Storage, format!("the store {store} is a file: give a folder")));
     }

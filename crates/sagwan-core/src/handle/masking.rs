@@ -35,7 +35,7 @@ impl MemoryHandle {
             draft.as_file().sync_all()?;
             draft.persist(&file).map(drop).map_err(|failure| failure.error)
         };
-        save().map_err(|cause| Error::io("write", &file, &cause))
+        save().map_err(|cause| Error::io("write", &file, cause))
     }
 
     /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.
@@ -56,7 +56,7 @@ fn read(file: &Path) -> Result<String> {
     if !file.exists() {
         return Ok(String::new());
     }
-    let bytes = std::fs::read(file).map_err(|cause| Error::io("read", file, &cause))?;
+    let bytes = std::fs::read(file).map_err(|cause| Error::io("read", file, cause))?;
     // A byte order mark overrides the encoding named here.
     match encoding_rs::UTF_8.decode(&bytes) {
         (rules, _, false) => Ok(rules.into_owned()),

@@ -6,7 +6,7 @@ use super::formats::claude_code::early_turns::take_early_turns;
 use crate::Result;
 use crate::erasure;
 use crate::handle::SpaceHandle;
-use crate::import::{ImportOptions, ImportReport, Tally};
+use crate::import::{ImportOptions, ImportReport, Occurrences};
 use crate::ledger::{Body, Erasure, Id, Kind, Record, Source};
 use crate::notes;
 use crate::store::Appended;
@@ -17,14 +17,14 @@ const TRANSACTION_BYTES: usize = 4 << 20;
 const PREVIEW_ENTRIES: usize = 10;
 const LISTED_CONFLICTS: usize = 100;
 
-pub(super) struct Intake<'a> {
+pub(super) struct Committer<'a> {
     space: &'a SpaceHandle,
     batch: &'a str,
     report: &'a mut ImportReport,
     pending: Vec<Record>,
     pending_bytes: usize,
     /// In a dry run, what would have been added so far.
-    rehearsed: Option<Tally>,
+    rehearsed: Option<Occurrences>,
     names_the_user: bool,
     /// The batches in which the user's lines are external.
     mistaken: BTreeSet<String>,
@@ -33,7 +33,7 @@ pub(super) struct Intake<'a> {
     has_erasures: bool,
 }
 
-impl<'a> Intake<'a> {
+impl<'a> Committer<'a> {
     pub fn new(
         space: &'a SpaceHandle,
         batch: &'a str,
@@ -46,7 +46,7 @@ impl<'a> Intake<'a> {
             report,
             pending: Vec::new(),
             pending_bytes: 0,
-            rehearsed: options.dry_run.then(Tally::new),
+            rehearsed: options.dry_run.then(Occurrences::new),
             names_the_user: !options.me.is_empty(),
             mistaken: BTreeSet::new(),
             targets: HashSet::new(),
@@ -180,7 +180,7 @@ fn count(report: &mut ImportReport, outcome: Appended) {
 }
 
 /// What an append would say of `records`.
-fn rehearse(space: &SpaceHandle, records: &[Record], rehearsed: &mut Tally) -> Result<Vec<Appended>> {
+fn rehearse(space: &SpaceHandle, records: &[Record], rehearsed: &mut Occurrences) -> Result<Vec<Appended>> {
     let erasures = |record: &Record| -> Vec<Id> {
         std::iter::once(&record.id).chain(record.cites()).map(|&id| Erasure::id_for(id)).collect()
     };

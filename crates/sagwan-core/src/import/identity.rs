@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use crate::ledger::{Id, NewEntry, Origin};
 
 /// Counts how often each hash was seen, in about a dozen bytes for one that is seen once.
-pub(crate) struct Tally {
+pub(crate) struct Occurrences {
     /// Many small sets, since a set that grows holds its old and its new table at once.
     seen: Vec<HashSet<u64>>,
     repeats: HashMap<u64, u64>,
 }
 
-impl Tally {
+impl Occurrences {
     pub fn new() -> Self {
         Self { seen: vec![HashSet::new(); 64], repeats: HashMap::new() }
     }
@@ -29,7 +29,7 @@ impl Tally {
 
 /// Follows the messages of one file.
 pub(super) struct Identities {
-    dated: Tally,
+    dated: Occurrences,
     /// A hash of the messages so far. It is of what they say and not of the file's bytes, so that neither
     /// the encoding nor the line endings matter.
     so_far: blake3::Hasher,
@@ -37,7 +37,7 @@ pub(super) struct Identities {
 
 impl Identities {
     pub fn new() -> Self {
-        Self { dated: Tally::new(), so_far: blake3::Hasher::new() }
+        Self { dated: Occurrences::new(), so_far: blake3::Hasher::new() }
     }
 
     pub fn next(&mut self, entry: &NewEntry) -> Origin {

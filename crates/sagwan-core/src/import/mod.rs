@@ -25,7 +25,7 @@ mod vocabulary;
 pub(crate) use documents::{Document, Documents};
 pub use format::ImportFormat;
 pub(crate) use formats::claude_code::early_turns::add_early_turn;
-pub(crate) use identity::Tally;
+pub(crate) use identity::Occurrences;
 pub use options::{FolderScope, ImportOptions};
 pub use report::{ImportReport, ImportedFile};
 pub(crate) use run::{import, import_from};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
-use super::commit::Intake;
+use super::commit::Committer;
 use crate::handle::SpaceHandle;
 use crate::import::{Document, Documents, Findings, Found, ImportOptions, ImportReport, ImportedFile};
 use crate::ledger::{Channel, Kind, Record, Source, entry_id};
@@ -64,18 +64,18 @@ fn import_documents(
         Ok(())
     })?;
 
-    let mut intake = Intake::new(&space, &run.batch, options, &mut report);
+    let mut committer = Committer::new(&space, &run.batch, options, &mut report);
     match held {
         Some((records, _)) => {
             let total = records.len() as u64;
             for (done, record) in (1..).zip(records) {
-                intake.push(record)?;
+                committer.push(record)?;
                 run.progress("storing", done, total);
             }
         }
-        None => drop(run.read("storing", &mut |record| intake.push(record))?),
+        None => drop(run.read("storing", &mut |record| committer.push(record))?),
     }
-    intake.finish()?;
+    committer.finish()?;
     if !options.dry_run && !options.defer_indexing {
         space.cache().index()?;
     }

@@ -7,10 +7,10 @@ use bytemuck::cast_slice;
 use serde::{Deserialize, Serialize};
 use tantivy::InvertedIndexReader;
 
-use super::digest::DigestWriter;
+use super::cache_file::{Array, CacheFile};
 use super::postings::{self, PostingsWriter};
 use super::row::{Mention, Replacement};
-use super::sealed::{Array, Sealed};
+use super::summary::SummaryWriter;
 use super::{
     Cue, Cues, Marker, Role, Row, Wording, day_number, each_term, label, micros, passages, short_id,
 };
@@ -49,11 +49,11 @@ pub(super) struct Block {
     pub replacements: Array<Replacement>,
     /// Absent when there is no passage.
     pub postings: Option<Arc<InvertedIndexReader>>,
-    pub file: Sealed,
+    pub file: CacheFile,
 }
 
 impl Block {
-    pub fn open(header: Header, file: Sealed) -> Option<Self> {
+    pub fn open(header: Header, file: CacheFile) -> Option<Self> {
         let rows = file.array::<Row>("rows")?;
         let postings = if rows.is_empty() { None } else { Some(postings::open(&file)?) };
         let (mentions, replacements) = (file.array("mentions")?, file.array("replacements")?);
@@ -77,7 +77,7 @@ pub(super) struct BlockWriter {
     mentions: Vec<Mention>,
     replacements: Vec<Replacement>,
     postings: PostingsWriter,
-    digest: DigestWriter,
+    summary: SummaryWriter,
 }
 
 impl BlockWriter {
@@ -88,7 +88,7 @@ impl BlockWriter {
             mentions: Vec::new(),
             replacements: Vec::new(),
             postings: PostingsWriter::new().map_err(failed)?,
-            digest: DigestWriter::default(),
+            summary: SummaryWriter::default(),
         })
     }
 
@@ -98,7 +98,7 @@ impl BlockWriter {
 
     pub fn add(&mut self, stored @ Stored { seq, record }: &Stored) -> Result<()> {
         let Body::Entry(entry) = &record.body else { return Ok(()) };
-        self.digest.add(stored, &entry.text).map_err(failed)?;
+        self.summary.add(stored, &entry.text).map_err(failed)?;
         let day = day_number(record.at.day());
         self.header.last = Some((*seq, record.id));
         self.header.text_bytes += entry.text.len();
@@ -180,7 +180,7 @@ impl BlockWriter {
         let lengths: Vec<u8> = self.rows.iter().map(|row| row.terms).collect();
         let mut files = self.postings.finish().map_err(failed)?;
         if self.header.deserves_file() {
-            files.extend(self.digest.finish().map_err(failed)?);
+            files.extend(self.summary.finish().map_err(failed)?);
         }
         let mut parts: Vec<(&str, &[u8])> = vec![
             ("rows", cast_slice(&self.rows)),
@@ -189,7 +189,7 @@ impl BlockWriter {
             ("replacements", cast_slice(&self.replacements)),
         ];
         parts.extend(files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
-        let file = Sealed::new(&self.header, &parts).map_err(failed)?;
+        let file = CacheFile::new(&self.header, &parts).map_err(failed)?;
         Block::open(self.header, file).ok_or_else(|| failed("what was just written cannot be read"))
     }
 }

@@ -6,8 +6,8 @@ use std::io;
 use std::sync::Arc;
 
 use super::block::{Block, BlockWriter, Header};
+use super::cache_file::CacheFile;
 use super::folder::{Span, WORDS};
-use super::sealed::Sealed;
 use super::{Folder, Snapshot};
 use crate::ledger::{Kind, SpaceName};
 use crate::store::{Head, Scan, Seq, Store};
@@ -113,7 +113,7 @@ impl Indexer<'_> {
     }
 
     /// All the numbers up to `head` in spans, each with its block's file if there is one that is still true.
-    pub(super) fn files_at_hand(&self, head: Head) -> Result<Vec<(Span, Option<Sealed>)>> {
+    pub(super) fn files_at_hand(&self, head: Head) -> Result<Vec<(Span, Option<CacheFile>)>> {
         let mut validity = Validity { indexer: self, head, removed: HashMap::new() };
         let mut on_disk = self.spans_on_disk(head);
         on_disk.sort_by_key(|span| span.after);
@@ -136,13 +136,13 @@ impl Indexer<'_> {
         let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else {
             return Ok(());
         };
-        let failed = |cause: io::Error| Error::io("clear the cache", folder.location(), &cause);
+        let failed = |cause: io::Error| Error::io("clear the cache", folder.location(), cause);
         let _lock = folder.lock(true).map_err(failed)?;
         let mut sound = Vec::new();
         if let Some(head) = self.store.head(self.space)? {
             let mut validity = Validity { indexer: self, head, removed: HashMap::new() };
             for span in self.spans_on_disk(head) {
-                if let Some((header, _)) = Sealed::open::<Header>(&folder.path(span, WORDS))
+                if let Some((header, _)) = CacheFile::open::<Header>(&folder.path(span, WORDS))
                     && validity.holds(&header, header.removals)?
                 {
                     sound.push(span);
@@ -158,7 +158,7 @@ impl Indexer<'_> {
             return Ok(());
         };
         let sweep = || folder.lock(true).and_then(|_lock| folder.sweep(|_| true));
-        sweep().map_err(|cause| Error::io("clear the cache", folder.location(), &cause))
+        sweep().map_err(|cause| Error::io("clear the cache", folder.location(), cause))
     }
 
     /// The spans that have a file, the longest first.
@@ -172,9 +172,9 @@ impl Indexer<'_> {
     }
 
     /// The file of a span, if it still matches the store.
-    fn open(&self, span: Span, validity: &mut Validity<'_>) -> Result<Option<(Header, Sealed)>> {
+    fn open(&self, span: Span, validity: &mut Validity<'_>) -> Result<Option<(Header, CacheFile)>> {
         let opened =
-            self.folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, WORDS)));
+            self.folder.as_ref().and_then(|folder| CacheFile::open::<Header>(&folder.path(span, WORDS)));
         let Some((header, file)) = opened.filter(|(header, _)| header.span() == span) else {
             return Ok(None);
         };
@@ -272,7 +272,7 @@ impl Indexer<'_> {
 
     /// Keeps `file` as the block's file of this kind, and gives it back mapped. A cache that cannot be saved
     /// (a busy lock, a full disk, a read-only folder) costs time and nothing else.
-    pub(super) fn save(&self, header: &Header, file: &Sealed, kind: &str) -> Option<Sealed> {
+    pub(super) fn save(&self, header: &Header, file: &CacheFile, kind: &str) -> Option<CacheFile> {
         let folder = self.folder.as_ref().filter(|_| header.deserves_file())?;
         let _lock = folder.lock(self.effort == Effort::Full).ok()?;
         // An erasure sweeps under this lock after it commits, so it either shows here or finds the file.
@@ -287,7 +287,7 @@ impl Indexer<'_> {
         }
         let path = folder.path(span, kind);
         file.save(&path).ok()?;
-        Sealed::open::<serde::de::IgnoredAny>(&path).map(|(_, file)| file)
+        CacheFile::open::<serde::de::IgnoredAny>(&path).map(|(_, file)| file)
     }
 }
 

@@ -5,32 +5,32 @@
 //! the smaller blocks before it. An erasure voids the one block that held the record.
 
 mod block;
+mod browse;
+mod cache_file;
 mod chain;
-mod digest;
+mod embeddings;
 mod eviction;
 mod folder;
-mod meanings;
-mod near;
+mod fuzzy;
 mod postings;
 mod row;
-mod sealed;
 mod shortlist;
 mod snapshot;
-mod survey;
+mod summary;
 mod text;
 mod vectors;
 
 pub(crate) use chain::{Effort, Indexer};
-pub(crate) use digest::caseless;
+pub(crate) use embeddings::{Embeddings, QueryVector};
 pub(crate) use eviction::DiskBound;
 pub(crate) use folder::Folder;
-pub(crate) use meanings::{Meanings, Probe};
 pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};
 pub(crate) use snapshot::{Located, Marker, Postings, Snapshot};
+pub(crate) use summary::caseless;
 pub(crate) use text::{Cue, Cues, Role, Wording, each_term, passages};
 
 /// Raised whenever the layout of a cache file, the terms or the cues change, which voids every cache.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
 const PASSAGES_VERSION: u32 = 1;

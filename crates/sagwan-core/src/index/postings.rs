@@ -13,7 +13,7 @@ use tantivy::indexer::SingleSegmentIndexWriter;
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{Directory, Index, IndexSettings, InvertedIndexReader, SegmentReader, TantivyDocument};
 
-use super::sealed::Sealed;
+use super::cache_file::CacheFile;
 
 const TERMS: Field = Field::from_field_id(0);
 
@@ -60,13 +60,13 @@ impl PostingsWriter {
 }
 
 /// Opens the segment among the sections of `file`.
-pub(super) fn open(file: &Sealed) -> Option<Arc<InvertedIndexReader>> {
+pub(super) fn open(file: &CacheFile) -> Option<Arc<InvertedIndexReader>> {
     let index = Index::open(file.clone()).ok()?;
     let segments = index.searchable_segments().ok()?;
     SegmentReader::open(segments.first()?).ok()?.inverted_index(TERMS).ok()
 }
 
-impl Directory for Sealed {
+impl Directory for CacheFile {
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
         match self.bytes(&path.to_string_lossy()) {
             Some(bytes) => Ok(Arc::new(bytes)),

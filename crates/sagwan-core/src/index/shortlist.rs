@@ -1,4 +1,4 @@
-//! Picks the passages whose sign bits are nearest to a probe's.
+//! Picks the passages whose sign bits are nearest to a query vector's.
 
 use std::cmp::Reverse;
 

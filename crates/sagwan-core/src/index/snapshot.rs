@@ -8,7 +8,7 @@ use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::IndexRecordOption;
 
 use super::block::Block;
-use super::near::Near;
+use super::fuzzy::FuzzyMatcher;
 use super::row::Replacement;
 use super::{Row, RowId};
 use crate::store::Head;
@@ -164,7 +164,7 @@ impl Snapshot {
     /// The terms that `wanted` picks among those that share the first two letters of an ASCII `word`, and are
     /// one edit from it, or start it, or start with it.
     pub fn terms_near(&self, word: &str, wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
-        let (near, mut found) = (Near { word: word.as_bytes(), fixed: 2 }, BTreeSet::new());
+        let (near, mut found) = (FuzzyMatcher { word: word.as_bytes(), fixed: 2 }, BTreeSet::new());
         for postings in self.blocks.iter().filter_map(|block| block.postings.as_ref()) {
             let Ok(mut terms) = postings.terms().search(&near).into_stream() else { continue };
             while let Some((term, _)) = terms.next() {

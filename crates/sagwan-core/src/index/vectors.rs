@@ -6,7 +6,7 @@ use bytemuck::cast_slice;
 use serde::{Deserialize, Serialize};
 
 use super::block::{Block, failed};
-use super::sealed::{Array, Sealed};
+use super::cache_file::{Array, CacheFile};
 use super::{Indexer, PASSAGES_VERSION, Row, passages};
 use crate::Result;
 use crate::ledger::Body;
@@ -64,7 +64,7 @@ pub(super) struct Embedding<'a> {
 }
 
 impl BlockVectors {
-    fn open(header: &Header, file: &Sealed, rows: usize, missing: usize) -> Option<Self> {
+    fn open(header: &Header, file: &CacheFile, rows: usize, missing: usize) -> Option<Self> {
         let (values, scales, signs) = (file.array("values")?, file.array("scales")?, file.array("signs")?);
         let vectors = Self {
             dimensions: header.dimensions,
@@ -88,7 +88,7 @@ impl Embedding<'_> {
         let passages =
             crc32fast::hash(format!("{:?}", (block.header.epoch, block.header.last, rows.len())).as_bytes());
         if let Some((header, file)) =
-            folder.as_ref().and_then(|folder| Sealed::open::<Header>(&folder.path(span, &kind)))
+            folder.as_ref().and_then(|folder| CacheFile::open::<Header>(&folder.path(span, &kind)))
             && (&header.model, header.passages) == (&model, passages)
             && let Some(vectors) = BlockVectors::open(&header, &file, rows.len(), 0)
         {
@@ -169,7 +169,7 @@ fn assemble(
     mut header: Header,
     entries: &[&[Row]],
     mut kept: BTreeMap<Seq, Vec<u8>>,
-) -> Result<(Header, Sealed, usize)> {
+) -> Result<(Header, CacheFile, usize)> {
     let width = entries
         .iter()
         .find_map(|entry| Some(kept.get(&entry[0].seq)?.len() / entry.len()))
@@ -197,6 +197,6 @@ fn assemble(
         ("scales", cast_slice(&scales)),
         ("signs", cast_slice(&sign_words)),
     ];
-    let file = Sealed::new(&header, &parts).map_err(failed)?;
+    let file = CacheFile::new(&header, &parts).map_err(failed)?;
     Ok((header, file, missing))
 }

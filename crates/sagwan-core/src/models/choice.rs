@@ -25,7 +25,7 @@ impl<'a> Choice<'a> {
         }
         let path = Path::new(name);
         if path.is_dir() {
-            let folder = path.canonicalize().map_err(|cause| Error::io("read", path, &cause))?;
+            let folder = path.canonicalize().map_err(|cause| Error::io("read", path, cause))?;
             return Ok(Self::Local(Place::Folder(folder)));
         }
         if path.exists() {

@@ -158,7 +158,7 @@ impl Download {
     /// Whether the hub has the file.
     fn fetch(&self, agent: &Agent, name: &str) -> Result<bool> {
         let (path, part) = (self.folder.join(name), self.folder.join(format!("{name}.part")));
-        let unwritable = |cause| Error::io("write", &part, &cause);
+        let unwritable = |cause| Error::io("write", &part, cause);
         fs::create_dir_all(path.parent().unwrap_or(&self.folder)).map_err(unwritable)?;
         // Only a checksum can show that two attempts' halves belong together.
         let kept =

@@ -19,7 +19,7 @@ pub(super) struct Host {
 impl Host {
     /// Reads `file`, or the file that it is a link to. It need not exist, but its folder must.
     pub fn read(file: &Path) -> Result<Self> {
-        let absolute = std::path::absolute(file).map_err(|cause| Error::io("find", file, &cause))?;
+        let absolute = std::path::absolute(file).map_err(|cause| Error::io("find", file, cause))?;
         let in_real_folder = || {
             let folder = absolute.parent().unwrap_or(&absolute).canonicalize()?;
             Ok(folder.join(absolute.file_name().unwrap_or_default()))
@@ -27,7 +27,7 @@ impl Host {
         let file = file
             .canonicalize()
             .or_else(|_| in_real_folder())
-            .map_err(|cause| Error::io("find", file, &cause))?;
+            .map_err(|cause| Error::io("find", file, cause))?;
         let text = disk::read_whole(&file)?;
         let (mut openings, mut seals, mut end) = (Vec::new(), Vec::new(), 0);
         for line in text.split_inclusive('\n') {

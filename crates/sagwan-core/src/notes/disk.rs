@@ -22,7 +22,7 @@ pub(super) fn read(file: &Path) -> Result<Option<Text>> {
     }
     let mut bytes = Vec::new();
     let read = File::open(file).and_then(|open| open.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::io("read", file, &cause))? as u64 > MAX_BYTES {
+    if read.map_err(|cause| Error::io("read", file, cause))? as u64 > MAX_BYTES {
         let message = format!("{} is past the limit of 64 MiB for a note: move it away", file.display());
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
@@ -54,7 +54,7 @@ pub(super) fn write(file: &Path, text: &str) -> Result<()> {
         draft.persist(file)?;
         Ok(())
     };
-    replace().map_err(|cause| Error::io("write", file, &cause))
+    replace().map_err(|cause| Error::io("write", file, cause))
 }
 
 /// The Markdown files under `folder`, as paths from it with forward slashes, in order.

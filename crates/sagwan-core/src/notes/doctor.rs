@@ -66,7 +66,7 @@ pub(super) struct Survey {
 
 impl Survey {
     pub fn of(folder: &Path) -> Result<Self> {
-        let folder = folder.canonicalize().map_err(|cause| Error::io("open", folder, &cause))?;
+        let folder = folder.canonicalize().map_err(|cause| Error::io("open", folder, cause))?;
         let mut survey =
             Self { folder, notes: BTreeMap::new(), by_path: HashMap::new(), by_name: HashMap::new() };
         for path in disk::markdown_files(&survey.folder)? {

@@ -54,7 +54,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn open(path: &Path, space: &SpaceName, block: Option<&Path>) -> Result<Self> {
-        let path = path.canonicalize().map_err(|cause| Error::io("open", path, &cause))?;
+        let path = path.canonicalize().map_err(|cause| Error::io("open", path, cause))?;
         if path.join("subjects").is_symlink() {
             let message = format!(
                 "{}/subjects is a link, which could lead outside the folder: remove it",
@@ -150,7 +150,7 @@ impl Folder {
                 report.edited.push(self.shown(name));
             } else if !wanted.contains(name) && self.may_remove(name) {
                 let file = self.path.join(name);
-                std::fs::remove_file(&file).map_err(|cause| Error::io("remove", &file, &cause))?;
+                std::fs::remove_file(&file).map_err(|cause| Error::io("remove", &file, cause))?;
                 report.removed.push(name.clone());
             }
         }

@@ -27,7 +27,7 @@ pub(crate) struct NotesPlace {
 /// Writes the space's facts, plans and standing preferences as Markdown: an index, and a file for each
 /// subject.
 pub(crate) fn write_notes(space: &SpaceHandle, folder: &Path, block: Option<&Path>) -> Result<NotesWritten> {
-    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
     let folder = open_notes(space, folder, block)?;
     remember_notes(space, &folder)?;
     fill_notes(space, folder)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::View;
 use super::patterns::Patterns;
 use super::query::{Query, rarity};
-use super::sense::Sense;
+use super::similarity::Similarity;
 use crate::index::{Cue, Marker, RowId};
 
 /// A term in more passages than this only ranks what rarer terms have found, so that a request costs no
@@ -131,7 +131,12 @@ impl WordScores {
 }
 
 /// The passages nearest in meaning, best first.
-pub(super) fn nearest(view: &View<'_>, query: &Query<'_>, sense: &Sense<'_>, wanted: usize) -> Vec<RowId> {
+pub(super) fn nearest(
+    view: &View<'_>,
+    query: &Query<'_>,
+    sense: &Similarity<'_>,
+    wanted: usize,
+) -> Vec<RowId> {
     let mut best = Best::new(view, query, wanted).varied(query);
     sense.scan(wanted, |row| view.shows(row), |row, score| best.offer(row, score));
     best.rows()
@@ -141,7 +146,7 @@ pub(super) fn nearest(view: &View<'_>, query: &Query<'_>, sense: &Sense<'_>, wan
 pub(super) fn best_of(
     view: &View<'_>,
     query: &Query<'_>,
-    (words, sense): (&WordScores, Option<&Sense<'_>>),
+    (words, sense): (&WordScores, Option<&Similarity<'_>>),
     rows: impl DoubleEndedIterator<Item = RowId>,
     wanted: usize,
 ) -> Vec<RowId> {

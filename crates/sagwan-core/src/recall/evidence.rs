@@ -8,7 +8,7 @@ use super::candidates::{self, Dated, WordScores};
 use super::conversation::{REACH, prompt_of, surroundings};
 use super::feedback::Feedback;
 use super::query::{Query, rarity};
-use super::sense::Sense;
+use super::similarity::Similarity;
 use crate::index::{Cue, Marker, Row, RowId};
 use crate::store::Seq;
 
@@ -77,7 +77,7 @@ impl Evidence<'_> {
 pub(super) fn gather<'a>(
     view: &View<'a>,
     query: &Query<'_>,
-    sense: Option<&Sense<'_>>,
+    sense: Option<&Similarity<'_>>,
     wanted: usize,
 ) -> Vec<Evidence<'a>> {
     let dated = candidates::dated(view, query);
@@ -109,7 +109,7 @@ pub(super) fn gather<'a>(
                 .filter(|(score, _)| **score > 0.0)
                 .map(|(_, term)| term.in_words())
                 .sum(),
-            cosine: sense.zip(table.meanings[at]).map(|(sense, score)| sense.cosine(score)),
+            cosine: sense.zip(table.embeddings[at]).map(|(sense, score)| sense.cosine(score)),
             before: before.map(hit),
             after: after.map(hit),
             opens_conversation: before[REACH - 1].is_none() && after[REACH - 1].is_some(),
@@ -156,7 +156,7 @@ fn credit_prompts(all: &mut [Evidence<'_>]) {
 fn pool(
     view: &View<'_>,
     query: &Query<'_>,
-    sense: Option<&Sense<'_>>,
+    sense: Option<&Similarity<'_>>,
     dated: impl DoubleEndedIterator<Item = RowId>,
     wanted: usize,
 ) -> Vec<RowId> {
@@ -197,17 +197,17 @@ struct Table {
     best_words: f32,
     /// What the best match on words counts for, from 0 to 1: less if it is weaker than one rare word.
     trust: f32,
-    meanings: Vec<Option<f32>>,
+    embeddings: Vec<Option<f32>>,
 }
 
 impl Table {
-    fn new(view: &View<'_>, query: &Query<'_>, sense: Option<&Sense<'_>>, rows: Vec<RowId>) -> Self {
+    fn new(view: &View<'_>, query: &Query<'_>, sense: Option<&Similarity<'_>>, rows: Vec<RowId>) -> Self {
         let (terms, matches) = (query.terms.len(), query.matches(view.index, &rows));
         let words: Vec<f32> = (0..rows.len()).map(|at| matches[at * terms..][..terms].iter().sum()).collect();
         let best_words = words.iter().copied().fold(f32::EPSILON, f32::max);
-        let meanings = rows.iter().map(|&row| sense?.score(row)).collect();
+        let embeddings = rows.iter().map(|&row| sense?.score(row)).collect();
         let trust = (best_words / rarity(view.index, 1)).min(1.0);
-        Self { rows, terms, matches, words, best_words, trust, meanings }
+        Self { rows, terms, matches, words, best_words, trust, embeddings }
     }
 
     fn place(&self, row: RowId) -> usize {
@@ -222,7 +222,7 @@ impl Table {
         let (at, row) = (self.place(id), view.row(id));
         Hit {
             words: self.trust * self.words[at] / self.best_words,
-            meaning: self.meanings[at].unwrap_or(0.0),
+            meaning: self.embeddings[at].unwrap_or(0.0),
             asks: row.cues.has(Cue::Question),
             same_speaker: (row.speaker, row.source) == (seen_from.speaker, seen_from.source),
         }
@@ -257,7 +257,7 @@ impl Table {
             let (terms, meaning) =
                 best.entry((row.session, row.day)).or_insert_with(|| (vec![0.0; self.terms], 0.0));
             terms.iter_mut().zip(self.scores(at)).for_each(|(best, score)| *best = best.max(*score));
-            *meaning = meaning.max(self.meanings[at].unwrap_or(0.0));
+            *meaning = meaning.max(self.embeddings[at].unwrap_or(0.0));
         }
         best.into_iter()
             .map(|(conversation, (terms, meaning))| (conversation, (terms.iter().sum(), meaning)))

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::patterns::Patterns;
 use super::ranking::Candidate;
-use super::sense::Sense;
-use crate::index::Meanings;
+use super::similarity::Similarity;
+use crate::index::Embeddings;
 
 /// How a candidate stands to those that a first ranking put above it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +22,7 @@ pub(super) struct Feedback {
 }
 
 /// Fills in the feedback of `candidates`, which are best first.
-pub(super) fn measure(candidates: &mut [Candidate<'_>], meanings: Option<&Meanings>) {
+pub(super) fn measure(candidates: &mut [Candidate<'_>], embeddings: Option<&Embeddings>) {
     const LEADERS: usize = 5;
     const MOST_KINSHIP: f32 = 4.0;
     /// The place at which an exchange counts half.
@@ -30,7 +30,7 @@ pub(super) fn measure(candidates: &mut [Candidate<'_>], meanings: Option<&Meanin
     let Some(best) = candidates.first().map(|best| best.score) else { return };
     let standing = |candidate: &Candidate| ((candidate.score - best) / 2.0).exp();
     let leaders = candidates.iter().take(LEADERS).map(|leader| (leader.evidence.id, standing(leader)));
-    let kin = meanings.and_then(|meanings| Sense::of_passages(meanings, leaders));
+    let kin = embeddings.and_then(|embeddings| Similarity::of_passages(embeddings, leaders));
 
     let (mut conversations, mut exchanges, mut entries) = (HashMap::new(), HashMap::new(), HashSet::new());
     let mut patterns = Patterns::default();

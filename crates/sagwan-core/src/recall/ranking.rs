@@ -3,17 +3,17 @@
 use super::evidence::{self, Evidence};
 use super::query::Query;
 use super::request::ends;
-use super::sense::Sense;
 use super::signals::{Scorer, is_need};
+use super::similarity::Similarity;
 use super::{View, feedback, relevance};
 use crate::Result;
-use crate::index::{Meanings, RowId};
+use crate::index::{Embeddings, RowId};
 use crate::models::Reranker;
 
 /// The vectors of a space, and that of the request under the same model.
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors<'a> {
-    pub meanings: &'a Meanings,
+    pub embeddings: &'a Embeddings,
     pub request: &'a [f32],
 }
 
@@ -39,7 +39,7 @@ impl<'a> Ranking<'a> {
         vectors: Option<Vectors<'a>>,
         wanted: usize,
     ) -> Self {
-        let sense = vectors.and_then(|vectors| Sense::new(vectors.meanings, vectors.request));
+        let sense = vectors.and_then(|vectors| Similarity::new(vectors.embeddings, vectors.request));
         let scorer = Scorer::new(query, |group| view.request.uses(group));
         // A request with no letter, digit or emoji asks for nothing.
         let asks = !query.words.is_empty() || view.request.text.contains(char::is_alphanumeric);
@@ -47,7 +47,7 @@ impl<'a> Ranking<'a> {
         let candidates = all.into_iter().map(|evidence| Candidate { evidence, score: 0.0 }).collect();
         let mut ranking = Self { view, query, vectors, scorer, candidates };
         ranking.score();
-        feedback::measure(&mut ranking.candidates, vectors.map(|vectors| vectors.meanings));
+        feedback::measure(&mut ranking.candidates, vectors.map(|vectors| vectors.embeddings));
         ranking.score();
         ranking
     }

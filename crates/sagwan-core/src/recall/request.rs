@@ -114,7 +114,7 @@ impl Request {
 
     /// What is embedded of the text. A long prompt says what it wants at its start or its end. People speak
     /// of themselves as "I", so that stands in for a speaker's name, which would only find those who address them.
-    pub(crate) fn gist(&self, index: &Snapshot) -> String {
+    pub(crate) fn embedded_text(&self, index: &Snapshot) -> String {
         const EACH_END: usize = 500;
         let stand_in = |word| {
             let mut is_speaker = false;

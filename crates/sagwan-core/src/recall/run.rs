@@ -8,7 +8,7 @@ use crate::cache::language_of;
 use crate::dates::is_hangul;
 use crate::facts::Timeline;
 use crate::handle::SpaceHandle;
-use crate::index::{Cue, Cues, Effort, Meanings, Snapshot};
+use crate::index::{Cue, Cues, Effort, Embeddings, Snapshot};
 use crate::ledger::Entry;
 use crate::models::Language;
 
@@ -76,21 +76,22 @@ fn with_vectors<T>(
     snapshot: &Arc<Snapshot>,
     work: impl FnOnce(Option<Vectors<'_>>) -> Result<T>,
 ) -> Result<T> {
-    let gist = request.gist(snapshot);
-    if snapshot.rows() == 0 || !gist.contains(char::is_alphanumeric) {
+    let embedded_text = request.embedded_text(snapshot);
+    if snapshot.rows() == 0 || !embedded_text.contains(char::is_alphanumeric) {
         return work(None);
     }
-    let is_korean = gist.contains(is_hangul) && Cues::of(&gist).has(Cue::NonLatin);
+    let is_korean = embedded_text.contains(is_hangul) && Cues::of(&embedded_text).has(Cue::NonLatin);
     let language = if is_korean { Language::Multilingual } else { language_of(snapshot) };
-    let embed = || -> Result<Option<(Arc<Meanings>, Vec<f32>)>> {
-        let Some((meanings, embedder)) = space.cache().meanings(snapshot, language, effort(request.pace))?
+    let embed = || -> Result<Option<(Arc<Embeddings>, Vec<f32>)>> {
+        let Some((embeddings, embedder)) =
+            space.cache().embeddings(snapshot, language, effort(request.pace))?
         else {
             return Ok(None);
         };
-        Ok(Some((meanings, embedder.embed_request(&gist)?)))
+        Ok(Some((embeddings, embedder.embed_request(&embedded_text)?)))
     };
     let embedded = embed().unwrap_or_else(|error| space.cache().without_vectors(&error));
-    work(embedded.as_ref().map(|(meanings, request)| Vectors { meanings, request }))
+    work(embedded.as_ref().map(|(embeddings, request)| Vectors { embeddings, request }))
 }
 
 fn effort(pace: Pace) -> Effort {

@@ -10,7 +10,7 @@ use super::query::{rarity, share_of_word};
 use super::ranking::Ranking;
 use super::view::Passage;
 use crate::Result;
-use crate::index::{Cue, Marker, Postings, Probe, Row, RowId, each_term};
+use crate::index::{Cue, Marker, Postings, QueryVector, Row, RowId, each_term};
 use crate::ledger::Source;
 
 /// How strong the tie to a later passage must be for the two to travel together, for a leading passage and
@@ -94,18 +94,23 @@ impl<'a> Updates<'a> {
         }
 
         let shared = self.shared_words(&lists, &later);
-        let meanings = self.ranking.vectors.map(|vectors| vectors.meanings);
-        let probe = meanings.and_then(|meanings| {
-            let centred: Vec<f32> =
-                meanings.vector(id)?.iter().zip(meanings.mean()).map(|(value, mean)| value - mean).collect();
-            Some(Probe::new(&centred))
+        let embeddings = self.ranking.vectors.map(|vectors| vectors.embeddings);
+        let query_vector = embeddings.and_then(|embeddings| {
+            let centred: Vec<f32> = embeddings
+                .vector(id)?
+                .iter()
+                .zip(embeddings.mean())
+                .map(|(value, mean)| value - mean)
+                .collect();
+            Some(QueryVector::new(&centred))
         });
         let [_, next] = surroundings(view, id);
         let asked = self.ranking.query.cues.topics().filter(|&topic| old.cues.is_on(topic));
         let tie = |(&row, shared): (&RowId, f32)| {
             let new = view.row(row);
-            let alike =
-                meanings.zip(probe.as_ref()).and_then(|(meanings, probe)| meanings.similarity(probe, row));
+            let alike = embeddings
+                .zip(query_vector.as_ref())
+                .and_then(|(embeddings, query_vector)| embeddings.similarity(query_vector, row));
             // "Make that four" corrects whatever was said just before it.
             let at_once = next[..2].contains(&Some(row)) && new.chars < 100;
             let hints = [

@@ -1,13 +1,13 @@
 //! The ceiling: the highest source that a channel may write. A caller may go lower, never higher.
 
 use crate::ledger::Source;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// The source of a write that asks for `wanted`.
 pub(crate) fn permit(ceiling: Source, wanted: Option<Source>) -> Result<Source> {
     match wanted {
-        Some(source) if source > ceiling => Err(Error::new(
-            ErrorKind::Forbidden,
+        Some(source) if source > ceiling => Err(Error::coded(
+            ErrorCode::AboveCeiling,
             format!("the source {source} is above the ceiling, which is {ceiling}"),
         )),
         _ => Ok(wanted.unwrap_or(ceiling)),
@@ -20,5 +20,5 @@ pub(crate) fn require_user(ceiling: Source, action: &str) -> Result<()> {
         return Ok(());
     }
     let message = format!("{action} needs the ceiling user, but the ceiling is {ceiling}");
-    Err(Error::new(ErrorKind::Forbidden, message))
+    Err(Error::coded(ErrorCode::NeedsUser, message))
 }

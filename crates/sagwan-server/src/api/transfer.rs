@@ -16,8 +16,8 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{InSpace, Reply};
+use crate::admission::Ticket;
 use crate::failure::{Code, Failure, Result};
-use crate::gate::Ticket;
 use crate::input::Incoming;
 
 const PIECE_BYTES: usize = 256 << 10;

@@ -19,8 +19,8 @@ use serde::Deserialize;
 pub(crate) use http::routes;
 pub use stdio::mcp_on_stdio;
 
+use crate::admission::Ticket;
 use crate::app::App;
-use crate::gate::Ticket;
 
 /// How long a client may keep the list of tools, which changes only with the program.
 const LIST_TTL_MS: u64 = 3_600_000;

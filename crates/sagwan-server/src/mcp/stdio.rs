@@ -12,7 +12,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::Handler;
 use super::line::{self, Line};
-use crate::gate::{Lanes, Widths};
+use crate::admission::{Scheduler, Widths};
 use crate::input::MAX_JSON_BYTES;
 
 /// After the end of input, how long to wait for each further answer.
@@ -23,9 +23,15 @@ const LAST_WAIT: Duration = Duration::from_secs(5);
 pub fn mcp_on_stdio(space: Space) -> io::Result<()> {
     // Calls run one at a time and in order, so a recall sees what was sent before it.
     let patience = Duration::MAX;
-    let lanes =
-        Lanes::new(Widths { running: 1, running_per_space: 1, tickets: 1, tickets_per_space: 1, patience });
-    let ticket = lanes.join(space.name().as_str()).map_err(|failure| io::Error::other(failure.message))?;
+    let scheduler = Scheduler::new(Widths {
+        running: 1,
+        running_per_space: 1,
+        tickets: 1,
+        tickets_per_space: 1,
+        patience,
+    });
+    let ticket =
+        scheduler.join(space.name().as_str()).map_err(|failure| io::Error::other(failure.message))?;
 
     // Input is taken as it comes, so that a client that writes all before it reads anything is not held up.
     let (sender, messages) = unbounded_channel();

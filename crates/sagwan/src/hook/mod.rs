@@ -21,7 +21,7 @@ use sagwan_core::{Channel, Config, Memory, Source, Space};
 use crate::context::Context;
 use crate::environment::variable;
 use crate::folders;
-use crate::output::{Out, tell};
+use crate::output::{Out, describe, tell};
 use capture::{Bookmarks, Capture};
 use deadline::{Deadline, Late};
 use event::{Event, Kind};
@@ -95,12 +95,12 @@ pub fn run(context: &Context, options: Options, stores: bool) {
 
 /// Notes a run's outcome where `doctor` finds it.
 pub fn conclude(event: Option<Kind>, outcome: Result<()>) {
-    let failure = outcome.err().map(|error| format!("{error:#}"));
+    let failure = outcome.err().map(|error| describe(&error));
     if let Some(failure) = &failure {
         tell(format_args!("sagwan: {failure}"));
     }
     if let Err(error) = journal::record(event.map(Kind::name), failure.as_deref()) {
-        tell(format_args!("sagwan: cannot note this run: {error:#}"));
+        tell(format_args!("sagwan: cannot note this run: {}", describe(&error)));
     }
 }
 

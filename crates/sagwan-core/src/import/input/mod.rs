@@ -59,7 +59,7 @@ pub(super) struct Input {
 
 impl Input {
     pub fn from_path(path: &Path) -> Result<Self> {
-        let failed = |cause| Error::io("read", path, &cause);
+        let failed = |cause| Error::io("read", path, cause);
         let metadata = std::fs::metadata(path).map_err(failed)?;
         let name = path.display().to_string();
         if metadata.is_file() {

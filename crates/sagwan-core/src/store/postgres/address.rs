@@ -166,7 +166,7 @@ fn driver_config(parameters: &Parameters) -> Result<Config> {
         |name| Some(format!("{name}='{}' ", parameters.get(name)?.replace('\\', r"\\").replace('\'', r"\'")));
     // The driver's complaints name a parameter, and never its value.
     let text: String = PASSED_ON.into_iter().filter_map(quoted).collect();
-    text.parse().map_err(|cause| malformed(&super::fault::chain(&cause)))
+    text.parse().map_err(|cause| malformed(&super::error::chain(&cause)))
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config, Row};
 
 use super::address::{Address, Host};
-use super::fault::{Fault, Outcome};
+use super::error::{Fault, Outcome};
 
 pub(super) struct Connection {
     client: Client,

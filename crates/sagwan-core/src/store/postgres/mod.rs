@@ -5,7 +5,7 @@
 
 mod address;
 mod connection;
-mod fault;
+mod error;
 mod pool;
 mod read;
 mod schema;
@@ -17,7 +17,7 @@ mod write;
 
 use self::address::Address;
 use self::connection::Connection;
-use self::fault::Outcome;
+use self::error::Outcome;
 use self::pool::Pool;
 use self::write::Writer;
 use super::row::signed;

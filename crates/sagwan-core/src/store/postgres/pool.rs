@@ -8,7 +8,7 @@ use tokio::runtime::{Builder, Handle, Runtime};
 
 use super::address::Address;
 use super::connection::Connection;
-use super::fault::{Fault, Outcome};
+use super::error::{Fault, Outcome};
 use super::schema;
 use crate::sync::{lock, unpoisoned};
 use crate::{Error, ErrorKind, Result};

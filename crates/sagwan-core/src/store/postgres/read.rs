@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use super::connection::{Connection, Value};
-use super::fault::{Fault, Outcome};
+use super::error::{Fault, Outcome};
 use super::{Key, name_start, schema};
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, Columns, day_of, signed, tag};

@@ -1,7 +1,7 @@
 //! The schema's versions, and the way from each to the next.
 
 use super::connection::Connection;
-use super::fault::{Fault, Outcome};
+use super::error::{Fault, Outcome};
 
 /// A store of version N has had the first N of these. One that was released is never edited.
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/001_ledger.sql")];

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::connection::{Connection, Value};
-use super::fault::Outcome;
+use super::error::Outcome;
 use super::{Key, key, name_start, read};
 use crate::ledger::{Body, Erasure, Id, Kind, Record, SpaceName};
 use crate::store::row::{Coded, Columns, Counts, links, signed, tags, text_bytes};

@@ -1,7 +1,7 @@
 //! The default store: one SQLite file that any number of processes share.
 
 mod checksum;
-mod fault;
+mod error;
 mod pool;
 mod read;
 mod row;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use super::{fault, schema};
+use super::{error, schema};
 use crate::folders::create_private;
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
@@ -53,12 +53,12 @@ impl Pool {
         let idle = lock(&self.readers).pop();
         let (db, reusable) = match idle {
             Some(db) => (db, true),
-            None if !file.try_exists().map_err(|cause| Error::io("read", file, &cause))? => {
+            None if !file.try_exists().map_err(|cause| Error::io("read", file, cause))? => {
                 return Ok(T::default());
             }
             None => match connect(file, self.page_bytes / 3 / IDLE_READERS) {
                 Ok(db) => (db, true),
-                Err(cause) if fault::is_unwritable(&cause) && !has_journal(file) => {
+                Err(cause) if error::is_unwritable(&cause) && !has_journal(file) => {
                     (connect_frozen(file).map_err(|_| self.explain(&cause))?, false)
                 }
                 Err(cause) => return Err(self.explain(&cause)),
@@ -149,7 +149,7 @@ impl Pool {
     }
 
     fn explain(&self, cause: &rusqlite::Error) -> Error {
-        fault::explain(self.path(), cause)
+        error::explain(self.path(), cause)
     }
 }
 
@@ -176,7 +176,7 @@ fn prepare(mut db: Connection) -> rusqlite::Result<Connection> {
     loop {
         // The switch to a write-ahead log fails at once, without waiting, while another process reads.
         match schema::migrate(&mut db) {
-            Err(cause) if fault::is_busy(&cause) && started.elapsed() < PATIENCE => pause(),
+            Err(cause) if error::is_busy(&cause) && started.elapsed() < PATIENCE => pause(),
             result => return result.map(|()| db),
         }
     }

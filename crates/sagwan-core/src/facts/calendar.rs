@@ -13,19 +13,19 @@ pub(super) fn day_after(day: Day) -> Day {
 }
 
 /// Disjoint runs of days, each with its owner. All ranges are inclusive.
-pub(super) struct Cover<T> {
+pub(super) struct Calendar<T> {
     pieces: BTreeMap<Day, (Day, T)>,
     /// The pieces run together, so that no piece is stepped over twice.
     taken: BTreeMap<Day, Day>,
 }
 
-impl<T> Default for Cover<T> {
+impl<T> Default for Calendar<T> {
     fn default() -> Self {
         Self { pieces: BTreeMap::new(), taken: BTreeMap::new() }
     }
 }
 
-impl<T: Copy> Cover<T> {
+impl<T: Copy> Calendar<T> {
     /// Gives `owner` those of the days that are still free.
     pub fn take(&mut self, first: Day, last: Day, owner: T) {
         if first > last {

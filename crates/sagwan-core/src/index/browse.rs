@@ -3,8 +3,8 @@
 
 use memchr::memmem::Finder;
 
-use super::digest::Digest;
 use super::folder::Span;
+use super::summary::Summary;
 use super::{Indexer, caseless};
 use crate::Result;
 use crate::store::{Counted, Order, Place, Scan, Tally};
@@ -15,7 +15,7 @@ impl Indexer<'_> {
         let Some(head) = self.store.head(self.space)? else { return Ok(Vec::new()) };
         let mut tallies = self.store.tally(self.space, Counted::Others)?;
         for (Span { after, through }, file) in self.files_at_hand(head)? {
-            tallies.extend(match file.and_then(|file| Digest::open(&file)?.tallies()) {
+            tallies.extend(match file.and_then(|file| Summary::open(&file)?.tallies()) {
                 Some(kept) => kept,
                 None => self.store.tally(self.space, Counted::Entries { after, through })?,
             });
@@ -35,7 +35,7 @@ impl Indexer<'_> {
         let (text, mut found) = (caseless(text), Vec::new());
         let wanted = Finder::new(&text);
         for (Span { after, through }, file) in parts {
-            if let Some(kept) = file.and_then(|file| Digest::open(&file)?.holding(&wanted)) {
+            if let Some(kept) = file.and_then(|file| Summary::open(&file)?.holding(&wanted)) {
                 found.extend(kept);
                 continue;
             }

@@ -11,7 +11,7 @@ use memchr::memmem::Finder;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 use zstd::bulk::{Compressor, Decompressor};
 
-use super::sealed::{Array, Sealed};
+use super::cache_file::{Array, CacheFile};
 use crate::dates::Day;
 use crate::ledger::{Kind, Source};
 use crate::store::{Place, Stored, Tallies, Tally};
@@ -46,7 +46,7 @@ pub(crate) fn caseless(text: &str) -> String {
 
 /// Takes the entries of a block in order.
 #[derive(Default)]
-pub(super) struct DigestWriter {
+pub(super) struct SummaryWriter {
     texts: Vec<u8>,
     places: Vec<Place>,
     tallies: Tallies,
@@ -54,7 +54,7 @@ pub(super) struct DigestWriter {
     bytes: Vec<u8>,
 }
 
-impl DigestWriter {
+impl SummaryWriter {
     pub fn add(&mut self, stored: &Stored, text: &str) -> io::Result<()> {
         let record = &stored.record;
         self.tallies.add(Tally {
@@ -79,7 +79,7 @@ impl DigestWriter {
             |t: Tally| -> Counts { (t.source, t.batch, t.day, t.first_stored, t.records, t.text_bytes) };
         let counts: Vec<_> = std::mem::take(&mut self.tallies).sums().map(counts).collect();
         self.write(&serde_json::to_vec(&counts)?)?;
-        Ok([("frames".into(), cast_slice(&self.frames).to_vec()), ("digest".into(), self.bytes)])
+        Ok([("frames".into(), cast_slice(&self.frames).to_vec()), ("summary".into(), self.bytes)])
     }
 
     fn cut(&mut self) -> io::Result<()> {
@@ -98,17 +98,17 @@ impl DigestWriter {
     }
 }
 
-/// The digest in a block's file. Its answers are `None` if it is damaged.
-pub(super) struct Digest {
+/// The summary in a block's file. Its answers are `None` if it is damaged.
+pub(super) struct Summary {
     frames: Array<Frame>,
     bytes: Array<u8>,
     decompressor: Decompressor<'static>,
 }
 
-impl Digest {
-    pub fn open(file: &Sealed) -> Option<Self> {
+impl Summary {
+    pub fn open(file: &CacheFile) -> Option<Self> {
         let decompressor = Decompressor::new().ok()?;
-        Some(Self { frames: file.array("frames")?, bytes: file.array("digest")?, decompressor })
+        Some(Self { frames: file.array("frames")?, bytes: file.array("summary")?, decompressor })
     }
 
     pub fn tallies(mut self) -> Option<Vec<Tally>> {

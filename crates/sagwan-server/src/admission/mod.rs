@@ -1,9 +1,9 @@
 //! Whether a request is served, and when.
 
 mod hosts;
-mod lanes;
 mod rates;
+mod scheduler;
 
 pub(crate) use hosts::Hosts;
-pub(crate) use lanes::{Lanes, Ticket, Widths};
 pub(crate) use rates::Rates;
+pub(crate) use scheduler::{Scheduler, Ticket, Widths};

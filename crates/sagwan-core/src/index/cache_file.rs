@@ -17,14 +17,14 @@ use serde::de::DeserializeOwned;
 use tantivy::directory::OwnedBytes;
 
 /// Files up to this size are checked whole at every opening. A larger one is checked only when its time
-/// of modification is not the one that it was sealed with, so that opening does not slow with size.
+/// of modification is not the one that it was written with, so that opening does not slow with size.
 const ALWAYS_CHECKED: usize = 1 << 20;
 
 type Table<H> = (H, BTreeMap<String, Range<usize>>);
 
 /// Sections, in memory or mapped from a file.
 #[derive(Clone, Debug)]
-pub(super) struct Sealed {
+pub(super) struct CacheFile {
     bytes: OwnedBytes,
     sections: Arc<BTreeMap<String, Range<usize>>>,
     map: Option<Arc<memmap2::Mmap>>,
@@ -50,7 +50,7 @@ impl Deref for Backing {
 // SAFETY: both variants point at memory that stays where it is when the value moves.
 unsafe impl stable_deref_trait::StableDeref for Backing {}
 
-impl Sealed {
+impl CacheFile {
     pub fn new(header: &impl Serialize, parts: &[(&str, &[u8])]) -> io::Result<Self> {
         let mut sections = BTreeMap::new();
         let mut end = 0;

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::cover::{Cover, day_before};
+use super::calendar::{Calendar, day_before};
 use super::statement::Statement;
 use crate::dates::{Day, Period};
 use crate::ledger::Verb;
 
 /// One `set`, with its end worked out.
 #[derive(Clone, Copy)]
-pub(super) struct Stint<'a> {
+pub(super) struct Interval<'a> {
     pub statement: &'a Statement<'a>,
     /// Its place in the order of telling.
     pub told: usize,
@@ -18,7 +18,7 @@ pub(super) struct Stint<'a> {
     pub stop: Option<Stop<'a>>,
 }
 
-/// How a stint stops of its own accord.
+/// How an interval stops of its own accord.
 #[derive(Clone, Copy)]
 pub(super) struct Stop<'a> {
     /// The last day on which it may have held.
@@ -28,7 +28,7 @@ pub(super) struct Stop<'a> {
     pub by: &'a Statement<'a>,
 }
 
-impl<'a> Stint<'a> {
+impl<'a> Interval<'a> {
     pub fn since(&self) -> Option<Period> {
         self.statement.claim.since.as_ref().map(|date| date.period)
     }
@@ -90,79 +90,83 @@ pub(super) fn start_of(set: &Statement<'_>) -> Period {
     Period { to: since.to.min(set.day), ..since }
 }
 
-/// The stints of `statements`, both in the order of telling.
-pub(super) fn stints<'a>(statements: &[&'a Statement<'a>]) -> Vec<Stint<'a>> {
-    let mut by_value: HashMap<&str, Vec<Stint<'a>>> = HashMap::new();
+/// The intervals of `statements`, both in the order of telling.
+pub(super) fn intervals<'a>(statements: &[&'a Statement<'a>]) -> Vec<Interval<'a>> {
+    let mut by_value: HashMap<&str, Vec<Interval<'a>>> = HashMap::new();
     for (told, &statement) in statements.iter().enumerate() {
         if matches!(statement.verb, Verb::Set | Verb::End) {
-            let stint =
-                Stint { statement, told, start: Some(start_of(statement)), stop: Stop::of(statement) };
-            by_value.entry(&statement.value).or_default().push(stint);
+            let interval =
+                Interval { statement, told, start: Some(start_of(statement)), stop: Stop::of(statement) };
+            by_value.entry(&statement.value).or_default().push(interval);
         }
     }
     let mut all = Vec::new();
     for mut same_value in by_value.into_values() {
         close_by_later_tellings(&mut same_value);
         close_by_earlier_ends(&mut same_value);
-        all.extend(same_value.into_iter().filter(|stint| stint.statement.verb == Verb::Set).map(anchor));
+        all.extend(
+            same_value.into_iter().filter(|interval| interval.statement.verb == Verb::Set).map(anchor),
+        );
     }
-    all.sort_by_key(|stint| stint.told);
+    all.sort_by_key(|interval| interval.told);
     all
 }
 
 /// An end closes the claims told before it that are undated or start no later. A `set` with an `until`
 /// closes those that start inside its range, since it tells the same story with an ending.
-fn close_by_later_tellings(stints: &mut [Stint<'_>]) {
+fn close_by_later_tellings(intervals: &mut [Interval<'_>]) {
     let mut ends = BTreeMap::new();
-    let mut untils = Cover::default();
-    for stint in stints.iter_mut().rev() {
-        let own = stint.stop;
-        if stint.statement.verb == Verb::End {
+    let mut untils = Calendar::default();
+    for interval in intervals.iter_mut().rev() {
+        let own = interval.stop;
+        if interval.statement.verb == Verb::End {
             if let Some(stop) = own {
                 let kept = ends.entry(stop.when().to).or_insert(stop);
                 *kept = if kept.named.is_some() { *kept } else { stop };
             }
             continue;
         }
-        let start = start_of(stint.statement);
-        let reach = if stint.since().is_some() { start.from } else { Day::MIN };
+        let start = start_of(interval.statement);
+        let reach = if interval.since().is_some() { start.from } else { Day::MIN };
         let end = ends.range(reach..).next().map(|(_, stop)| *stop);
         for stop in [end, untils.owner(start.from).or(untils.owner(start.to))].into_iter().flatten() {
-            stint.close(stop);
+            interval.close(stop);
         }
         if let Some(stop) = own.filter(|stop| stop.named.is_some()) {
-            untils.take(stint.since().map_or(Day::MIN, |since| since.from), stop.last, stop);
+            untils.take(interval.since().map_or(Day::MIN, |since| since.from), stop.last, stop);
         }
     }
 }
 
 /// An end also closes the claims told after it that clearly start before it. Any other starts the value anew.
-fn close_by_earlier_ends(stints: &mut [Stint<'_>]) {
+fn close_by_earlier_ends(intervals: &mut [Interval<'_>]) {
     let mut ends = BTreeMap::new();
-    for stint in stints {
-        match (stint.statement.verb, stint.stop) {
+    for interval in intervals {
+        match (interval.statement.verb, interval.stop) {
             (Verb::End, Some(stop)) => {
                 ends.insert(stop.when().from, stop);
             }
-            _ if stint.since().is_none() => {}
+            _ if interval.since().is_none() => {}
             _ => {
-                let began = start_of(stint.statement).to;
+                let began = start_of(interval.statement).to;
                 if let Some((_, &stop)) = ends.range(began..).find(|&(&day, _)| day > began) {
-                    stint.close(stop);
+                    interval.close(stop);
                 }
             }
         }
     }
 }
 
-/// Moves an undated stint that had stopped before it was told to the one day on which it surely held.
-fn anchor(mut stint: Stint<'_>) -> Stint<'_> {
-    if stint.since().is_none() {
-        stint.start = match stint.stop {
-            Some(Stop { named: Some(_), last, .. }) if last < stint.statement.day => Some(Period::day(last)),
-            _ if stint.statement.is_past() => None,
-            _ => stint.start,
+/// Moves an undated interval that had stopped before it was told to the one day on which it surely held.
+fn anchor(mut interval: Interval<'_>) -> Interval<'_> {
+    if interval.since().is_none() {
+        interval.start = match interval.stop {
+            Some(Stop { named: Some(_), last, .. }) if last < interval.statement.day => {
+                Some(Period::day(last))
+            }
+            _ if interval.statement.is_past() => None,
+            _ => interval.start,
         };
     }
-    stint
+    interval
 }

@@ -4,12 +4,12 @@ use tantivy_fst::Automaton;
 
 /// Accepts every term that shares the first `fixed` letters of an ASCII `word` and is one edit from it, or
 /// starts it, or starts with it. It accepts a few others too.
-pub(super) struct Near<'a> {
+pub(super) struct FuzzyMatcher<'a> {
     pub word: &'a [u8],
     pub fixed: usize,
 }
 
-impl Automaton for Near<'_> {
+impl Automaton for FuzzyMatcher<'_> {
     /// How many letters were read, and whether any differed. `None` once no term can follow.
     type State = Option<(usize, bool)>;
 
@@ -54,7 +54,7 @@ mod tests {
         let (mut near_ones, mut others) = (0, 0);
         for _ in 0..20_000 {
             let (word, term) = (format!("a{}", spell(&['a', 'b', 'c'])), spell(&['a', 'b', 'c', 'é']));
-            let near = Near { word: word.as_bytes(), fixed: 1 };
+            let near = FuzzyMatcher { word: word.as_bytes(), fixed: 1 };
             let accepted =
                 near.is_match(&term.bytes().fold(near.start(), |state, byte| near.accept(&state, byte)));
             let is_form = word.starts_with(&term) || term.starts_with(&word);

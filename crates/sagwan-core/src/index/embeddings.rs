@@ -17,7 +17,7 @@ const OVERSAMPLING: usize = 24;
 const SAMPLE: RowId = 384;
 
 /// The vectors of a snapshot's passages. Some may be missing while a space waits to be embedded.
-pub(crate) struct Meanings {
+pub(crate) struct Embeddings {
     model: String,
     snapshot: Arc<Snapshot>,
     blocks: Vec<Arc<BlockVectors>>,
@@ -26,12 +26,12 @@ pub(crate) struct Meanings {
 }
 
 /// A vector to compare passages with.
-pub(crate) struct Probe {
+pub(crate) struct QueryVector {
     values: Vec<i8>,
     scale: f32,
 }
 
-impl Probe {
+impl QueryVector {
     pub fn new(vector: &[f32]) -> Self {
         let (values, scale) = quantize(vector);
         Self { values, scale }
@@ -50,13 +50,13 @@ impl Effort {
 }
 
 impl Indexer<'_> {
-    /// The vectors of `snapshot`, reusing those of `earlier` meanings for the blocks that they share.
-    pub fn meanings(
+    /// The vectors of `snapshot`, reusing those of `earlier` embeddings for the blocks that they share.
+    pub fn embeddings(
         &self,
         snapshot: &Arc<Snapshot>,
         embedder: &dyn Embedder,
-        earlier: Option<&Meanings>,
-    ) -> Result<Meanings> {
+        earlier: Option<&Embeddings>,
+    ) -> Result<Embeddings> {
         let model = model_key(embedder);
         let earlier = earlier.filter(|earlier| earlier.model == model);
         let total = u64::from(snapshot.rows());
@@ -80,25 +80,25 @@ impl Indexer<'_> {
         }
         (self.progress)("embedding", total, total);
         blocks.reverse();
-        Ok(Meanings::new(model, Arc::clone(snapshot), blocks))
+        Ok(Embeddings::new(model, Arc::clone(snapshot), blocks))
     }
 }
 
-impl Meanings {
+impl Embeddings {
     fn new(model: String, snapshot: Arc<Snapshot>, blocks: Vec<Arc<BlockVectors>>) -> Self {
-        let mut meanings = Self { model, snapshot, blocks, sample: Vec::new(), mean: Vec::new() };
-        let rows = meanings.snapshot.rows();
+        let mut embeddings = Self { model, snapshot, blocks, sample: Vec::new(), mean: Vec::new() };
+        let rows = embeddings.snapshot.rows();
         // An odd step does not fall in with speakers who take turns.
-        let embedded = rows - meanings.missing() as RowId;
+        let embedded = rows - embeddings.missing() as RowId;
         let spread = (0..rows).step_by((embedded / SAMPLE) as usize | 1);
-        meanings.sample = spread.filter(|&row| meanings.values(row).is_some()).collect();
+        embeddings.sample = spread.filter(|&row| embeddings.values(row).is_some()).collect();
         let mut mean = Vec::new();
-        for (values, scale) in meanings.sample.iter().filter_map(|&row| meanings.values(row)) {
+        for (values, scale) in embeddings.sample.iter().filter_map(|&row| embeddings.values(row)) {
             mean.resize(values.len(), 0.0);
-            let share = scale / meanings.sample.len() as f32;
+            let share = scale / embeddings.sample.len() as f32;
             mean.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f32::from(value) * share);
         }
-        Self { mean, ..meanings }
+        Self { mean, ..embeddings }
     }
 
     /// Whether these are all the vectors of `snapshot` under the embedder's model.
@@ -134,17 +134,19 @@ impl Meanings {
         self.values(row).map(|(values, scale)| values.iter().map(|&value| f32::from(value) * scale).collect())
     }
 
-    /// The dot product of a passage's vector with the probe: their cosine, if the probe is a unit vector.
-    pub fn similarity(&self, probe: &Probe, row: RowId) -> Option<f32> {
-        let (values, scale) = self.values(row).filter(|(values, _)| values.len() == probe.values.len())?;
+    /// The dot product of a passage's vector with the query vector: their cosine, if the query_vector is a unit vector.
+    pub fn similarity(&self, query_vector: &QueryVector, row: RowId) -> Option<f32> {
+        let (values, scale) =
+            self.values(row).filter(|(values, _)| values.len() == query_vector.values.len())?;
         let mut product = [0];
-        sagwan_models::dot_i8(&probe.values, values, &mut product);
-        Some(product[0] as f32 * scale * probe.scale)
+        sagwan_models::dot_i8(&query_vector.values, values, &mut product);
+        Some(product[0] as f32 * scale * query_vector.scale)
     }
 
-    /// The mean and standard deviation of the probe's similarity over the space.
-    pub fn spread(&self, probe: &Probe) -> (f32, f32) {
-        let sample: Vec<f32> = self.sample.iter().filter_map(|&row| self.similarity(probe, row)).collect();
+    /// The mean and standard deviation of the query vector's similarity over the space.
+    pub fn spread(&self, query_vector: &QueryVector) -> (f32, f32) {
+        let sample: Vec<f32> =
+            self.sample.iter().filter_map(|&row| self.similarity(query_vector, row)).collect();
         let count = sample.len().max(1) as f32;
         let mean = sample.iter().sum::<f32>() / count;
         (mean, (sample.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / count).sqrt())
@@ -154,28 +156,32 @@ impl Meanings {
     /// nearly all of the `wanted` nearest that are `visible`.
     pub fn scan(
         &self,
-        probe: &Probe,
+        query_vector: &QueryVector,
         wanted: usize,
         visible: impl Fn(RowId) -> bool,
         mut offer: impl FnMut(RowId, f32),
     ) {
-        let usable =
-            self.blocks.iter().enumerate().rev().filter(|(_, block)| block.dimensions == probe.values.len());
+        let usable = self
+            .blocks
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, block)| block.dimensions == query_vector.values.len());
         let usable = usable.map(|(at, block)| (self.snapshot.start_of(at), block));
         if self.snapshot.rows() <= EXACT_ROWS {
             for (start, block) in usable {
                 let mut products = vec![0; block.scales.len()];
-                sagwan_models::dot_i8(&probe.values, &block.values, &mut products);
+                sagwan_models::dot_i8(&query_vector.values, &block.values, &mut products);
                 for (at, (&product, &scale)) in products.iter().zip(&*block.scales).enumerate().rev() {
                     if scale > 0.0 {
-                        offer(start + at as RowId, product as f32 * scale * probe.scale);
+                        offer(start + at as RowId, product as f32 * scale * query_vector.scale);
                     }
                 }
             }
             return;
         }
 
-        let probe_signs: Vec<u64> = signs(&probe.values).collect();
+        let probe_signs: Vec<u64> = signs(&query_vector.values).collect();
         let distances = |(start, block): (RowId, &Arc<BlockVectors>)| {
             let mut distances = vec![0; block.scales.len()];
             sagwan_models::hamming(&probe_signs, &block.signs, &mut distances);
@@ -185,9 +191,9 @@ impl Meanings {
         let with_values = |row| self.values(row).map(|(values, scale)| (values, (row, scale)));
         let (values, rows): (Vec<_>, Vec<_>) = close.into_iter().filter_map(with_values).unzip();
         let mut products = vec![0; rows.len()];
-        sagwan_models::dot_i8_apart(&probe.values, &values, &mut products);
+        sagwan_models::dot_i8_apart(&query_vector.values, &values, &mut products);
         for ((row, scale), product) in rows.into_iter().zip(products) {
-            offer(row, product as f32 * scale * probe.scale);
+            offer(row, product as f32 * scale * query_vector.scale);
         }
     }
 }

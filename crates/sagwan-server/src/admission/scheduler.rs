@@ -20,7 +20,7 @@ pub(crate) struct Widths {
 }
 
 #[derive(Clone)]
-pub(crate) struct Lanes(Arc<Shared>);
+pub(crate) struct Scheduler(Arc<Shared>);
 
 struct Shared {
     widths: Widths,
@@ -40,12 +40,12 @@ struct Lines {
 pub(crate) struct Ticket(Arc<Place>);
 
 struct Place {
-    lanes: Lanes,
+    scheduler: Scheduler,
     space: String,
     turns: Arc<Semaphore>,
 }
 
-impl Lanes {
+impl Scheduler {
     pub fn new(widths: Widths) -> Self {
         let threads = Arc::new(Semaphore::new(widths.running));
         Self(Arc::new(Shared { widths, threads, lines: Mutex::default() }))
@@ -64,7 +64,11 @@ impl Lanes {
         let new_line = || (0, Arc::new(Semaphore::new(widths.running_per_space)));
         let (tickets, turns) = lines.by_space.entry(space.to_owned()).or_insert_with(new_line);
         *tickets += 1;
-        Ok(Ticket(Arc::new(Place { lanes: self.clone(), space: space.to_owned(), turns: Arc::clone(turns) })))
+        Ok(Ticket(Arc::new(Place {
+            scheduler: self.clone(),
+            space: space.to_owned(),
+            turns: Arc::clone(turns),
+        })))
     }
 
     pub fn running(&self) -> usize {
@@ -86,14 +90,14 @@ impl Ticket {
         &self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let lanes = &self.0.lanes.0;
+        let scheduler = &self.0.scheduler.0;
         let turn = async {
             let own = Arc::clone(&self.0.turns).acquire_owned().await.ok()?;
-            Some((own, Arc::clone(&lanes.threads).acquire_owned().await.ok()?))
+            Some((own, Arc::clone(&scheduler.threads).acquire_owned().await.ok()?))
         };
-        let turn = tokio::time::timeout(lanes.widths.patience, turn).await.ok().flatten();
+        let turn = tokio::time::timeout(scheduler.widths.patience, turn).await.ok().flatten();
         // The work goes on if its client hangs up, so it is the work that holds the turn.
-        let held = (turn.ok_or_else(Lanes::busy)?, self.clone());
+        let held = (turn.ok_or_else(Scheduler::busy)?, self.clone());
         tokio::task::spawn_blocking(move || {
             let _held = held;
             work()
@@ -104,7 +108,7 @@ impl Ticket {
 
 impl Drop for Place {
     fn drop(&mut self) {
-        let mut lines = self.lanes.lines();
+        let mut lines = self.scheduler.lines();
         lines.tickets -= 1;
         match lines.by_space.get_mut(&self.space) {
             Some((tickets @ 2.., _)) => *tickets -= 1,
@@ -120,7 +124,7 @@ mod tests {
     #[tokio::test]
     async fn a_space_whose_work_hangs_leaves_a_thread_for_the_others() {
         let patience = Duration::from_secs(20);
-        let lanes = Lanes::new(Widths {
+        let scheduler = Scheduler::new(Widths {
             running: 2,
             running_per_space: 1,
             tickets: 4,
@@ -130,14 +134,14 @@ mod tests {
         let door = Arc::new(tokio::sync::RwLock::new(0));
         let shut = door.write().await;
         let hanging = [(); 3].map(|()| {
-            let (ticket, door) = (lanes.join("huge").unwrap(), Arc::clone(&door));
+            let (ticket, door) = (scheduler.join("huge").unwrap(), Arc::clone(&door));
             tokio::spawn(async move { ticket.run(move || Ok(*door.blocking_read())).await })
         });
         tokio::task::yield_now().await;
-        let refusal = |space| lanes.join(space).err().map(|failure| failure.code);
+        let refusal = |space| scheduler.join(space).err().map(|failure| failure.code);
 
         assert_eq!(refusal("huge"), Some(Code::TooManyRequests));
-        let small = lanes.join("small").unwrap();
+        let small = scheduler.join("small").unwrap();
         assert_eq!(refusal("third"), Some(Code::Unavailable));
         assert_eq!(small.run(|| Ok(7)).await.unwrap(), 7);
 
@@ -145,6 +149,6 @@ mod tests {
         for job in hanging {
             job.await.unwrap().unwrap();
         }
-        assert!(lanes.lines().by_space.is_empty());
+        assert!(scheduler.lines().by_space.is_empty());
     }
 }
