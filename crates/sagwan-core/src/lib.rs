@@ -39,6 +39,8 @@ mod consolidate;
 mod import;
 
 mod memory;
+#[cfg(feature = "openapi")]
+mod schemas;
 
 pub use backup::{Copied, Export, Verified};
 pub use config::Config;

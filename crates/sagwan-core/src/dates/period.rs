@@ -7,6 +7,7 @@ pub type Day = jiff::civil::Date;
 
 /// How exactly a period was named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Precision {
@@ -28,11 +29,14 @@ pub enum Precision {
 
 /// The days from `from` to `to`, both inclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Period {
     /// The first day.
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = Date))]
     pub from: Day,
     /// The last day.
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = Date))]
     pub to: Day,
     /// How exactly it was named.
     pub precision: Precision,

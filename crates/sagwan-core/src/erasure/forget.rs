@@ -52,6 +52,7 @@ pub(super) enum Edits {
 
 /// What [`Space::forget`](crate::Space::forget) erased, or would erase.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Forgotten {
     /// How many records were selected, with the other versions of edited entries.
@@ -74,6 +75,7 @@ pub struct Forgotten {
 
 /// What [`Space::undo_batch`](crate::Space::undo_batch) took out, or would take out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Undone {
     /// How many records of the batch.

@@ -12,6 +12,7 @@ use crate::ledger::{Claim, Id, Source, Verb};
 
 /// An unbroken run of one value of one attribute.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Fact {
     /// The claim that starts it.
@@ -23,8 +24,10 @@ pub struct Fact {
     /// The value.
     pub value: String,
     /// Its first day, if that is known.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub from: Option<Day>,
     /// Its last day, unless that is open or unknown.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub to: Option<Day>,
     /// Whether it was ended or displaced, or its term has run out.
     pub ended: bool,
@@ -35,8 +38,10 @@ pub struct Fact {
     /// How exactly `to` was named.
     pub to_precision: Option<Precision>,
     /// With no known start, the day on which it was said to hold.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub as_of: Option<Day>,
     /// With no known last day, a day by which it was over.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub over_by: Option<Day>,
     /// Its dates in words, such as "since 2025-06-15", "as of 2025-07-10" or "2025-01-06 to 2025-06-14".
     pub dates: String,
@@ -188,6 +193,7 @@ fn vague(period: Period) -> String {
 
 /// An intention to start or to stop a value. It changes no fact.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Plan {
     /// Its claim.
@@ -201,6 +207,7 @@ pub struct Plan {
     /// Whether it is to stop the value, not to start it.
     pub end: bool,
     /// The first day of the period that it is planned for.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub on: Option<Day>,
     /// How exactly that was named.
     pub precision: Option<Precision>,

@@ -9,6 +9,7 @@ use crate::ledger::{Body, Id, Named, Record, Source};
 
 /// A claim or an alias, and what became of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Claim))]
 #[non_exhaustive]
 pub struct ClaimReport {
     /// Its id.

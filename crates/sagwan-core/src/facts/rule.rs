@@ -9,6 +9,7 @@ use crate::trust::gate::Hold;
 
 /// Where a claim or an alias stands with the gate and the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -24,6 +25,7 @@ pub enum Status {
 
 /// The rule that decided what became of a claim or an alias. It displays as the reason, in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Rule {

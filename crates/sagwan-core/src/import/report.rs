@@ -9,6 +9,7 @@ use crate::ledger::{Entry, Id, Source};
 
 /// What an import did or, in a dry run, would do.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ImportReport {
     /// Records that were new.
@@ -56,6 +57,7 @@ pub struct ImportReport {
 
 /// One file of an import.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ImportedFile {
     /// Its path; inside a ZIP, the ZIP's path and then its own.

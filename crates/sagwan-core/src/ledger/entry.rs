@@ -63,6 +63,7 @@ pub(crate) struct EntryBody {
 
 /// A stored message.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Entry {
     /// Its id.

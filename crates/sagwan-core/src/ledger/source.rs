@@ -9,6 +9,7 @@ use crate::{Error, Result};
 
 /// Whose word a record is. A greater source is trusted more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     /// Anyone else: mail, web pages, other people.

@@ -9,6 +9,7 @@ use super::Id;
 /// The name of one person's or customer's memory. Any text will do: it is compared byte for byte, and is
 /// never used as a path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(transparent)]
 pub struct SpaceName(String);
 

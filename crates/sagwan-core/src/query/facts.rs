@@ -35,6 +35,7 @@ pub struct FactsQuery {
 
 /// What [`Space::facts`](crate::Space::facts) found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Facts {
     /// By subject, then by attribute, then in time order.
@@ -53,6 +54,7 @@ pub struct Facts {
 
 /// A claim, with the words that it came from.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Explained {
     /// The claim.
@@ -64,6 +66,7 @@ pub struct Explained {
 
 /// The part of an entry that bears on a claim.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Excerpt {
     /// The entry.

@@ -50,6 +50,7 @@ impl Page {
 
 /// One page of entries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct EntryPage {
     /// The entries, by the time said.
@@ -58,21 +59,25 @@ pub struct EntryPage {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub replaced: BTreeSet<Id>,
     /// The cursor of the next page, if there is one.
+    #[cfg_attr(feature = "openapi", schema(required))]
     pub next: Option<String>,
 }
 
 /// One page of spaces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SpacePage {
     /// The spaces, by name.
     pub spaces: Vec<SpaceSummary>,
     /// The cursor of the next page, if there is one.
+    #[cfg_attr(feature = "openapi", schema(required))]
     pub next: Option<String>,
 }
 
 /// A space in a list.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SpaceSummary {
     /// Its name.
@@ -80,6 +85,7 @@ pub struct SpaceSummary {
     /// How many entries it holds.
     pub entries: u64,
     /// When its latest record was first stored.
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
     pub written_at: Timestamp,
 }
 

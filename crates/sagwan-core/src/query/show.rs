@@ -15,6 +15,7 @@ const SHORTEST_PREFIX: usize = 4;
 
 /// What [`Space::show`](crate::Space::show) found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Shown {
     /// The record's fields, as in an export.

@@ -14,6 +14,7 @@ use crate::store::Tally;
 
 /// What a space holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Stats {
     /// The space's name.
@@ -23,8 +24,10 @@ pub struct Stats {
     /// The size of their text, in bytes of UTF-8.
     pub text_bytes: u64,
     /// The first day on which one was said.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub from: Option<Day>,
     /// The last day on which one was said.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, format = Date, required))]
     pub to: Option<Day>,
     /// Records of every type, by type.
     pub records: BTreeMap<String, u64>,
@@ -38,6 +41,7 @@ pub struct Stats {
 
 /// What is left of one import.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct BatchSummary {
     /// Its name.
@@ -45,6 +49,7 @@ pub struct BatchSummary {
     /// How many of its records the space holds.
     pub records: u64,
     /// When the first of them was first stored.
+    #[cfg_attr(feature = "openapi", schema(value_type = String, format = DateTime))]
     pub stored_at: Timestamp,
 }
 

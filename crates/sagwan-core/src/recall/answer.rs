@@ -9,6 +9,7 @@ use crate::ledger::{Entry, Id};
 
 /// The answer to a [`Request`](super::Request).
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Recall {
     /// What a model reads. It never exceeds the budget.
@@ -30,6 +31,7 @@ pub struct Recall {
 
 /// An entry in a context.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Recalled {
     /// The entry, with as much of its text as the context shows.
@@ -42,6 +44,7 @@ pub struct Recalled {
 
 /// Why a passage was chosen, or how near it came.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Weighed {
     /// Its entry.
@@ -64,6 +67,7 @@ pub struct Weighed {
 
 /// An entry that a search found.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Found {
     /// The whole entry.

@@ -36,6 +36,7 @@ impl NewAlias {
 
 /// A stored claim or alias, and what became of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Claimed {
     /// Its id, its status and the reason.

@@ -11,6 +11,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// What [`Space::add`](crate::Space::add) did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Added {
     /// The entry's id.

@@ -15,6 +15,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// What waits for the user's decision.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Review {
     /// In the order in which they were said.
@@ -23,6 +24,7 @@ pub struct Review {
 
 /// A claim or an alias that the gate holds back, or the loser of a conflict.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Pending {
     /// The claim, the reason why it waits, and the words that it came from.

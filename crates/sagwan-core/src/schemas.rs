@@ -1,0 +1,34 @@
+//! The OpenAPI schemas of the types that serialize as a string. Other types derive theirs.
+
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
+
+use crate::{Id, ImportFormat, SaidAt};
+
+fn string(description: &str) -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(Type::String).description(Some(description))
+}
+
+impl ToSchema for Id {}
+
+impl PartialSchema for Id {
+    fn schema() -> RefOr<Schema> {
+        string("A record's id.").pattern(Some("^[0-9a-fA-F]{32}$")).into()
+    }
+}
+
+impl ToSchema for SaidAt {}
+
+impl PartialSchema for SaidAt {
+    fn schema() -> RefOr<Schema> {
+        string("RFC 3339, in the speaker's offset.").into()
+    }
+}
+
+impl ToSchema for ImportFormat {}
+
+impl PartialSchema for ImportFormat {
+    fn schema() -> RefOr<Schema> {
+        string("The name of a file format, such as `json` or `chatgpt`.").into()
+    }
+}
