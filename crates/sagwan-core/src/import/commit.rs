@@ -3,10 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::formats::claude_code::early_turns::take_early_turns;
+use super::identity::Occurrences;
+use super::options::ImportOptions;
+use super::report::ImportReport;
 use crate::Result;
 use crate::erasure;
 use crate::handle::SpaceHandle;
-use crate::import::{ImportOptions, ImportReport, Occurrences};
 use crate::ledger::{Body, Erasure, Id, Kind, Record, Source};
 use crate::notes;
 use crate::store::Appended;

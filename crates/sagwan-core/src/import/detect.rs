@@ -1,9 +1,11 @@
 //! Tells a file's format from how it starts. Its name only breaks ties.
 
+use super::fields;
+use super::format::ImportFormat;
 use super::formats::{claude_code, kakaotalk, table};
 use super::input::{first_fields, holds_no_value};
+use super::options::ImportOptions;
 use super::vocabulary::{Field, field_named};
-use super::{ImportFormat, ImportOptions, fields};
 
 /// The format of the file whose text starts with `head`. Nearly anything passes for plain text, so a file
 /// that was not `named` by the caller needs the usual ending for that.

@@ -1,59 +1,26 @@
 //! Which files an import reads, and as what.
 
-use std::cell::OnceCell;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
 use super::detect::detect;
-use super::formats::{self, slack};
+use super::document::Document;
+use super::format::ImportFormat;
 use super::input::Input;
-use super::sink::{Findings, Found, Sink};
-use super::{ImportFormat, ImportOptions};
+use super::options::ImportOptions;
+use super::people::People;
 use crate::Result;
-use crate::dates::{DayOrder, word_list};
+use crate::dates::word_list;
 use crate::folders::files_under;
 use crate::ledger::Source;
 
 /// What other programs' exports hold beside their conversations.
 const COMPANIONS: &str = include_str!("companions.txt");
 
-/// A file, with what is known about how to read it.
-pub(crate) struct Document {
-    pub(super) input: Input,
-    pub format: ImportFormat,
-    /// The most that it can be trusted, going by where it lies.
-    pub(super) ceiling: Source,
-    pub(super) day_order: OnceCell<Option<DayOrder>>,
-    pub(super) people: Rc<slack::People>,
-}
-
-impl Document {
-    pub fn name(&self) -> &str {
-        &self.input.name
-    }
-
-    /// How many of its bytes have been read, and how many there are.
-    pub fn progress(&self) -> (u64, u64) {
-        (self.input.reached(), self.input.size())
-    }
-
-    /// Reads it from the start, and hands over each thing to store. If `accept` finds one invalid or too
-    /// large, that counts as a bad line.
-    pub fn read(
-        &self,
-        options: &ImportOptions,
-        accept: &mut dyn FnMut(Found) -> Result<()>,
-    ) -> Result<Findings> {
-        let mut sink = Sink::new(self, options, accept);
-        formats::read(&mut sink).map_err(|error| error.at(self.name()))?;
-        Ok(sink.findings)
-    }
-}
-
 /// The files of one import.
 #[derive(Default)]
-pub(crate) struct Documents {
+pub(super) struct Documents {
     pub list: Vec<Document>,
     /// The names of files in a folder or a ZIP that are in no known format.
     pub passed_over: Vec<String>,
@@ -84,7 +51,7 @@ impl Documents {
         let format = options.format.or(detected).ok_or_else(|| {
             ImportFormat::unknown("its format is not recognised; name one with --format").at(name)
         })?;
-        self.list.push(document(input, format));
+        self.list.push(Document::new(input, format));
         Ok(())
     }
 
@@ -105,7 +72,7 @@ impl Documents {
             }
         }
         let is_export = found.iter().any(|(_, format)| format.is_some_and(has_attachments));
-        let mut people = slack::People::default();
+        let mut people = People::default();
         if found.iter().any(|(_, format)| *format == Some(ImportFormat::Slack)) {
             found.iter().try_for_each(|(input, _)| people.learn_from(input))?;
         }
@@ -117,7 +84,8 @@ impl Documents {
                 _ if is_companion => {}
                 None => self.passed_over.push(input.name),
                 Some(format) => {
-                    let mut document = Document { people: Rc::clone(&people), ..document(input, format) };
+                    let mut document =
+                        Document { people: Rc::clone(&people), ..Document::new(input, format) };
                     // An export also holds uploads and the output of tools, whose author is unknown.
                     let is_loose = matches!(format, ImportFormat::Text | ImportFormat::Markdown)
                         || zipped && !has_attachments(format);
@@ -157,18 +125,6 @@ fn chosen(detected: Option<ImportFormat>, wanted: Option<ImportFormat>) -> Optio
 fn has_attachments(format: ImportFormat) -> bool {
     use ImportFormat::{ChatGpt, ClaudeAi, ClaudeCode, Codex, Slack};
     matches!(format, ClaudeCode | Codex | ChatGpt | ClaudeAi | Slack)
-}
-
-fn document(input: Input, format: ImportFormat) -> Document {
-    let parts = input.path_parts();
-    let folder = parts.get(1).map(String::as_str);
-    let ceiling = match format {
-        _ if folder == Some("tool-results") => Source::Tool,
-        // Where agents keep the notes that they write for themselves.
-        ImportFormat::Markdown if folder == Some("memory") || parts[0] == "memory.md" => Source::Agent,
-        _ => Source::User,
-    };
-    Document { input, format, ceiling, day_order: OnceCell::new(), people: Rc::default() }
 }
 
 fn nothing_known() -> crate::Error {

@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value};
 
+use super::blocks;
+use super::format::ImportFormat;
 use super::sink::Sink;
 use super::times::from_serial;
 use super::vocabulary::{Field, column_named};
-use super::{ImportFormat, blocks};
 use crate::dates::WrittenTime;
 use crate::ledger::{NewEntry, Source};
 use crate::spans::{self, RECALL_TAG};

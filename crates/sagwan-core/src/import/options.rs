@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 
-use super::ImportFormat;
+use super::format::ImportFormat;
 use crate::dates::DayOrder;
 use crate::ledger::Source;
 
@@ -48,7 +48,7 @@ pub struct ImportOptions {
     pub text_field: Option<String>,
     /// Leaves out what tools returned, which is most of the bulk of an agent's transcript.
     pub skip_tools: bool,
-    /// Where to start in a Claude Code transcript: the [`resume_at`](super::ImportedFile::resume_at) of its
+    /// Where to start in a Claude Code transcript: the [`resume_at`](crate::ImportedFile::resume_at) of its
     /// last import. If no line starts there, the whole file is read.
     pub resume_at: u64,
     /// Leaves indexing and embedding to later recalls, so that no model is loaded.

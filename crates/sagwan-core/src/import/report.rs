@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::ImportFormat;
+use super::format::ImportFormat;
 use crate::ledger::{Entry, Id, Source};
 
 /// What an import did or, in a dry run, would do.

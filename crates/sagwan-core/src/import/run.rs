@@ -5,8 +5,13 @@ use std::io::Read;
 use std::path::Path;
 
 use super::commit::Committer;
+use super::document::Document;
+use super::documents::Documents;
+use super::formats;
+use super::options::ImportOptions;
+use super::report::{ImportReport, ImportedFile};
+use super::sink::{Findings, Found};
 use crate::handle::SpaceHandle;
-use crate::import::{Document, Documents, Findings, Found, ImportOptions, ImportReport, ImportedFile};
 use crate::ledger::{Channel, Kind, Record, Source, entry_id};
 use crate::write;
 use crate::{Error, Event, Result};
@@ -99,7 +104,7 @@ impl Run<'_> {
         let (mut before, mut seen) = (0, 0_u64);
         let (mut others, mut met_user) = (BTreeSet::new(), false);
         for document in &self.documents.list {
-            let mut findings = document.read(self.options, &mut |found| {
+            let mut findings = formats::read(document, self.options, &mut |found| {
                 seen += 1;
                 if seen.is_multiple_of(256) {
                     let done = before + document.progress().0;

@@ -6,11 +6,12 @@ use std::path::Path;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use super::document::Document;
 use super::identity::Identities;
 use super::input::Lines;
+use super::options::{FolderScope, ImportOptions};
 use super::place::Place;
 use super::times::{OrderEvidence, needs_order};
-use super::{Document, FolderScope, ImportOptions};
 use crate::dates::WrittenTime;
 use crate::ledger::{NewEntry, Origin, Record, Source};
 use crate::{Error, ErrorKind, Result};
@@ -19,7 +20,7 @@ use crate::{Error, ErrorKind, Result};
 const MAX_LISTED: usize = 20;
 
 /// One thing to store.
-pub(crate) enum Found {
+pub(super) enum Found {
     Entry(NewEntry, Origin),
     /// A record of an export, which has its id already.
     Record(Record),
@@ -27,7 +28,7 @@ pub(crate) enum Found {
 
 /// What reading one file brought to light, beside its messages.
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(super) struct Findings {
     pub records: u64,
     pub bad: u64,
     pub ignored: u64,
@@ -38,11 +39,15 @@ pub(crate) struct Findings {
     pub resume_at: Option<u64>,
 }
 
+/// A format's reader.
+pub(super) type Reader = fn(&mut Sink<'_>) -> Result<()>;
+
 pub(super) struct Sink<'a> {
     pub document: &'a Document,
     pub options: &'a ImportOptions,
     pub findings: Findings,
     accept: &'a mut dyn FnMut(Found) -> Result<()>,
+    reader: Reader,
     identities: Identities,
     scopes: HashMap<String, FolderScope>,
     /// Set while the file is read only to learn the order of its days and months.
@@ -53,10 +58,11 @@ impl<'a> Sink<'a> {
     pub fn new(
         document: &'a Document,
         options: &'a ImportOptions,
+        reader: Reader,
         accept: &'a mut dyn FnMut(Found) -> Result<()>,
     ) -> Self {
         let (findings, identities, scopes) = (Findings::default(), Identities::new(), HashMap::new());
-        Self { document, options, findings, accept, identities, scopes, survey: None }
+        Self { document, options, findings, accept, reader, identities, scopes, survey: None }
     }
 
     /// Judges how the reading of one line went. A fault of that line ends the import, unless bad lines
@@ -148,10 +154,10 @@ impl<'a> Sink<'a> {
 
     fn surveyed(&self) -> OrderEvidence {
         let mut discard = |_| Ok(());
-        let mut sink = Sink::new(self.document, self.options, &mut discard);
+        let mut sink = Sink::new(self.document, self.options, self.reader, &mut discard);
         sink.survey = Some(OrderEvidence::default());
         // Whatever stops the survey will stop the reading proper too, and is reported there.
-        let _ = super::formats::read(&mut sink);
+        let _ = (self.reader)(&mut sink);
         sink.survey.unwrap_or_default()
     }
 

@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::table::Header;
 use crate::dates::{WrittenTime, is_hangul, word_list};
-use crate::import::ImportOptions;
 use crate::import::input::{Lines, MAX_RECORD_BYTES, too_long};
+use crate::import::options::ImportOptions;
 use crate::import::place::Place;
 use crate::import::sink::Sink;
 use crate::ledger::{NewEntry, Source};

@@ -9,25 +9,40 @@ pub(super) mod kakaotalk;
 mod mem0;
 mod prose;
 mod rows;
-pub(super) mod slack;
+mod slack;
 pub(super) mod table;
 mod transcript;
 
-use super::ImportFormat;
-use super::sink::Sink;
+use super::document::Document;
+use super::format::ImportFormat;
+use super::options::ImportOptions;
+use super::sink::{Findings, Found, Reader, Sink};
 use crate::Result;
 
-pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
-    match sink.document.format {
-        ImportFormat::Json => json::read(sink),
-        ImportFormat::ClaudeCode => claude_code::read(sink),
-        ImportFormat::Codex => codex::read(sink),
-        ImportFormat::ChatGpt => chatgpt::read(sink),
-        ImportFormat::ClaudeAi => claude_ai::read(sink),
-        ImportFormat::Slack => slack::read(sink),
-        ImportFormat::KakaoTalk => kakaotalk::read(sink),
-        ImportFormat::Mem0 => mem0::read(sink),
-        ImportFormat::Csv => table::read(sink),
-        ImportFormat::Markdown | ImportFormat::Text => prose::read(sink),
+/// Reads `document` from the start, and hands over each thing to store. If `accept` finds one invalid or too
+/// large, that counts as a bad line.
+pub(super) fn read(
+    document: &Document,
+    options: &ImportOptions,
+    accept: &mut dyn FnMut(Found) -> Result<()>,
+) -> Result<Findings> {
+    let reader = reader_of(document.format);
+    let mut sink = Sink::new(document, options, reader, accept);
+    reader(&mut sink).map_err(|error| error.at(document.name()))?;
+    Ok(sink.findings)
+}
+
+fn reader_of(format: ImportFormat) -> Reader {
+    match format {
+        ImportFormat::Json => json::read,
+        ImportFormat::ClaudeCode => claude_code::read,
+        ImportFormat::Codex => codex::read,
+        ImportFormat::ChatGpt => chatgpt::read,
+        ImportFormat::ClaudeAi => claude_ai::read,
+        ImportFormat::Slack => slack::read,
+        ImportFormat::KakaoTalk => kakaotalk::read,
+        ImportFormat::Mem0 => mem0::read,
+        ImportFormat::Csv => table::read,
+        ImportFormat::Markdown | ImportFormat::Text => prose::read,
     }
 }

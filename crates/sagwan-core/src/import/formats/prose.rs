@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::Result;
 use crate::dates::WrittenTime;
-use crate::import::ImportFormat;
+use crate::import::format::ImportFormat;
 use crate::import::input::{Lines, MAX_RECORD_BYTES, too_long};
 use crate::import::place::Place;
 use crate::import::sink::Sink;

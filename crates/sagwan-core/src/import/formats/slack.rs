@@ -1,10 +1,9 @@
 //! A Slack export: a folder for each channel, with a file for each day, and `users.json` beside them.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
 
-use crate::import::input::{Input, each_element, parse_foreign};
+use crate::import::input::{each_element, parse_foreign};
+use crate::import::people::{People, names_in};
 use crate::import::sink::Sink;
 use crate::ledger::{NewEntry, Source};
 use crate::{Error, Result};
@@ -12,34 +11,6 @@ use crate::{Error, Result};
 /// The subtypes that are somebody's words. The others tell of joining, renaming, pinning and the like.
 const SPOKEN: [&str; 6] =
     ["bot_message", "file_share", "file_comment", "me_message", "reply_broadcast", "thread_broadcast"];
-
-/// The names of each user id, the one to show first.
-#[derive(Default)]
-pub(in crate::import) struct People(HashMap<String, Vec<String>>);
-
-impl People {
-    /// Reads `input` if it is a list of users.
-    pub fn learn_from(&mut self, input: &Input) -> Result<()> {
-        if !matches!(input.path_parts()[0].as_str(), "users.json" | "org_users.json") {
-            return Ok(());
-        }
-        let mut learn = |user: Value| {
-            let names = [names_in(&user["profile"]), names_in(&user)].concat();
-            self.0.extend(user["id"].as_str().map(|id| (id.to_owned(), names)));
-        };
-        each_element(input, &mut |element| element.text.and_then(parse_foreign).map(&mut learn))
-            .map_err(|error| error.at(&input.name))
-    }
-
-    fn names(&self, id: &str) -> &[String] {
-        self.0.get(id).map_or(&[], Vec::as_slice)
-    }
-}
-
-fn names_in(profile: &Value) -> Vec<String> {
-    let names = ["real_name", "display_name", "name"].into_iter().filter_map(|field| profile[field].as_str());
-    names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
-}
 
 pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
     let document = sink.document;

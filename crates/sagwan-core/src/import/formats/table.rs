@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::rows::{Row, next_row};
-use crate::import::ImportOptions;
 use crate::import::fields::{Fields, meaning};
 use crate::import::input::{Lines, parse_value};
+use crate::import::options::ImportOptions;
 use crate::import::sink::Sink;
 use crate::import::vocabulary::Field;
 use crate::words::letters_and_digits;

@@ -8,8 +8,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::Result;
-use crate::import::FolderScope;
 use crate::import::input::{Decoder, Lines, holds_no_value, parse_foreign};
+use crate::import::options::FolderScope;
 use crate::import::place::Place;
 use crate::import::sink::Sink;
 use crate::ledger::{NewEntry, Source};

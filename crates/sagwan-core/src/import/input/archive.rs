@@ -1,69 +1,13 @@
-//! ZIP, gzip and Zstandard, read in place and within a limit on how far they swell.
+//! Opens a ZIP or a compressed file in place.
 
-use std::io::{self, BufReader, Read};
+use std::io::{BufReader, Read};
 
-use flate2::Crc;
-use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{Input, unreadable};
-use crate::{Error, ErrorKind, Result};
-
-/// Chat exports shrink some tens of times at most; a file made to exhaust its reader, a thousand.
-const MAX_SWELLING: u64 = 200;
-
-/// Any archive may swell to this size.
-const HARMLESS_BYTES: u64 = 64 << 20;
-
-/// One layer of compression.
-#[derive(Clone, Copy)]
-pub(super) enum Packing {
-    Member { deflated: bool, size: u64, crc: u32 },
-    Gzip { limit: u64 },
-    Zstd { limit: u64 },
-}
-
-impl Packing {
-    pub fn unpack(self, packed: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
-        let (inner, left, expected): (Box<dyn Read>, _, _) = match self {
-            Self::Member { deflated: false, size, crc } => (packed, size, Some(crc)),
-            Self::Member { size, crc, .. } => (Box::new(DeflateDecoder::new(packed)), size, Some(crc)),
-            Self::Gzip { limit } => (Box::new(MultiGzDecoder::new(packed)), limit, None),
-            Self::Zstd { limit } => (Box::new(zstd::Decoder::new(packed)?), limit, None),
-        };
-        Ok(Box::new(Unpacked { inner, left, crc: expected.map(|expected| (Crc::new(), expected)) }))
-    }
-}
-
-/// Counts what comes out, since the sizes that an archive states may be false.
-struct Unpacked {
-    inner: Box<dyn Read>,
-    left: u64,
-    crc: Option<(Crc, u32)>,
-}
-
-impl Read for Unpacked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.inner.read(buffer)?;
-        self.left = self.left.checked_sub(read as u64).ok_or_else(|| io::Error::other(swells()))?;
-        if let Some((crc, expected)) = &mut self.crc {
-            crc.update(&buffer[..read]);
-            if read == 0 && !buffer.is_empty() && crc.sum() != *expected {
-                return Err(io::Error::other("its checksum is wrong"));
-            }
-        }
-        Ok(read)
-    }
-}
-
-fn swells() -> Error {
-    let message = format!(
-        "swells past the limit for an archive, which is {MAX_SWELLING} times its size or {} MiB, whichever \
-         is more; if you trust it, unpack it and import the files",
-        HARMLESS_BYTES >> 20
-    );
-    Error::new(ErrorKind::TooLarge, message)
-}
+use super::errors::unreadable;
+use super::file::Input;
+use super::packing::{HARMLESS_BYTES, MAX_SWELLING, Packing, swells};
+use crate::{Error, Result};
 
 impl Input {
     fn magic(&self) -> Result<Vec<u8>> {

@@ -6,8 +6,10 @@ use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::errors::utf8;
+use super::file::Input;
+use super::lines::Lines;
 use super::scanner::{Nesting, REMARK_MARKS, Scanner};
-use super::{Input, Lines, utf8};
 use crate::import::place::Place;
 use crate::import::vocabulary::{Field, field_named, marks_a_message};
 use crate::{Error, ErrorKind, Result};

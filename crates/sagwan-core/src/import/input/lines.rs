@@ -2,7 +2,8 @@
 
 use std::io::{BufRead, Read};
 
-use super::{Decoder, MAX_RECORD_BYTES, fill, too_long, unreadable, utf8};
+use super::encoding::Decoder;
+use super::errors::{MAX_RECORD_BYTES, fill, too_long, unreadable, utf8};
 use crate::Result;
 
 /// A reader of lines that end in LF, CRLF or, in a file with no LF, CR.

@@ -5,7 +5,7 @@
 
 use std::io::BufRead;
 
-use super::{MAX_RECORD_BYTES, fill, too_long, unreadable};
+use super::errors::{MAX_RECORD_BYTES, fill, too_long, unreadable};
 use crate::ledger::NewEntry;
 use crate::{Error, ErrorKind, Result};
 

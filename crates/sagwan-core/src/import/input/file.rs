@@ -1,0 +1,186 @@
+//! One file, wherever it lies, as text that can be read more than once.
+
+use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::encoding::Decoder;
+use super::errors::{MAX_RECORD_BYTES, too_long, unreadable};
+use super::packing::Packing;
+use crate::{Error, ErrorKind, Result};
+
+/// How much of a file is looked at to tell its format.
+const HEAD_BYTES: u64 = 256 << 10;
+
+/// A stream is kept in memory up to this size, and past it in a file that has no name.
+const SPOOL_IN_MEMORY: usize = 16 << 20;
+
+/// Bytes that can be read from any place.
+pub(super) trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
+
+#[derive(Clone)]
+pub(super) enum Backing {
+    /// Opened only while it is read, since a folder may hold more files than a process may keep open.
+    Path(PathBuf),
+    Open(Rc<RefCell<dyn Seekable>>),
+}
+
+/// One file: on disk, in a ZIP, or taken from a stream.
+#[derive(Clone)]
+pub(in crate::import) struct Input {
+    /// What messages call it.
+    pub name: String,
+    pub(super) backing: Backing,
+    pub(super) start: u64,
+    /// Fixed when the file is first seen, so that what is stored is what was checked even if it grows.
+    pub(super) len: u64,
+    /// The layers of compression, from the outermost.
+    pub(super) packing: Vec<Packing>,
+    /// How far the latest reader has come, for the progress bar.
+    pub(super) reached: Rc<Cell<u64>>,
+}
+
+impl Input {
+    pub fn from_path(path: &Path) -> Result<Self> {
+        let failed = |cause| Error::io("read", path, cause);
+        let metadata = std::fs::metadata(path).map_err(failed)?;
+        let name = path.display().to_string();
+        if metadata.is_file() {
+            Ok(Self::new(name, Backing::Path(path.to_owned()), metadata.len()))
+        } else {
+            Self::from_stream(name, &mut File::open(path).map_err(failed)?)
+        }
+    }
+
+    /// Takes a copy of a stream, because all of it is checked before any is stored.
+    pub fn from_stream(name: String, stream: &mut dyn Read) -> Result<Self> {
+        let mut spool = tempfile::spooled_tempfile(SPOOL_IN_MEMORY);
+        let mut chunk = vec![0; 64 << 10];
+        let (mut len, mut unbroken) = (0, 0);
+        loop {
+            let read = match stream.read(&mut chunk) {
+                Ok(0) => return Ok(Self::new(name, Backing::Open(Rc::new(RefCell::new(spool))), len)),
+                Ok(read) => &chunk[..read],
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+                Err(cause) => return Err(unreadable(cause).at(name)),
+            };
+            // No format has so long a run without one of these, so an endless one need not fill the disk.
+            unbroken = if read.contains(&b'\n') || read.contains(&b'"') { 0 } else { unbroken + read.len() };
+            if unbroken > MAX_RECORD_BYTES {
+                return Err(too_long().at(name));
+            }
+            spool.write_all(read).map_err(|cause| {
+                let message = format!("cannot keep {name} in the temporary folder: {cause}; import a file");
+                Error::new(ErrorKind::Storage, message)
+            })?;
+            len += read.len() as u64;
+        }
+    }
+
+    pub(super) fn new(name: String, backing: Backing, len: u64) -> Self {
+        Self { name, backing, start: 0, len, packing: Vec::new(), reached: Rc::default() }
+    }
+
+    /// Its size as it lies, compressed or not.
+    pub fn size(&self) -> u64 {
+        self.len
+    }
+
+    /// How much of [`size`](Self::size) the latest reader has taken.
+    pub fn reached(&self) -> u64 {
+        self.reached.get()
+    }
+
+    /// The parts of its path, in lower case and the last first, without an ending that names a compression.
+    pub fn path_parts(&self) -> Vec<String> {
+        let whole = match &self.backing {
+            // The same file must read alike from any working folder.
+            Backing::Path(path) if self.start == 0 => path.canonicalize().ok(),
+            _ => None,
+        };
+        let folder = whole.as_deref().and_then(Path::parent).zip(Path::new(&self.name).file_name());
+        let name = folder.map_or_else(|| self.name.clone(), |(at, file)| at.join(file).display().to_string());
+        let name = name.to_lowercase();
+        let name = name.strip_suffix(".gz").or_else(|| name.strip_suffix(".zst")).unwrap_or(&name);
+        name.rsplit(['/', '\\']).map(str::to_owned).collect()
+    }
+
+    /// What follows the last dot of its name, in lower case.
+    pub fn extension(&self) -> String {
+        let parts = self.path_parts();
+        let extension = parts.first().and_then(|name| name.rsplit_once('.'));
+        extension.map(|(_, extension)| extension.to_owned()).unwrap_or_default()
+    }
+
+    pub(super) fn window(&self) -> io::Result<Window> {
+        let file: Rc<RefCell<dyn Seekable>> = match &self.backing {
+            Backing::Path(path) => Rc::new(RefCell::new(File::open(path)?)),
+            Backing::Open(file) => Rc::clone(file),
+        };
+        Ok(Window { file, start: self.start, len: self.len, at: 0, reached: Rc::clone(&self.reached) })
+    }
+
+    pub(super) fn bytes(&self) -> Result<Box<dyn Read>> {
+        let window: Box<dyn Read> = Box::new(self.window().map_err(unreadable)?);
+        self.packing.iter().try_fold(window, |packed, packing| packing.unpack(packed)).map_err(unreadable)
+    }
+
+    /// Its content as UTF-8. A byte that means nothing in its encoding stays invalid, so that the line
+    /// that holds it can be named.
+    pub fn text(&self) -> Result<Decoder> {
+        Decoder::new(self.bytes()?).map_err(unreadable)
+    }
+
+    /// Its content from `offset` on, if a line of uncompressed UTF-8 starts there.
+    pub fn text_from(&self, offset: u64) -> Result<Option<Decoder>> {
+        if offset == 0 || offset > self.len || !self.packing.is_empty() || self.text()?.is_wide() {
+            return Ok(None);
+        }
+        let mut window = Window { at: offset - 1, ..self.window().map_err(unreadable)? };
+        let mut before = [0];
+        window.read_exact(&mut before).map_err(unreadable)?;
+        Ok((before == *b"\n").then(|| Decoder::utf8(Box::new(window))))
+    }
+
+    /// The start of its text, with every line ending as LF.
+    pub fn head(&self) -> Result<String> {
+        let mut head = Vec::new();
+        self.text()?.or_western().take(HEAD_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+        Ok(String::from_utf8_lossy(&head).replace("\r\n", "\n").replace('\r', "\n"))
+    }
+}
+
+/// A reader of part of a file. It keeps its own place, so several can share the file.
+pub(super) struct Window {
+    file: Rc<RefCell<dyn Seekable>>,
+    start: u64,
+    len: u64,
+    at: u64,
+    reached: Rc<Cell<u64>>,
+}
+
+impl Read for Window {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.borrow_mut();
+        file.seek(SeekFrom::Start(self.start.saturating_add(self.at)))?;
+        let read = (&mut *file).take(self.len.saturating_sub(self.at)).read(buffer)?;
+        self.at += read as u64;
+        self.reached.set(self.at);
+        Ok(read)
+    }
+}
+
+impl Seek for Window {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let at = match to {
+            SeekFrom::Start(at) => Some(at),
+            SeekFrom::End(by) => self.len.checked_add_signed(by),
+            SeekFrom::Current(by) => self.at.checked_add_signed(by),
+        };
+        self.at = at.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.at)
+    }
+}
