@@ -101,16 +101,16 @@ pub(crate) fn erasing(
     dry_run: bool,
     erase: impl FnOnce() -> Result<Forgotten>,
 ) -> Result<Forgotten> {
-    // Read first, because the list goes with the space.
-    let places = if dry_run { Vec::new() } else { notes::notes_places(space)? };
     let mut result = erase()?;
     result.out_of_reach = OUT_OF_REACH.map(str::to_owned).into();
     if space.memory.location == Location::Database {
         result.out_of_reach.extend(BEYOND_A_DATABASE.map(str::to_owned));
     }
-    let (rewritten, missed) = notes::refresh_notes(space, &places);
-    result.notes = rewritten;
-    result.out_of_reach.extend(missed);
+    if !dry_run {
+        let refreshed = notes::refresh(space);
+        result.notes = refreshed.rewritten;
+        result.out_of_reach.extend(refreshed.missed);
+    }
     Ok(result)
 }
 
@@ -211,6 +211,7 @@ fn forget_all(space: &SpaceHandle, dry_run: bool) -> Result<Forgotten> {
         result.preview = entries(space.store().read(&space.name, &first)?);
     } else {
         log_clearing(space)?;
+        notes::clear_space(space)?;
         space.store().clear(&space.name).and(space.cache().purge())?;
     }
     Ok(result)

@@ -13,6 +13,7 @@ use super::forget::{erasing, erasure, take_out};
 use crate::dates::SaidAt;
 use crate::handle::{MemoryHandle, SpaceHandle};
 use crate::ledger::{Body, Erasure, Id, Kind, SpaceName};
+use crate::notes;
 use crate::store::Scan;
 use crate::{Error, ErrorKind, Result};
 
@@ -95,7 +96,10 @@ fn repeat_clearing(space: &SpaceHandle, at: Timestamp, dry_run: bool) -> Result<
     })?;
     match (dry_run, is_all) {
         (true, _) => {}
-        (false, true) => space.store().clear(&space.name).and(space.cache().purge())?,
+        (false, true) => {
+            notes::clear_space(space)?;
+            space.store().clear(&space.name).and(space.cache().purge())?;
+        }
         (false, false) => take_out(space, &ids, |ids| space.store().remove(&space.name, ids))?,
     }
     Ok(Forgotten { forgotten: ids.len() as u64, ..Forgotten::default() })

@@ -100,7 +100,7 @@ impl<'a> Committer<'a> {
                 .push(format!("later versions of forgotten entries were erased too: {edits}"));
         }
         if edits > 0 || self.has_erasures {
-            let (_, missed) = notes::refresh_notes(self.space, &notes::notes_places(self.space)?);
+            let missed = notes::refresh(self.space).missed;
             self.report
                 .warnings
                 .extend(missed.iter().map(|place| format!("erased text may remain in {place}")));

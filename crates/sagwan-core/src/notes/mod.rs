@@ -24,7 +24,7 @@ pub(crate) use edits::{Edit, FactLine};
 pub(crate) use folder::Folder;
 pub use folder::NotesWritten;
 pub(crate) use pages::Material;
-pub(crate) use refresh::{notes_places, refresh_notes, write_notes};
+pub(crate) use refresh::{clear_space, refresh, write_notes};
 pub use repair::{NotesRepair, repair_notes};
 pub use take::NotesTaken;
 pub(crate) use take::take_notes;

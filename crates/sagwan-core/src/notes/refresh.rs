@@ -17,7 +17,7 @@ pub(super) const REMARKS_SESSION: &str = "notes/remarks";
 const MAX_PREFERENCES: usize = 500;
 const SETTING_PREFIX: &str = "notes/";
 
-/// A place that notes were written to. It is kept among the space's settings, for `forget`.
+/// A place that notes were written to. It is kept among the store's settings, to outlive its space.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NotesPlace {
     folder: PathBuf,
@@ -52,15 +52,42 @@ pub(crate) fn fill_notes(space: &SpaceHandle, folder: Folder) -> Result<NotesWri
     folder.write(&Material { timeline: &timeline, today, preferences, remarks })
 }
 
-pub(crate) fn notes_places(space: &SpaceHandle) -> Result<Vec<NotesPlace>> {
-    let settings = space.store().settings(Some(&space.name), SETTING_PREFIX)?;
+/// What [`refresh`] did.
+#[derive(Debug, Default)]
+pub(crate) struct Refreshed {
+    /// The files that were rewritten or removed.
+    pub rewritten: Vec<String>,
+    /// The files and folders in which erased text may remain, each with the reason.
+    pub missed: Vec<String>,
+}
+
+/// Call this before `Store::clear`, which would take the places that format 1 kept among a space's settings.
+pub(crate) fn clear_space(space: &SpaceHandle) -> Result<()> {
+    for (name, json) in space.store().settings(Some(&space.name), SETTING_PREFIX)? {
+        let name = name.replacen(SETTING_PREFIX, &prefix(space), 1);
+        space.store().swap_setting(None, &name, None, Some(&json))?;
+    }
+    Ok(())
+}
+
+fn prefix(space: &SpaceHandle) -> String {
+    format!("{SETTING_PREFIX}{}/", space.name.digest())
+}
+
+fn notes_places(space: &SpaceHandle) -> Result<Vec<NotesPlace>> {
+    let mut settings = space.store().settings(None, &prefix(space))?;
+    settings.extend(space.store().settings(Some(&space.name), SETTING_PREFIX)?);
     Ok(settings.iter().filter_map(|(_, json)| serde_json::from_str(json).ok()).collect())
 }
 
-/// Writes the notes at `places` again. Gives the files that changed, and what could not be brought up to date.
-pub(crate) fn refresh_notes(space: &SpaceHandle, places: &[NotesPlace]) -> (Vec<String>, Vec<String>) {
+/// Writes all of the space's notes again, after records were taken out.
+pub(crate) fn refresh(space: &SpaceHandle) -> Refreshed {
     let (mut changed, mut missed) = (Vec::new(), Vec::new());
-    for place in places {
+    let places = notes_places(space).unwrap_or_else(|error| {
+        missed.push(format!("any notes that were written ({error})"));
+        Vec::new()
+    });
+    for place in &places {
         let full = |name: String| place.folder.join(name).display().to_string();
         let write = |folder: Folder| folder.has_notes().then(|| fill_notes(space, folder)).transpose();
         let shown = place.folder.display();
@@ -75,7 +102,7 @@ pub(crate) fn refresh_notes(space: &SpaceHandle, places: &[NotesPlace]) -> (Vec<
             Err(error) => missed.push(format!("the notes that were written to {shown} ({error})")),
         }
     }
-    (changed, missed)
+    Refreshed { rewritten: changed, missed }
 }
 
 fn reopen_notes(space: &SpaceHandle, place: &NotesPlace) -> Result<Folder> {
@@ -86,18 +113,14 @@ fn reopen_notes(space: &SpaceHandle, place: &NotesPlace) -> Result<Folder> {
 }
 
 fn remember_notes(space: &SpaceHandle, folder: &Folder) -> Result<()> {
-    // Empty notes hold nothing to forget, and writing them must not create a space.
-    if space.store().head(&space.name)?.is_none() {
-        return Ok(());
-    }
     let place = NotesPlace { folder: folder.path().to_owned(), block: folder.host().map(Path::to_owned) };
     let json = serde_json::to_string(&place)
         .map_err(|_| Error::invalid("the path of the notes is not Unicode: choose another"))?;
     let name =
-        format!("{SETTING_PREFIX}{}", Id::derive("notes", &[place.folder.as_os_str().as_encoded_bytes()]));
-    let old = space.store().setting(Some(&space.name), &name)?;
+        format!("{}{}", prefix(space), Id::derive("notes", &[place.folder.as_os_str().as_encoded_bytes()]));
+    let old = space.store().setting(None, &name)?;
     if old.as_ref() != Some(&json) {
-        space.store().swap_setting(Some(&space.name), &name, old.as_deref(), Some(&json))?;
+        space.store().swap_setting(None, &name, old.as_deref(), Some(&json))?;
     }
     Ok(())
 }
