@@ -1,4 +1,4 @@
-//! Where records are kept: one narrow trait, and its implementations.
+//! Where records are kept: a trait for each job, and their two implementations.
 
 mod postgres;
 mod row;
@@ -42,7 +42,7 @@ pub(crate) struct Stored {
     pub record: Record,
 }
 
-/// What became of one record given to [`Store::append`].
+/// What became of one record given to [`WriteRecords::append`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Appended {
     Added,
@@ -67,24 +67,13 @@ pub(crate) struct SpaceRow {
 pub(crate) type StoredVectors = (Seq, Vec<u8>);
 
 /// A store of ledgers. Every call is atomic, and a write is durable and visible to all once it returns.
-pub(crate) trait Store: Send + Sync {
-    /// The space's head, or `None` if nothing was ever written to it.
-    fn head(&self, space: &SpaceName) -> Result<Option<Head>>;
+pub(crate) trait Store:
+    ReadRecords + WriteRecords + Spaces + Vectors + Settings + Engine + Send + Sync
+{
+}
 
-    /// Appends in one transaction. An erasure takes out its target, that record's vectors and the claims
-    /// that cite it, and keeps them out from then on.
-    fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>>;
-
-    /// Stores another store's records as they are, under their own numbers, which rise and lie above this
-    /// space's. Its last number becomes `through`.
-    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()>;
-
-    /// Takes records out as an erasure would, but does not keep them out. Erasures themselves stay.
-    fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()>;
-
-    /// Takes out all of a space, its erasures and settings too. Its next write starts a new epoch.
-    fn clear(&self, space: &SpaceName) -> Result<()>;
-
+/// Reading a space's records.
+pub(crate) trait ReadRecords {
     /// Reads in order. A page may end early to bound its bytes: only an empty page means the end.
     fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>>;
 
@@ -100,18 +89,44 @@ pub(crate) trait Store: Send + Sync {
     /// The records that cite or replace any of `ids`, by rising number.
     fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>>;
 
-    /// One space, if anything was written to it.
-    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>>;
-
-    /// The spaces whose names sort after `after`, in the order of their bytes.
-    fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>>;
-
     /// Counts some of the space's records.
     fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>>;
 
     /// The numbers of the records taken out since [`Head::removals`] was `removals`.
     fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>>;
+}
 
+/// Changing a space's records.
+pub(crate) trait WriteRecords {
+    /// Appends in one transaction. An erasure takes out its target, that record's vectors and the claims
+    /// that cite it, and keeps them out from then on.
+    fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>>;
+
+    /// Stores another store's records as they are, under their own numbers, which rise and lie above this
+    /// space's. Its last number becomes `through`.
+    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()>;
+
+    /// Takes records out as an erasure would, but does not keep them out. Erasures themselves stay.
+    fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()>;
+
+    /// Takes out all of a space, its erasures and settings too. Its next write starts a new epoch.
+    fn clear(&self, space: &SpaceName) -> Result<()>;
+}
+
+/// Which spaces there are, and how far each has come.
+pub(crate) trait Spaces {
+    /// The space's head, or `None` if nothing was ever written to it.
+    fn head(&self, space: &SpaceName) -> Result<Option<Head>>;
+
+    /// One space, if anything was written to it.
+    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>>;
+
+    /// The spaces whose names sort after `after`, in the order of their bytes.
+    fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>>;
+}
+
+/// The embeddings of entries.
+pub(crate) trait Vectors {
     /// Keeps vectors, so that no machine computes them again. Those of a record that is gone, or of
     /// another epoch, are dropped.
     fn put_vectors(
@@ -128,7 +143,10 @@ pub(crate) trait Store: Send + Sync {
 
     /// The models of which the space has vectors.
     fn models(&self, space: &SpaceName) -> Result<Vec<String>>;
+}
 
+/// Small named values, such as keys, leases and cursors.
+pub(crate) trait Settings {
     /// Reads from the small table of keys, leases and cursors. `None` is the store's own part of it; a
     /// space's part goes when the space starts anew.
     fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>>;
@@ -144,7 +162,10 @@ pub(crate) trait Store: Send + Sync {
         old: Option<&str>,
         new: Option<&str>,
     ) -> Result<bool>;
+}
 
+/// The database itself, apart from what it holds.
+pub(crate) trait Engine {
     /// What the engine itself finds wrong with its files or its settings.
     fn faults(&self) -> Result<Vec<String>>;
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Appended::{Added, Differs, Erased, Known};
-use super::{Counted, Order, Scan, Seq, Store, Stored};
+use super::{Counted, Order, Scan, Seq, Store, Stored, WriteRecords};
 use crate::ledger::{Erasure, Id, Kind, Record, Source, SpaceName};
 
 type Case = fn(&dyn Store);

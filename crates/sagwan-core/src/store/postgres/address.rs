@@ -50,7 +50,7 @@ const DEFAULTS: [(&str, &str); 9] = [
     ("keepalives_retries", "4"),
 ];
 
-pub(super) type Parameters = BTreeMap<String, String>;
+type Parameters = BTreeMap<String, String>;
 
 /// Where a database is, and how to talk to it.
 pub(super) struct Address {

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use tokio_postgres::error::SqlState;
 
-use super::schema;
 use crate::store::row::Malformed;
 use crate::{Error, ErrorKind};
 
@@ -17,8 +16,11 @@ pub(super) enum Fault {
     /// The server said nothing for this long.
     Silent(Duration),
     Damaged(Malformed),
-    /// The store has this version, which is not the program's.
-    Format(i32),
+    /// The store's format is not the one that the program knows.
+    Format {
+        found: i32,
+        known: i32,
+    },
 }
 
 impl From<tokio_postgres::Error> for Fault {
@@ -59,9 +61,9 @@ impl Fault {
         let (kind, cause, advice) = match self {
             Self::Silent(waited) => (Unavailable, format!("no answer within {} s", waited.as_secs()), RETRY),
             Self::Damaged(cause) => (Storage, cause.to_string(), RESTORE),
-            Self::Format(found) => (
+            Self::Format { found, known } => (
                 Storage,
-                format!("the store has format {found}, and this program reads {}", schema::VERSION),
+                format!("the store has format {found}, and this program reads {known}"),
                 "A newer version of Sagwan wrote it, so upgrade this one",
             ),
             Self::Driver(cause) if self.is_of_tls() => (

@@ -6,6 +6,7 @@
 mod address;
 mod connection;
 mod error;
+mod key;
 mod pool;
 mod read;
 mod schema;
@@ -18,15 +19,16 @@ mod write;
 use self::address::Address;
 use self::connection::Connection;
 use self::error::Outcome;
+use self::key::{Key, key, lock, slot};
 use self::pool::Pool;
 use self::write::Writer;
 use super::row::signed;
-use super::{Appended, Counted, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
+use super::{
+    Appended, Counted, Engine, Head, ReadRecords, Scan, Seq, Settings, SpaceRow, Spaces, Store, Stored,
+    StoredVectors, Tally, Vectors, WriteRecords,
+};
 use crate::Result;
 use crate::ledger::{Id, Record, SpaceName};
-
-/// What the tables know a space by. It is empty for the store's own settings.
-type Key = Vec<u8>;
 
 pub(crate) struct Postgres(Pool);
 
@@ -52,50 +54,14 @@ impl Postgres {
     }
 }
 
-fn key(space: &SpaceName) -> Key {
-    space.digest().as_bytes().to_vec()
-}
-
-fn lock(space: &Key) -> i64 {
-    i64::from_be_bytes(*space.first_chunk().unwrap_or(b"sagwan/s"))
-}
-
-fn name_start(name: &str) -> &[u8] {
-    &name.as_bytes()[..name.len().min(512)]
-}
-
-fn slot(setting: &str) -> Vec<u8> {
-    Id::derive("setting", &[setting.as_bytes()]).as_bytes().to_vec()
-}
-
 fn setting(db: &Connection, space: &Key, name: &str) -> Outcome<Option<String>> {
     let sql = "SELECT value FROM sagwan_settings WHERE space = $1 AND slot = $2";
     db.query(sql, &[space, &slot(name)])?.first().map(|row| read::text(row, 0)).transpose()
 }
 
-impl Store for Postgres {
-    fn head(&self, space: &SpaceName) -> Result<Option<Head>> {
-        self.0.read(|db| read::head(db, &key(space)))
-    }
+impl Store for Postgres {}
 
-    fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>> {
-        if records.is_empty() { Ok(Vec::new()) } else { self.write(space, |writer| writer.append(records)) }
-    }
-
-    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()> {
-        let numbered: Vec<_> = records.iter().map(|stored| (stored.seq, &stored.record)).collect();
-        self.write(space, |writer| writer.insert(&numbered).map(|()| writer.counts.seq = through))
-    }
-
-    fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()> {
-        self.write(space, |writer| writer.remove(ids))
-    }
-
-    fn clear(&self, space: &SpaceName) -> Result<()> {
-        let space = key(space);
-        self.0.write(lock(&space), |db| write::clear(db, &space))
-    }
-
+impl ReadRecords for Postgres {
     fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>> {
         self.0.read(|db| read::scan(db, &key(space), scan))
     }
@@ -116,15 +82,6 @@ impl Store for Postgres {
         self.0.read(|db| read::linked_to(db, &key(space), ids))
     }
 
-    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>> {
-        let sql = "SELECT name, entries, written_at FROM sagwan_spaces WHERE space = $1 AND seq > 0";
-        self.0.read(|db| db.query(sql, &[&key(space)])?.first().map(read::space_row).transpose())
-    }
-
-    fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>> {
-        self.0.read(|db| read::spaces(db, after, limit))
-    }
-
     fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>> {
         self.0.read(|db| read::tally(db, &key(space), counted))
     }
@@ -133,7 +90,44 @@ impl Store for Postgres {
         let sql = "SELECT seq FROM sagwan_removals WHERE space = $1 AND number > $2 ORDER BY number";
         self.0.read(|db| read::numbers(&db.query(sql, &[&key(space), &signed(removals)])?))
     }
+}
 
+impl WriteRecords for Postgres {
+    fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>> {
+        if records.is_empty() { Ok(Vec::new()) } else { self.write(space, |writer| writer.append(records)) }
+    }
+
+    fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()> {
+        let numbered: Vec<_> = records.iter().map(|stored| (stored.seq, &stored.record)).collect();
+        self.write(space, |writer| writer.insert(&numbered).map(|()| writer.counts.seq = through))
+    }
+
+    fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()> {
+        self.write(space, |writer| writer.remove(ids))
+    }
+
+    fn clear(&self, space: &SpaceName) -> Result<()> {
+        let space = key(space);
+        self.0.write(lock(&space), |db| write::clear(db, &space))
+    }
+}
+
+impl Spaces for Postgres {
+    fn head(&self, space: &SpaceName) -> Result<Option<Head>> {
+        self.0.read(|db| read::head(db, &key(space)))
+    }
+
+    fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>> {
+        let sql = "SELECT name, entries, written_at FROM sagwan_spaces WHERE space = $1 AND seq > 0";
+        self.0.read(|db| db.query(sql, &[&key(space)])?.first().map(read::space_row).transpose())
+    }
+
+    fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>> {
+        self.0.read(|db| read::spaces(db, after, limit))
+    }
+}
+
+impl Vectors for Postgres {
     fn put_vectors(
         &self,
         space: &SpaceName,
@@ -167,7 +161,9 @@ impl Store for Postgres {
         let sql = "SELECT DISTINCT model FROM sagwan_vectors WHERE space = $1";
         self.0.read(|db| db.query(sql, &[&key(space)])?.iter().map(|row| read::text(row, 0)).collect())
     }
+}
 
+impl Settings for Postgres {
     fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>> {
         self.0.read(|db| setting(db, &space.map(key).unwrap_or_default(), name))
     }
@@ -201,7 +197,9 @@ impl Store for Postgres {
             Ok(true)
         })
     }
+}
 
+impl Engine for Postgres {
     fn faults(&self) -> Result<Vec<String>> {
         let sql = "SELECT 1 WHERE current_setting('fsync') = 'off'";
         let unsynced = self.0.read(|db| db.query(sql, &[]))?;

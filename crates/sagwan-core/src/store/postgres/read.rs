@@ -7,7 +7,8 @@ use tokio_postgres::Row;
 
 use super::connection::{Connection, Value};
 use super::error::{Fault, Outcome};
-use super::{Key, name_start, schema};
+use super::key::{Key, name_start};
+use super::schema;
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, Columns, day_of, signed, tag};
 use crate::store::{Counted, Head, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};

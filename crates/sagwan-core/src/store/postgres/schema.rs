@@ -7,7 +7,7 @@ use super::error::{Fault, Outcome};
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/001_ledger.sql")];
 
 /// The version that this program writes.
-pub(super) const VERSION: i32 = MIGRATIONS.len() as i32;
+const VERSION: i32 = MIGRATIONS.len() as i32;
 
 const LOCK: i64 = i64::from_be_bytes(*b"sagwan/v");
 
@@ -20,7 +20,7 @@ pub(super) fn check(db: &Connection) -> Outcome<String> {
 }
 
 pub(super) fn accept(version: i32) -> Outcome<()> {
-    if version == VERSION { Ok(()) } else { Err(Fault::Format(version)) }
+    if version == VERSION { Ok(()) } else { Err(Fault::Format { found: version, known: VERSION }) }
 }
 
 /// Brings an empty or older store up to [`VERSION`], wholly or not at all.

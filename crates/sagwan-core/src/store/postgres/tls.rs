@@ -1,5 +1,6 @@
 //! `sslmode` and the certificate files, with the meanings that libpq gives them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -12,7 +13,6 @@ use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStor
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::address::Parameters;
 use crate::{Error, Result};
 
 pub(super) struct Tls {
@@ -23,7 +23,7 @@ pub(super) struct Tls {
 }
 
 impl Tls {
-    pub fn new(parameters: &Parameters) -> Result<Self> {
+    pub fn new(parameters: &BTreeMap<String, String>) -> Result<Self> {
         let get = |name| parameters.get(name).map(String::as_str);
         let roots = get("sslrootcert");
         let name = get("sslmode").unwrap_or(if roots == Some("system") { "verify-full" } else { "prefer" });

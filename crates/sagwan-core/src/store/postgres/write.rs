@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::connection::{Connection, Value};
 use super::error::Outcome;
-use super::{Key, key, name_start, read};
+use super::key::{Key, key, name_start};
+use super::read;
 use crate::ledger::{Body, Erasure, Id, Kind, Record, SpaceName};
 use crate::store::row::{Coded, Columns, Counts, links, signed, tags, text_bytes};
 use crate::store::{Appended, Seq, StoredVectors};

@@ -18,7 +18,10 @@ use self::pool::Pool;
 use self::row::unsigned;
 use self::write::Writer;
 use super::row::signed;
-use super::{Appended, Counted, Head, Scan, Seq, SpaceRow, Store, Stored, StoredVectors, Tally};
+use super::{
+    Appended, Counted, Engine, Head, ReadRecords, Scan, Seq, Settings, SpaceRow, Spaces, Store, Stored,
+    StoredVectors, Tally, Vectors, WriteRecords,
+};
 use crate::Result;
 use crate::ledger::{Id, Kind, Record, SpaceName};
 
@@ -51,17 +54,49 @@ impl Sqlite {
     }
 }
 
-impl Store for Sqlite {
-    fn head(&self, space: &SpaceName) -> Result<Option<Head>> {
-        self.0.read(|db| {
-            db.prepare_cached("SELECT epoch, seq, removals FROM spaces WHERE name = ? AND seq > 0")?
-                .query_row([space.as_str()], |row| {
-                    Ok(Head { epoch: unsigned(row, 0)?, seq: unsigned(row, 1)?, removals: unsigned(row, 2)? })
-                })
-                .optional()
+impl Store for Sqlite {}
+
+impl ReadRecords for Sqlite {
+    fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>> {
+        self.read_in(space, |db, key| read::scan(db, key, scan))
+    }
+
+    fn by_id(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
+        self.read_in(space, |db, key| read::by_column(db, key, "id", ids.iter().map(Id::as_bytes)))
+    }
+
+    fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>> {
+        self.read_in(space, |db, key| read::by_column(db, key, "seq", seqs.iter().copied().map(signed)))
+    }
+
+    fn ids_between(&self, space: &SpaceName, first: Id, last: Id, limit: usize) -> Result<Vec<Id>> {
+        self.read_in(space, |db, key| read::ids_between(db, key, first, last, limit))
+    }
+
+    fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
+        self.read_in(space, |db, key| {
+            let mut seqs = std::collections::BTreeSet::new();
+            for id in ids {
+                seqs.extend(read::linked_to(db, key, *id)?);
+            }
+            read::by_column(db, key, "seq", seqs.into_iter().map(signed))
         })
     }
 
+    fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>> {
+        self.read_in(space, |db, key| read::tally(db, key, counted))
+    }
+
+    fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>> {
+        self.read_in(space, |db, key| {
+            db.prepare_cached("SELECT seq FROM removals WHERE space = ? AND number > ? ORDER BY number")?
+                .query_map([key, signed(removals)], |row| unsigned(row, 0))?
+                .collect()
+        })
+    }
+}
+
+impl WriteRecords for Sqlite {
     fn append(&self, space: &SpaceName, records: &[Record]) -> Result<Vec<Appended>> {
         if records.is_empty() {
             return Ok(Vec::new());
@@ -104,30 +139,16 @@ impl Store for Sqlite {
         }
         Ok(())
     }
+}
 
-    fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| read::scan(db, key, scan))
-    }
-
-    fn by_id(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| read::by_column(db, key, "id", ids.iter().map(Id::as_bytes)))
-    }
-
-    fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| read::by_column(db, key, "seq", seqs.iter().copied().map(signed)))
-    }
-
-    fn ids_between(&self, space: &SpaceName, first: Id, last: Id, limit: usize) -> Result<Vec<Id>> {
-        self.read_in(space, |db, key| read::ids_between(db, key, first, last, limit))
-    }
-
-    fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| {
-            let mut seqs = std::collections::BTreeSet::new();
-            for id in ids {
-                seqs.extend(read::linked_to(db, key, *id)?);
-            }
-            read::by_column(db, key, "seq", seqs.into_iter().map(signed))
+impl Spaces for Sqlite {
+    fn head(&self, space: &SpaceName) -> Result<Option<Head>> {
+        self.0.read(|db| {
+            db.prepare_cached("SELECT epoch, seq, removals FROM spaces WHERE name = ? AND seq > 0")?
+                .query_row([space.as_str()], |row| {
+                    Ok(Head { epoch: unsigned(row, 0)?, seq: unsigned(row, 1)?, removals: unsigned(row, 2)? })
+                })
+                .optional()
         })
     }
 
@@ -138,19 +159,9 @@ impl Store for Sqlite {
     fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>> {
         self.0.read(|db| read::spaces(db, after, limit))
     }
+}
 
-    fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>> {
-        self.read_in(space, |db, key| read::tally(db, key, counted))
-    }
-
-    fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>> {
-        self.read_in(space, |db, key| {
-            db.prepare_cached("SELECT seq FROM removals WHERE space = ? AND number > ? ORDER BY number")?
-                .query_map([key, signed(removals)], |row| unsigned(row, 0))?
-                .collect()
-        })
-    }
-
+impl Vectors for Sqlite {
     fn put_vectors(
         &self,
         space: &SpaceName,
@@ -200,7 +211,9 @@ impl Store for Sqlite {
                 .collect()
         })
     }
+}
 
+impl Settings for Sqlite {
     fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>> {
         self.read_in(space, |db, key| setting(db, key, name))
     }
@@ -236,7 +249,9 @@ impl Store for Sqlite {
             Ok(true)
         })
     }
+}
 
+impl Engine for Sqlite {
     fn faults(&self) -> Result<Vec<String>> {
         let mut found: Vec<String> = self.0.read(|db| {
             db.prepare("PRAGMA integrity_check(20)")?.query_map([], |row| row.get(0))?.collect()
