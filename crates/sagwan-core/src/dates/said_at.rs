@@ -19,6 +19,8 @@ pub(crate) enum Basis {
     AssumedOffset,
     /// No time was given, so it is the clock's at the write.
     AssumedTime,
+    /// It was imported without a date, so nobody knows when it was said. The time is that of the import.
+    Undated,
 }
 
 /// An instant, with the UTC offset of whoever spoke. The offset decides which day "yesterday" was.

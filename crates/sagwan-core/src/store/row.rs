@@ -44,7 +44,7 @@ impl Coded for Source {
 }
 
 impl Coded for Basis {
-    const BY_CODE: &'static [Self] = &[Self::Given, Self::AssumedOffset, Self::AssumedTime];
+    const BY_CODE: &'static [Self] = &[Self::Given, Self::AssumedOffset, Self::AssumedTime, Self::Undated];
 }
 
 /// All that is needed to give a record back. Times are microseconds since 1970.

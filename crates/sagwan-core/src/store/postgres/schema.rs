@@ -4,7 +4,8 @@ use super::connection::Connection;
 use super::error::{Fault, Outcome};
 
 /// A store of version N has had the first N of these. One that was released is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/001_ledger.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("migrations/001_ledger.sql"), include_str!("migrations/002_undated.sql")];
 
 /// The version that this program writes.
 const VERSION: i32 = MIGRATIONS.len() as i32;

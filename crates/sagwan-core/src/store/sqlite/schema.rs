@@ -3,7 +3,8 @@
 use rusqlite::{Connection, Result, TransactionBehavior};
 
 /// A store of version N has had the first N of these. One that was released is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/001_ledger.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("migrations/001_ledger.sql"), include_str!("migrations/002_undated.sql")];
 
 /// The version that this program writes.
 pub(super) const VERSION: u32 = MIGRATIONS.len() as u32;
