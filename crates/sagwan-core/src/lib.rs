@@ -7,6 +7,7 @@
 mod error;
 mod event;
 mod folders;
+pub mod scope;
 mod spans;
 mod sync;
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use sagwan_core::{FolderScope, ImportOptions};
+use sagwan_core::{FolderScope, ImportOptions, scope};
 
-use crate::{folders, scope, settings};
+use crate::{folders, settings};
 
 #[derive(Clone, Default)]
 pub struct Exclusions {

@@ -17,7 +17,6 @@ mod hook;
 mod input;
 mod llm;
 mod output;
-mod scope;
 mod settings;
 
 use std::process::ExitCode;

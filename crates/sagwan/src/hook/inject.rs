@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use anyhow::Result;
-use sagwan_core::{Budget, Pace, Request, Space, without_recall, wrap_recall};
+use sagwan_core::{Budget, Pace, Request, Space, scope, without_recall, wrap_recall};
 use serde_json::json;
 
 use super::Options;
 use super::event::{Event, Kind};
-use crate::scope;
 
 /// From this many UTF-16 units on, Claude Code shows the model a preview in place of the text.
 const HOST_LIMIT: usize = 10_000;
