@@ -51,6 +51,8 @@ pub use erasure::{ErasuresApplied, Expiry, Forgotten, LoggedErasure, Redacted, S
 pub use error::{Error, ErrorCode, ErrorKind, Result};
 pub use event::Event;
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
+#[doc(hidden)]
+pub use folders::replace_file;
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
 pub use keys::{Key, NewKey};
 pub use ledger::{Channel, Entry, Id, Named, NewClaim, NewEntry, Source, SpaceName, Verb};

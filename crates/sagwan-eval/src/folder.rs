@@ -38,14 +38,8 @@ impl Folder {
     /// Writes a file whole or not at all, so that an interrupted run leaves no half of one.
     pub fn write(&self, name: &str, content: &[u8]) -> Result<()> {
         let file = self.root.join(name);
-        let whole = || -> std::io::Result<()> {
-            let mut draft = tempfile::Builder::new()
-                .make_in(self.root.join("resume"), |path| std::fs::File::create_new(path))?;
-            draft.write_all(content)?;
-            draft.persist(&file)?;
-            Ok(())
-        };
-        whole().map_err(|cause| cannot("write", &file, cause))
+        sagwan_core::replace_file(&file, |draft| draft.write_all(content))
+            .map_err(|cause| cannot("write", &file, cause))
     }
 
     /// Stores a context once, however many tasks get it, and gives its path within the folder.

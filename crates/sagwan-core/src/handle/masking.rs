@@ -1,5 +1,6 @@
 //! A store's own masking rules: a file in its folder, or a setting in its database.
 
+use std::io::Write;
 use std::path::Path;
 
 use super::{Location, MemoryHandle};
@@ -29,13 +30,8 @@ impl MemoryHandle {
         // Any write creates the folder, with the modes that a store has.
         self.store.set(None, SETTING, None)?;
         let file = folder.join(FILE);
-        let save = || {
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            std::io::Write::write_all(&mut draft, rules.as_bytes())?;
-            draft.as_file().sync_all()?;
-            draft.persist(&file).map(drop).map_err(|failure| failure.error)
-        };
-        save().map_err(|cause| Error::io("write", &file, cause))
+        crate::replace_file(&file, |draft| draft.write_all(rules.as_bytes()).and_then(|()| draft.sync_all()))
+            .map_err(|cause| Error::io("write", &file, cause))
     }
 
     /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.

@@ -99,15 +99,15 @@ impl CacheFile {
 
     /// Writes it whole under a temporary name, then gives it `path`.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(&self.bytes)?;
-        if let Some(checksum) = self.bytes.last_chunk().filter(|_| self.bytes.len() > ALWAYS_CHECKED) {
-            // The stamp vouches for the content, so the content must reach the disk first.
-            file.as_file().sync_data()?;
-            file.as_file().set_modified(stamp(u32::from_le_bytes(*checksum)))?;
-        }
-        file.persist(path)?;
-        Ok(())
+        crate::replace_file(path, |file| {
+            file.write_all(&self.bytes)?;
+            if let Some(checksum) = self.bytes.last_chunk().filter(|_| self.bytes.len() > ALWAYS_CHECKED) {
+                // The stamp vouches for the content, so the content must reach the disk first.
+                file.sync_data()?;
+                file.set_modified(stamp(u32::from_le_bytes(*checksum)))?;
+            }
+            Ok(())
+        })
     }
 
     /// Lets go of the pages that have been read. The kernel may map megabytes around each byte that is touched.

@@ -45,14 +45,12 @@ pub(super) fn write(file: &Path, text: &str) -> Result<()> {
     let replace = || -> io::Result<()> {
         let folder = file.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let create = |path: &Path| File::create_new(path);
-        let mut draft = tempfile::Builder::new().prefix(".sagwan-").make_in(folder, create)?;
-        if let Ok(old) = fs::metadata(file) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(text.as_bytes())?;
-        draft.persist(file)?;
-        Ok(())
+        crate::replace_file(file, |draft| {
+            if let Ok(old) = fs::metadata(file) {
+                draft.set_permissions(old.permissions())?;
+            }
+            draft.write_all(text.as_bytes())
+        })
     };
     replace().map_err(|cause| Error::io("write", file, cause))
 }

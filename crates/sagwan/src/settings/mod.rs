@@ -42,18 +42,14 @@ fn write(path: &Path, text: &str, durably: bool) -> Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     folders::create(folder)?;
-    let put = || {
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(text.as_bytes())?;
+    let fill = |draft: &mut fs::File| {
+        draft.write_all(text.as_bytes())?;
         if let Ok(old) = fs::metadata(&path) {
-            file.as_file().set_permissions(old.permissions())?;
+            draft.set_permissions(old.permissions())?;
         }
-        if durably {
-            file.as_file().sync_all()?;
-        }
-        file.persist(&path).map_err(|failure| failure.error)
+        if durably { draft.sync_all() } else { Ok(()) }
     };
-    put().map(drop).with_context(|| format!("cannot write {}", path.display()))
+    sagwan_core::replace_file(&path, fill).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// What is to become of one file.

@@ -44,14 +44,9 @@ impl Recording {
     }
 
     fn write(&self, file: &Path, text: &str) -> Result<(), Failure> {
-        let whole = || -> io::Result<()> {
-            std::fs::create_dir_all(&self.folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            writeln!(draft, "{}", text.trim_end())?;
-            draft.persist(file)?;
-            Ok(())
-        };
-        whole().map_err(|cause| failure("write", file, &cause))
+        std::fs::create_dir_all(&self.folder)
+            .and_then(|()| crate::replace_file(file, |draft| writeln!(draft, "{}", text.trim_end())))
+            .map_err(|cause| failure("write", file, &cause))
     }
 }
 
