@@ -3,20 +3,20 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::{disk, seal};
+use crate::notes::{checksum, disk};
 use crate::{Error, Result};
 
 const OPENING: &str = "<!-- sagwan:begin -->";
 
 /// A file, and the place of the block in it.
-pub(super) struct Host {
+pub(in crate::notes) struct BlockFile {
     pub file: PathBuf,
     text: String,
     /// From after the opening line to after the seal.
     block: Option<Range<usize>>,
 }
 
-impl Host {
+impl BlockFile {
     /// Reads `file`, or the file that it is a link to. It need not exist, but its folder must.
     pub fn read(file: &Path) -> Result<Self> {
         let absolute = std::path::absolute(file).map_err(|cause| Error::io("find", file, cause))?;
@@ -33,7 +33,7 @@ impl Host {
         for line in text.split_inclusive('\n') {
             end += line.len();
             openings.extend((line.trim_end() == OPENING).then_some(end));
-            seals.extend(line.starts_with(seal::OPENING).then_some(end));
+            seals.extend(line.starts_with(checksum::OPENING).then_some(end));
         }
         let block = match (&openings[..], &seals[..]) {
             ([], []) => None,

@@ -4,17 +4,17 @@
 
 pub(super) const OPENING: &str = "<!-- sagwan:end ";
 
-pub(super) fn sealed(body: &str) -> String {
-    format!("{body}\n{OPENING}{} -->\n", checksum(body))
+pub(super) fn appended(body: &str) -> String {
+    format!("{body}\n{OPENING}{} -->\n", of(body))
 }
 
-pub(super) fn has_seal(text: &str) -> bool {
+pub(super) fn is_present(text: &str) -> bool {
     text.lines().any(|line| line.starts_with(OPENING))
 }
 
 pub(super) fn is_intact(text: &str) -> bool {
-    let seal = format!("{OPENING}{} -->", checksum(text));
-    text.lines().any(|line| line.trim_end() == seal)
+    let last_line = format!("{OPENING}{} -->", of(text));
+    text.lines().any(|line| line.trim_end() == last_line)
 }
 
 /// The lines of `text` that a person could have meant to change.
@@ -22,6 +22,6 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with(OPENING))
 }
 
-pub(super) fn checksum(text: &str) -> String {
+pub(super) fn of(text: &str) -> String {
     blake3::hash(Vec::from_iter(lines(text)).join("\n").as_bytes()).to_hex()[..12].to_owned()
 }

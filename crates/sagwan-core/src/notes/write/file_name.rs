@@ -8,7 +8,7 @@ const RESERVED: [&str; 9] = ["con", "prn", "aux", "nul", "agents", "claude", "ge
 
 /// The paths that a subject's file may have, the most readable first. They depend on no other subject, stay
 /// inside the folder, and differ from every other subject's on any file system.
-pub(super) fn candidates(subject: &str) -> impl Iterator<Item = String> {
+pub(in crate::notes) fn candidates(subject: &str) -> impl Iterator<Item = String> {
     let name = fold(subject);
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem = format!("{:.MAX_CHARS$}", Vec::from_iter(words).join("-"));

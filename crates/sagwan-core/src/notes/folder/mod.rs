@@ -1,16 +1,20 @@
 //! Writing notes into a folder that a person and other programs write to as well.
 
+mod block;
+mod manifest;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::block::Host;
-use super::edits::Edit;
-use super::manifest::Manifest;
-use super::pages::{Layout, Material, Page, Subject};
-use super::{INDEX, disk, file_name, seal};
+use self::block::BlockFile;
+use self::manifest::Manifest;
+use super::edits::diff::Edit;
+use super::write::file_name;
+use super::write::pages::{Content, Layout, Page, Subject};
+use super::{INDEX, checksum, disk};
 use crate::ledger::SpaceName;
 use crate::{Error, Result};
 
@@ -48,7 +52,7 @@ pub(crate) struct Folder {
     manifest: Manifest,
     /// The owner and the text of each Markdown file, and of the block.
     files: BTreeMap<String, (Owner, String)>,
-    host: Option<Host>,
+    host: Option<BlockFile>,
     _lock: Option<File>,
 }
 
@@ -65,9 +69,9 @@ impl Folder {
         // Not every system can lock a folder. Without the lock, each file is still replaced whole.
         let lock = File::open(&path).ok().filter(|folder| folder.lock().is_ok());
         let manifest = Manifest::read(&path, space)?;
-        let host = block.map(Host::read).transpose()?;
-        let owner = |name: &str, text: &str| match seal::has_seal(text) {
-            true if seal::is_intact(text) => Owner::Sagwan,
+        let host = block.map(BlockFile::read).transpose()?;
+        let owner = |name: &str, text: &str| match checksum::is_present(text) {
+            true if checksum::is_intact(text) => Owner::Sagwan,
             has_seal if has_seal || manifest.files.contains_key(name) => Owner::Editor,
             _ => Owner::Stranger,
         };
@@ -82,7 +86,7 @@ impl Folder {
             let found = text.map_or((Owner::Stranger, String::new()), |text| (owner(&name, &text), text));
             files.insert(name, found);
         }
-        if let Some(text) = host.as_ref().and_then(Host::block) {
+        if let Some(text) = host.as_ref().and_then(BlockFile::block) {
             files.insert(BLOCK.to_owned(), (owner(BLOCK, text), text.to_owned()));
         }
         Ok(Self { path, manifest, files, host, _lock: lock })
@@ -123,14 +127,16 @@ impl Folder {
         Ok(edits.into_iter().map(|(_, edit)| edit).collect())
     }
 
-    pub fn write(mut self, material: &Material<'_>) -> Result<NotesWritten> {
+    pub fn write(mut self, content: &Content<'_>) -> Result<NotesWritten> {
         let before = self.manifest.clone();
-        let (index, pages) = self.pages(material);
+        let (index, pages) = self.pages(content);
         let mut report = NotesWritten { index, ..NotesWritten::default() };
         for (name, page) in &pages {
             let text = page.text();
             match self.files.get(name) {
-                Some((_, old)) if seal::is_intact(old) && seal::lines(old).eq(seal::lines(&text)) => {
+                Some((_, old))
+                    if checksum::is_intact(old) && checksum::lines(old).eq(checksum::lines(&text)) =>
+                {
                     report.unchanged += 1
                 }
                 Some((Owner::Editor, _)) => continue,
@@ -164,12 +170,12 @@ impl Folder {
     }
 
     /// The index's name, and every page. Each comes after those that it links to.
-    fn pages(&self, material: &Material<'_>) -> (String, Vec<(String, Page)>) {
+    fn pages(&self, content: &Content<'_>) -> (String, Vec<(String, Page)>) {
         let named = |first: &str, second: &str| {
             let numbered = (2..).map(|n| format!("{second}-{n}.md"));
             self.first_free([first.to_owned(), format!("{second}.md")].into_iter().chain(numbered))
         };
-        let subjects = material.timeline.attributes.chunk_by(|a, b| a.subject() == b.subject());
+        let subjects = content.timeline.attributes.chunk_by(|a, b| a.subject() == b.subject());
         let layout = Layout {
             contents: named("contents.md", "sagwan-contents"),
             preferences: named("preferences.md", "sagwan-preferences"),
@@ -184,8 +190,8 @@ impl Folder {
         let index = named(INDEX, "sagwan-memory");
 
         let mut pages: Vec<_> =
-            layout.subjects.iter().map(|s| (s.path.clone(), s.page(material.today))).collect();
-        let preferences = material.preferences_page();
+            layout.subjects.iter().map(|s| (s.path.clone(), s.page(content.today))).collect();
+        let preferences = content.preferences_page();
         let has_preferences = preferences.is_some();
         pages.extend(preferences.map(|page| (layout.preferences.clone(), page)));
         let ours: BTreeSet<&str> = pages
@@ -198,11 +204,11 @@ impl Folder {
             |name: &&String| *name != BLOCK && !ours.contains(name.as_str()) && !self.may_remove(name);
         let contents = layout.contents(has_preferences, &Vec::from_iter(self.files.keys().filter(is_other)));
         pages.push((layout.contents.clone(), contents));
-        pages.push((index.clone(), layout.index(material, "")));
+        pages.push((index.clone(), layout.index(content, "")));
         if let Some(from) = self.host().and_then(Path::parent) {
             let way = disk::path_from(from, &self.path);
             let prefix = if way.is_empty() { way } else { way + "/" };
-            pages.push((BLOCK.to_owned(), layout.index(material, &prefix)));
+            pages.push((BLOCK.to_owned(), layout.index(content, &prefix)));
         }
         (index, pages)
     }

@@ -5,11 +5,11 @@ use std::path::Path;
 use pulldown_cmark::{Event, Parser, Tag};
 use serde::Serialize;
 
-use super::doctor::{Destination, Survey, is_too_long};
+use super::doctor::{Destination, LinkGraph, is_too_long};
 use super::links::{front_matter, links};
-use super::markdown::{clipped, escape, link, target};
-use super::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
 use crate::Result;
+use crate::notes::markdown::{clipped, escape, link, target};
+use crate::notes::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
 
 /// What is kept free at the end of a full index for the link to the rest.
 const SPARE_LINES: usize = 10;
@@ -32,18 +32,18 @@ pub struct NotesRepair {
 /// Mends the broken links of `MEMORY.md`, links every orphan from it, and moves what is past its limits to a
 /// file that it links to. Other files stay as they are.
 pub fn repair_notes(folder: &Path) -> Result<NotesRepair> {
-    let mut survey = Survey::of(folder)?;
+    let mut graph = LinkGraph::of(folder)?;
     let file = folder.join(INDEX);
     let file = file.canonicalize().unwrap_or(file);
     let old = disk::read_whole(&file)?;
     let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
     let mut repair = NotesRepair::default();
 
-    let mut index = with_links_mended(&old, &survey, &mut repair);
-    survey.notes.insert(INDEX.to_owned(), index.clone());
-    repair.linked = survey.diagnosis().orphans;
+    let mut index = with_links_mended(&old, &graph, &mut repair);
+    graph.notes.insert(INDEX.to_owned(), index.clone());
+    repair.linked = graph.diagnosis().orphans;
     if !repair.linked.is_empty() {
-        let items = repair.linked.iter().map(|path| item(path, &survey.notes[path]) + ending);
+        let items = repair.linked.iter().map(|path| item(path, &graph.notes[path]) + ending);
         index = followed_by(
             &index,
             &format!("## More notes{ending}{ending}{}", String::from_iter(items)),
@@ -64,16 +64,16 @@ pub fn repair_notes(folder: &Path) -> Result<NotesRepair> {
     Ok(repair)
 }
 
-fn with_links_mended(index: &str, survey: &Survey, repair: &mut NotesRepair) -> String {
+fn with_links_mended(index: &str, graph: &LinkGraph, repair: &mut NotesRepair) -> String {
     let (mut mended, mut done) = (String::new(), 0);
     for broken in
-        links(index).into_iter().filter(|link| matches!(survey.follow(INDEX, link), Destination::Nowhere))
+        links(index).into_iter().filter(|link| matches!(graph.follow(INDEX, link), Destination::Nowhere))
     {
         let Some(before) = index.get(done..broken.range.start) else { continue };
         let written = index[broken.range.clone()].trim_start_matches(['!', '[']);
         let label = written.rsplit_once("](").map_or(written, |(label, _)| label).trim_end_matches(']');
         mended += before;
-        if let [note] = survey.named_like(&broken)[..] {
+        if let [note] = graph.named_like(&broken)[..] {
             mended += &format!("[{label}]({})", target(note));
             repair.redirected.push(broken.target);
         } else {

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::markdown::unescape;
-use super::pages::FACTS_HEADING;
-use super::seal;
 use crate::ledger::{Id, Source};
+use crate::notes::checksum;
+use crate::notes::markdown::unescape;
+use crate::notes::write::pages::FACTS_HEADING;
 
 /// The changes to one file.
 #[derive(Debug, Default)]
@@ -32,12 +32,12 @@ pub(crate) struct FactLine {
 
 impl Edit {
     /// Compares `text` with the checksums and claims of the lines that were `written`.
-    pub(super) fn between(file: String, written: &[(&str, Vec<Id>)], text: &str) -> Self {
-        let mut edit = Self { file, checksum: seal::checksum(text), ..Self::default() };
+    pub(in crate::notes) fn between(file: String, written: &[(&str, Vec<Id>)], text: &str) -> Self {
+        let mut edit = Self { file, checksum: checksum::of(text), ..Self::default() };
         let known: HashSet<&str> = written.iter().map(|(checksum, _)| *checksum).collect();
         let (mut found, mut subject, mut heading, mut in_remark) = (HashSet::new(), None, "", false);
-        for line in seal::lines(text) {
-            let checksum = seal::checksum(line);
+        for line in checksum::lines(text) {
+            let checksum = checksum::of(line);
             let is_new = !known.contains(checksum.as_str());
             found.insert(checksum);
             if line.starts_with('#') {

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::refresh::REMARKS_SESSION;
-use super::refresh::{fill_notes, open_notes};
+use super::diff::{Edit, FactLine};
 use crate::facts::{Status, Timeline};
 use crate::handle::SpaceHandle;
 use crate::ledger::{Id, NewClaim, NewEntry, Source, Verb};
-use crate::notes::{Edit, FactLine, NotesWritten};
+use crate::notes::NotesWritten;
+use crate::notes::write::refresh::REMARKS_SESSION;
+use crate::notes::write::refresh::{fill_notes, open_notes};
 use crate::words::fold;
 use crate::write;
 use crate::{Error, ErrorKind, Result};
@@ -55,19 +56,19 @@ pub(crate) fn take_notes(
             format!("no notes were written to {}: import the folder instead", folder.path().display());
         return Err(Error::new(ErrorKind::NotFound, message));
     }
-    let mut taker = Taker {
+    let mut storer = EditStorer {
         space,
         source,
         dry_run,
         timeline: &*space.cache().timeline(None)?,
         taken: NotesTaken::default(),
     };
-    folder.take_edits()?.into_iter().try_for_each(|edit| taker.take(&edit))?;
+    folder.take_edits()?.into_iter().try_for_each(|edit| storer.take(&edit))?;
     let notes = (!dry_run).then(|| fill_notes(space, folder)).transpose()?;
-    Ok(NotesTaken { notes, ..taker.taken })
+    Ok(NotesTaken { notes, ..storer.taken })
 }
 
-struct Taker<'a> {
+struct EditStorer<'a> {
     space: &'a SpaceHandle,
     source: Source,
     dry_run: bool,
@@ -75,7 +76,7 @@ struct Taker<'a> {
     taken: NotesTaken,
 }
 
-impl Taker<'_> {
+impl EditStorer<'_> {
     fn take(&mut self, edit: &Edit) -> Result<()> {
         let mut unread = Vec::new();
         for line in &edit.facts {

@@ -6,15 +6,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::pages::Page;
-use super::{disk, seal};
 use crate::ledger::{Id, SpaceName};
+use crate::notes::write::pages::Page;
+use crate::notes::{checksum, disk};
 use crate::{Error, ErrorKind, Result};
 
 const FILE: &str = ".sagwan-notes.json";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(in crate::notes) struct Manifest {
     space: Id,
     /// By path: each line's checksum, followed by the ids of the claims that it shows.
     pub files: BTreeMap<String, Vec<String>>,
@@ -45,7 +45,7 @@ impl Manifest {
 
     pub fn record(&mut self, path: &str, page: &Page) {
         let line = |(text, claims): &(String, Vec<Id>)| {
-            claims.iter().fold(seal::checksum(text), |line, claim| format!("{line} {claim}"))
+            claims.iter().fold(checksum::of(text), |line, claim| format!("{line} {claim}"))
         };
         self.files.insert(
             path.to_owned(),

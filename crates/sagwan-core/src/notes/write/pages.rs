@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::markdown::{clipped, escape, link};
-use super::{INDEX_BYTES, INDEX_LINES, seal};
 use crate::dates::Day;
 use crate::facts::{Attribute, Timeline};
 use crate::ledger::{Entry, Id, Source};
+use crate::notes::markdown::{clipped, escape, link};
+use crate::notes::{INDEX_BYTES, INDEX_LINES, checksum};
 
-pub(super) const FACTS_HEADING: &str = "## Facts";
+pub(in crate::notes) const FACTS_HEADING: &str = "## Facts";
 /// The index leaves this much of its limits for headings, its seal, and the rest of a file that it is a block in.
 const SPARE_LINES: usize = 20;
 const SPARE_BYTES: usize = 2_000;
@@ -16,7 +16,7 @@ const SPARE_BYTES: usize = 2_000;
 const SUMMARY_CHARS: usize = 240;
 
 /// What notes are written from.
-pub(crate) struct Material<'a> {
+pub(crate) struct Content<'a> {
     pub timeline: &'a Timeline,
     pub today: Day,
     /// The user's standing preferences, the most important first.
@@ -27,7 +27,7 @@ pub(crate) struct Material<'a> {
 
 /// A file's lines, each with the claims that it shows.
 #[derive(Default)]
-pub(super) struct Page {
+pub(in crate::notes) struct Page {
     pub lines: Vec<(String, Vec<Id>)>,
 }
 
@@ -50,18 +50,18 @@ impl Page {
     }
 
     pub fn text(&self) -> String {
-        seal::sealed(&self.lines.iter().flat_map(|(line, _)| [line, "\n"]).collect::<String>())
+        checksum::appended(&self.lines.iter().flat_map(|(line, _)| [line, "\n"]).collect::<String>())
     }
 }
 
 /// One subject, and the path of its file.
-pub(super) struct Subject<'a> {
+pub(in crate::notes) struct Subject<'a> {
     pub path: String,
     pub attributes: &'a [Attribute],
 }
 
 /// Where the files are that the index leads to.
-pub(super) struct Layout<'a> {
+pub(in crate::notes) struct Layout<'a> {
     pub contents: String,
     pub preferences: String,
     pub subjects: Vec<Subject<'a>>,
@@ -103,13 +103,13 @@ impl Subject<'_> {
 
     /// A link, with as many whole current values as fit: a value cut short could mislead.
     fn summary(&self, today: Day, prefix: &str) -> String {
-        let (mut shown, mut room, mut has_more) = (Vec::new(), SUMMARY_CHARS, false);
+        let (mut shown, mut budget, mut has_more) = (Vec::new(), SUMMARY_CHARS, false);
         for fact in self.attributes.iter().flat_map(|attribute| attribute.holds_on(today)) {
             let by = if fact.source == Source::User { String::new() } else { format!(" ({})", fact.source) };
             let text = format!("{}: {}{by}", fact.attribute, fact.value);
-            match room.checked_sub(text.chars().count() + 2) {
+            match budget.checked_sub(text.chars().count() + 2) {
                 Some(left) => {
-                    room = left;
+                    budget = left;
                     shown.push(text);
                 }
                 None => has_more = true,
@@ -127,7 +127,7 @@ impl Subject<'_> {
 
 impl Layout<'_> {
     /// The index, within its limits at any size. `prefix` leads from the file that holds it to the folder.
-    pub fn index(&self, material: &Material<'_>, prefix: &str) -> Page {
+    pub fn index(&self, content: &Content<'_>, prefix: &str) -> Page {
         let to = |label, path: &str| link(label, &format!("{prefix}{path}"));
         let mut page = Page::titled("Memory");
         page.plain("", [format!(
@@ -135,11 +135,11 @@ impl Layout<'_> {
             to("Contents", &self.contents)
         )]);
         let spare_bytes = SPARE_BYTES + 2 * to("", "").len();
-        let mut room =
-            Room { lines: INDEX_LINES - SPARE_LINES, bytes: INDEX_BYTES.saturating_sub(spare_bytes) };
+        let mut budget =
+            SizeBudget { lines: INDEX_LINES - SPARE_LINES, bytes: INDEX_BYTES.saturating_sub(spare_bytes) };
 
-        let quotes: Vec<_> = material.quotes().collect();
-        let mut shown = room.fill(3, quotes.iter().map(|entry| quote(entry)));
+        let quotes: Vec<_> = content.quotes().collect();
+        let mut shown = budget.fill(3, quotes.iter().map(|entry| quote(entry)));
         let left_out = quotes.len() - shown.len();
         shown.sort();
         shown.extend(
@@ -151,7 +151,7 @@ impl Layout<'_> {
         busiest.sort_by_cached_key(|subject| {
             Reverse(subject.attributes.iter().map(|a| a.claims.len()).sum::<usize>())
         });
-        let mut shown = room.fill(1, busiest.iter().map(|subject| subject.summary(material.today, prefix)));
+        let mut shown = budget.fill(1, busiest.iter().map(|subject| subject.summary(content.today, prefix)));
         let left_out = busiest.len() - shown.len();
         shown.sort();
         shown.extend(
@@ -171,8 +171,8 @@ impl Layout<'_> {
     }
 }
 
-impl Material<'_> {
-    pub(super) fn preferences_page(&self) -> Option<Page> {
+impl Content<'_> {
+    pub(in crate::notes) fn preferences_page(&self) -> Option<Page> {
         let mut page = Page::titled("Preferences");
         for (heading, entries) in
             [("## Standing preferences", &self.preferences), ("## Remarks", &self.remarks)]
@@ -198,13 +198,13 @@ fn quote(entry: &Entry) -> String {
 }
 
 /// What is left of the index's limits.
-struct Room {
+struct SizeBudget {
     lines: usize,
     bytes: usize,
 }
 
-impl Room {
-    /// Those of `lines` that fit in one of `parts` equal parts of the room.
+impl SizeBudget {
+    /// Those of `lines` that fit in one of `parts` equal parts of the budget.
     fn fill(&mut self, parts: usize, lines: impl Iterator<Item = String>) -> Vec<String> {
         let reserved = self.bytes - self.bytes / parts;
         let most_lines = self.lines / parts;

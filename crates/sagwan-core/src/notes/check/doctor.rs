@@ -7,7 +7,7 @@ use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::links::{Link, front_matter, links};
-use super::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
+use crate::notes::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
 use crate::words::fold;
 use crate::{Error, Result};
 
@@ -43,7 +43,7 @@ pub struct BrokenLink {
 
 /// Checks a folder of Markdown notes whose index is `MEMORY.md`, and changes nothing.
 pub fn diagnose_notes(folder: &Path) -> Result<NotesDiagnosis> {
-    Ok(Survey::of(folder)?.diagnosis())
+    Ok(LinkGraph::of(folder)?.diagnosis())
 }
 
 /// Where a link leads.
@@ -55,7 +55,7 @@ pub(super) enum Destination<'a> {
 }
 
 /// A folder's notes, read.
-pub(super) struct Survey {
+pub(super) struct LinkGraph {
     folder: PathBuf,
     pub notes: BTreeMap<String, String>,
     /// The notes by their paths in composed form, since some file systems decompose names.
@@ -64,20 +64,20 @@ pub(super) struct Survey {
     by_name: HashMap<String, BTreeSet<String>>,
 }
 
-impl Survey {
+impl LinkGraph {
     pub fn of(folder: &Path) -> Result<Self> {
         let folder = folder.canonicalize().map_err(|cause| Error::io("open", folder, cause))?;
-        let mut survey =
+        let mut graph =
             Self { folder, notes: BTreeMap::new(), by_path: HashMap::new(), by_name: HashMap::new() };
-        for path in disk::markdown_files(&survey.folder)? {
-            let Some(disk::Text { text, .. }) = disk::read(&survey.folder.join(&path))? else { continue };
+        for path in disk::markdown_files(&graph.folder)? {
+            let Some(disk::Text { text, .. }) = disk::read(&graph.folder.join(&path))? else { continue };
             for name in [Some(name_of(&path)), front_matter(&text, "name").map(fold)].into_iter().flatten() {
-                survey.by_name.entry(name).or_default().insert(path.clone());
+                graph.by_name.entry(name).or_default().insert(path.clone());
             }
-            survey.by_path.insert(path.nfc().collect(), path.clone());
-            survey.notes.insert(path, text);
+            graph.by_path.insert(path.nfc().collect(), path.clone());
+            graph.notes.insert(path, text);
         }
-        Ok(survey)
+        Ok(graph)
     }
 
     pub fn diagnosis(&self) -> NotesDiagnosis {

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::pages::Content;
 use crate::handle::SpaceHandle;
 use crate::ledger::{Entry, Id, Kind, Source};
-use crate::notes::{Folder, Material, NotesWritten};
+use crate::notes::folder::{Folder, NotesWritten};
 use crate::recall;
 use crate::store::Scan;
 use crate::{Error, Result};
 
 /// The session of the entries that hold free text taken back from notes.
-pub(super) const REMARKS_SESSION: &str = "notes/remarks";
+pub(in crate::notes) const REMARKS_SESSION: &str = "notes/remarks";
 const MAX_PREFERENCES: usize = 500;
 const SETTING_PREFIX: &str = "notes/";
 
@@ -49,7 +50,7 @@ pub(crate) fn fill_notes(space: &SpaceHandle, folder: Folder) -> Result<NotesWri
     let mut preferences = recall::standing_entries(space, MAX_PREFERENCES)?;
     preferences.retain(|entry| !taken.contains(&entry.id));
     let (timeline, today) = (space.cache().timeline(None)?, space.memory.time(None)?.day());
-    folder.write(&Material { timeline: &timeline, today, preferences, remarks })
+    folder.write(&Content { timeline: &timeline, today, preferences, remarks })
 }
 
 /// What [`refresh`] did.

@@ -1,0 +1,4 @@
+//! Reading what was changed in the notes, and storing it.
+
+pub(super) mod diff;
+pub(super) mod take;

@@ -1,0 +1,5 @@
+//! Writing notes.
+
+pub(super) mod file_name;
+pub(super) mod pages;
+pub(super) mod refresh;
