@@ -1,7 +1,7 @@
 //! What every command starts from: the global options, the environment, and the memory that they name.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::environment::{self, variable};
 use crate::output::Out;
-use crate::{events, folders};
+use crate::{events, folders, input};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
@@ -101,7 +101,9 @@ impl Context {
         let name =
             self.globals.store.clone().map_or_else(|| variable("SAGWAN_STORE"), |store| Ok(Some(store)))?;
         let Some(file) = name.as_deref().and_then(|name| name.strip_prefix('@')) else { return Ok(name) };
-        let text = crate::settings::read(file.as_ref())?.filter(|text| !text.trim().is_empty());
+        let path = Path::new(file);
+        let text = path.exists().then(|| input::read_text(path, 64 << 10, "64 KiB for the name of a store"));
+        let text = text.transpose()?.filter(|text| !text.trim().is_empty());
         let missing = || {
             format!("{file} is missing or empty: put the store's URL in it, or for a folder write ./@{file}")
         };

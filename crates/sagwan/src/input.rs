@@ -1,13 +1,34 @@
-//! What the user gives beside the arguments: a small text from a file or stdin, and answers to questions.
+//! What the user gives beside the arguments: a text or lines from a file or stdin, and answers to questions.
+//!
+//! Each reader has a limit, and stops reading there.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use sagwan_core::NewEntry;
 
 use crate::output::tell;
+
+/// It leaves room for a request of 1 MiB in which every byte is escaped.
+const MAX_LINE_BYTES: usize = 8 << 20;
+const MAX_ANSWER_BYTES: u64 = 1024;
+
+const NOT_TEXT: &str = "is not UTF-8 text: convert it first, for example with iconv";
+
+/// The most that a file of lines may hold. What is parsed from it is kept in memory.
+#[derive(Clone, Copy)]
+pub struct LineLimits {
+    pub lines: usize,
+    pub mebibytes: usize,
+}
+
+impl LineLimits {
+    /// For the file of a `--batch`.
+    pub const BATCH: Self = Self { lines: 1_000_000, mebibytes: 256 };
+}
 
 /// An argument that is a message's text, or `-` for the text on stdin.
 pub fn text_or_stdin(argument: String) -> Result<String> {
@@ -21,14 +42,7 @@ pub fn text_or_stdin(argument: String) -> Result<String> {
 /// The text at `path`, or on stdin for `-`: UTF-8, or what its byte order mark says. It reads no further than
 /// `most` bytes of UTF-8 could take, and names `limit` if there is more.
 pub fn read_text(path: &Path, most: usize, limit: &str) -> Result<String> {
-    let (name, reader): (_, Box<dyn Read>) = match path.to_str() {
-        Some("-") => ("stdin".to_owned(), Box::new(io::stdin().lock())),
-        _ => {
-            let name = path.display().to_string();
-            let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-            (name, Box::new(file))
-        }
-    };
+    let (name, reader) = open(path)?;
     // UTF-16 takes up to twice the bytes of the UTF-8 that the limit counts.
     let most = 2 * most + 2;
     let mut bytes = Vec::new();
@@ -36,24 +50,54 @@ pub fn read_text(path: &Path, most: usize, limit: &str) -> Result<String> {
     ensure!(bytes.len() <= most, "{name} holds more than the limit of {limit}: split it");
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => bail!("{name} is not UTF-8 text: convert it first, for example with iconv"),
+        _ => bail!("{name} {NOT_TEXT}"),
     }
 }
 
-/// Each line of a batch that is not blank, parsed. A bad one is named, and stops it before anything is answered.
-pub fn read_batch<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    let text = read_text(path, 256 << 20, "256 MiB for a batch")?;
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    lines
-        .map(|(number, line)| parse(line).with_context(|| format!("{}, line {number}", path.display())))
-        .collect()
+/// Each line at `path`, or on stdin for `-`, that is not blank, parsed. A bad line is named, and stops the reading.
+pub fn read_lines<T>(path: &Path, limits: LineLimits, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    let (name, reader) = open(path)?;
+    let mut reader =
+        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader));
+    let LineLimits { lines, mebibytes } = limits;
+    let (mut parsed, mut line, mut total) = (Vec::new(), Vec::new(), 0);
+    for number in 1.. {
+        line.clear();
+        let mut limited = reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+        total += limited.read_until(b'\n', &mut line).with_context(|| format!("cannot read {name}"))?;
+        if line.is_empty() {
+            break;
+        }
+        ensure!(line.len() <= MAX_LINE_BYTES, "{name}, line {number} is past the limit of 8 MiB for a line");
+        ensure!(
+            number <= lines && total <= mebibytes << 20,
+            "{name} is past the limit of {lines} lines or {mebibytes} MiB: split it"
+        );
+        let text =
+            str::from_utf8(&line).ok().with_context(|| format!("{name}, line {number} {NOT_TEXT}"))?.trim();
+        if !text.is_empty() {
+            parsed.push(parse(text).with_context(|| format!("{name}, line {number}"))?);
+        }
+    }
+    Ok(parsed)
+}
+
+/// What messages call `path`, and its reader.
+fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
+    if path.as_os_str() == "-" {
+        return Ok(("stdin".to_owned(), Box::new(io::stdin().lock())));
+    }
+    let name = path.display().to_string();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    Ok((name, Box::new(file)))
 }
 
 /// Whether the answer on stdin is yes, or `None` if there is none.
 pub fn ask(question: &str) -> Result<Option<bool>> {
     tell(format_args!("{question} [y/N]"));
     let mut answer = String::new();
-    let length = io::stdin().read_line(&mut answer).context("cannot read the answer")?;
+    let length =
+        io::stdin().lock().take(MAX_ANSWER_BYTES).read_line(&mut answer).context("cannot read the answer")?;
     Ok((length > 0).then(|| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
 }
 

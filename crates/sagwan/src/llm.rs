@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
 use sagwan_core::llm::{Client, Meter, Settings};
 
 use crate::environment::variable;
+use crate::input::read_text;
 
 #[derive(Args)]
 #[command(next_help_heading = "Language model")]
@@ -52,7 +53,21 @@ impl LlmArgs {
 
     /// The settings of the model that the options or the environment name, if any.
     pub fn settings(&self) -> Result<Option<Settings>> {
-        let Some(name) = self.llm.clone().or(variable("SAGWAN_LLM")?) else { return Ok(None) };
+        let Some(name) = self.llm.clone().or(variable("SAGWAN_LLM")?) else {
+            let for_a_model = [
+                ("--llm-url", self.llm_url.is_some()),
+                ("--llm-record", self.llm_record.is_some()),
+                ("--prices", self.prices.is_some()),
+            ];
+            if let Some((option, _)) = for_a_model.into_iter().find(|(_, is_given)| *is_given) {
+                bail!("{option} needs a language model: give --llm or set SAGWAN_LLM");
+            }
+            return Ok(None);
+        };
+        ensure!(
+            self.llm_url.is_none() || !["command:", "replay:"].iter().any(|kind| name.starts_with(kind)),
+            "--llm-url is for a provider, and command: and replay: call none: leave it out"
+        );
         let mut settings = Settings::new(name);
         settings.url = self.llm_url.clone().or(variable("SAGWAN_LLM_URL")?);
         let usual_key = settings.key_variable().map(variable).transpose()?.flatten();
@@ -61,8 +76,7 @@ impl LlmArgs {
         settings.retries = self.llm_retries;
         settings.record = self.llm_record.clone();
         if let Some(file) = self.prices.clone().or(variable("SAGWAN_PRICES")?.map(PathBuf::from)) {
-            let bytes = std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-            let table = encoding_rs::UTF_8.decode(&bytes).0;
+            let table = read_text(&file, 1 << 20, "1 MiB for prices")?;
             settings.prices = settings.prices.with(&table).with_context(|| file.display().to_string())?;
         }
         Ok(Some(settings))

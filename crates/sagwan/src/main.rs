@@ -18,10 +18,11 @@ mod input;
 mod llm;
 mod output;
 mod settings;
+mod unused_options;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::context::{Context, Globals};
@@ -50,12 +51,14 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let parsed =
+        Cli::command().try_get_matches().and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (cli, matches) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) if commands::hook::takes_usage_error(&Cli::command(), &error) => return ExitCode::SUCCESS,
         Err(error) => error.exit(),
     };
-    match cli.command.run(&Context::new(cli.globals)) {
+    match unused_options::refuse(&matches).and_then(|()| cli.command.run(&Context::new(cli.globals))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

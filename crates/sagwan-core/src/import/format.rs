@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::words::letters_and_digits;
 use crate::{Error, Result};
 
 /// A kind of file that can be imported.
@@ -93,15 +92,12 @@ impl FromStr for ImportFormat {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match letters_and_digits(text).as_str() {
-            "jsonl" | "ndjson" | "jsonlines" | "sagwan" | "entries" | "messages" => Ok(Self::Json),
-            "kakao" => Ok(Self::KakaoTalk),
+        match text.to_ascii_lowercase().as_str() {
+            "jsonl" => Ok(Self::Json),
             "tsv" => Ok(Self::Csv),
-            "md" => Ok(Self::Markdown),
-            "txt" => Ok(Self::Text),
             name => Self::ALL
                 .into_iter()
-                .find(|format| letters_and_digits(format.as_str()) == name)
+                .find(|format| format.as_str() == name)
                 .ok_or_else(|| Self::unknown(&format!("\"{text:.40}\" is not a format"))),
         }
     }

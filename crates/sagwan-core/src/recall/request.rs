@@ -91,7 +91,8 @@ impl Request {
         Self { text: text.into(), ..Self::default() }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Refuses a request that recall would refuse, without running it.
+    pub fn check(&self) -> Result<()> {
         if self.text.len() > Self::MAX_BYTES {
             let message = "the request is larger than the limit of 1 MiB: pass only the part that matters";
             return Err(Error::new(ErrorKind::TooLarge, message));

@@ -27,7 +27,10 @@ pub struct Consolidate {
     #[arg(long, conflicts_with = "every")]
     dry_run: bool,
     /// Take out the claims of an earlier run; `stats` lists the batches
-    #[arg(long, value_name = "BATCH", conflicts_with_all = ["every", "all_spaces", "again"])]
+    #[arg(long, value_name = "BATCH", conflicts_with_all = [
+        "every", "all_spaces", "again", "source", "retry_failed", "entries_per_call", "tokens_per_call", "reply_tokens",
+        "parallel", "LlmArgs",
+    ])]
     undo: Option<String>,
     /// Go through every space of the store
     #[arg(long)]

@@ -10,7 +10,7 @@ use sagwan_core::{Period, WrittenTime, find_dates};
 use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
-use crate::input::{read_batch, text_or_stdin};
+use crate::input::{LineLimits, read_lines, text_or_stdin};
 use crate::output::{Out, one_line};
 
 /// Show the date phrases in a text, and the days that they mean
@@ -32,6 +32,7 @@ pub struct Dates {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Line {
     text: String,
     at: Option<WrittenTime>,
@@ -74,7 +75,7 @@ fn find(text: &str, at: WrittenTime, zone: &TimeZone) -> Result<Found> {
 }
 
 fn batch(path: &Path, at: WrittenTime, zone: &TimeZone) -> Result<()> {
-    let found = read_batch(path, |json| {
+    let found = read_lines(path, LineLimits::BATCH, |json| {
         let line: Line = serde_json::from_str(json)?;
         find(&line.text, line.at.unwrap_or(at), zone)
     })?;

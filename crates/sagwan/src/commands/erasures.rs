@@ -8,7 +8,7 @@ use sagwan_core::{ErasuresApplied, LoggedErasure};
 use serde_json::json;
 
 use crate::context::Context;
-use crate::input::read_text;
+use crate::input::{LineLimits, read_lines};
 use crate::output::Out;
 
 /// Show, export or apply the log of erasures, which holds none of their text
@@ -87,14 +87,10 @@ pub fn print_applied(out: &mut Out, report: &ErasuresApplied) -> Result<()> {
 
 /// All of a log or none of it, so that no erasure is skipped.
 pub fn read_log(file: &Path) -> Result<Vec<LoggedErasure>> {
-    let read = |(number, line): (usize, &str)| {
-        serde_json::from_str(line).map_err(|_| {
-            anyhow!(
-                "{}: line {number} is not one that `sagwan erasures export` prints. Nothing was changed",
-                file.display()
-            )
-        })
-    };
-    let text = read_text(file, 512 << 20, "1 GiB")?;
-    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(read).collect()
+    let limits = LineLimits { lines: 10_000_000, mebibytes: 1024 };
+    // The parser's own message may quote the line, and a wrong file may hold secrets.
+    read_lines(file, limits, |line| {
+        serde_json::from_str(line)
+            .map_err(|_| anyhow!("this is not what `sagwan erasures export` prints. Nothing was changed"))
+    })
 }

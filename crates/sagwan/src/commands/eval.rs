@@ -80,7 +80,7 @@ struct Run {
     #[arg(long, value_name = "TOKENS", default_value_t = 120_000, value_parser = from_one_to(100_000_000))]
     window: usize,
     /// Measure evidence even though a language model is named
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["repeats", "share_requests", "judge"])]
     evidence: bool,
     /// How often the reader tries each task
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
@@ -156,6 +156,10 @@ impl Run {
         let suite = Suite::open(&self.suite, &wanted)?;
 
         let mut options = self.shared.options()?;
+        ensure!(
+            options.reader.is_some() || self.repeats == 1 && self.share_requests.is_none(),
+            "--repeats and --share-requests need a reader: give --llm or set SAGWAN_LLM"
+        );
         (options.memories, options.budget, options.window) = (self.memory, self.budget, self.window);
         (options.evidence_only, options.repeats) = (self.evidence, self.repeats);
         options.sharing = match self.share_requests {

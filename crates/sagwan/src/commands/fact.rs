@@ -90,7 +90,7 @@ struct Claim {
     #[command(flatten)]
     telling: Telling,
     /// An entry that it rests on: the claim takes its time, and its source if that is lower
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with = "at")]
     entry: Vec<String>,
 }
 

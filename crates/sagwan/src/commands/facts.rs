@@ -30,7 +30,7 @@ pub struct Facts {
     #[arg(long, value_name = "TIME")]
     known_at: Option<WrittenTime>,
     /// All that ever held
-    #[arg(long)]
+    #[arg(long, conflicts_with = "on")]
     history: bool,
     /// Show the claims behind each value, their entries, and the rule that decided each
     #[arg(long)]

@@ -30,7 +30,7 @@ pub struct Import {
     /// Files, folders, ZIP, .gz or .zst archives, or - for stdin
     #[arg(required_unless_present = "undo", value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
-    /// json, claude-code, codex, chatgpt, claude-ai, slack, kakaotalk, mem0, csv, markdown or text [default: by content]
+    /// json or jsonl, claude-code, codex, chatgpt, claude-ai, slack, kakaotalk, mem0, csv or tsv, markdown or text [default: by content]
     #[arg(long)]
     format: Option<ImportFormat>,
     /// A ceiling: lowers what the files say and, below user, drops their decisions and erasures
@@ -61,7 +61,9 @@ pub struct Import {
     #[arg(long)]
     skip_tools: bool,
     /// Take out what an earlier import brought; it can then be imported again
-    #[arg(long, value_name = "BATCH", conflicts_with = "paths")]
+    #[arg(long, value_name = "BATCH", conflicts_with_all = [
+        "paths", "format", "source", "skip_bad", "me", "scope", "session", "date_order", "text_field", "skip_tools",
+    ])]
     undo: Option<String>,
 }
 

@@ -34,7 +34,7 @@ pub struct Setup {
     #[arg(long)]
     dry_run: bool,
     /// Take out what setup put in; the store stays
-    #[arg(long, conflicts_with_all = ["import", "download", "exclude"])]
+    #[arg(long, conflicts_with_all = ["import", "download", "exclude", "Options"])]
     undo: bool,
     /// Import the agent's past conversations
     #[arg(long)]

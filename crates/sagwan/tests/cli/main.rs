@@ -15,6 +15,7 @@ mod eval;
 mod facts;
 mod hook;
 mod import;
+mod inputs;
 mod operations;
 mod recall;
 mod setup;

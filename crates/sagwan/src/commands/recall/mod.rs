@@ -1,18 +1,17 @@
 //! `recall`.
 
+mod batch;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use sagwan_core::{Budget, ImportOptions, Memory, Pace, Recall, Request, Space, Weighed, WrittenTime};
-use serde_json::{Map, Value};
 
 use crate::context::Context;
 use crate::input;
 use crate::output::{Out, one_line, tell};
-
-const REQUEST_LIMIT: &str = "1 MiB for a request";
 
 /// Get the small piece of text that an agent needs to act on a request
 #[derive(Args)]
@@ -48,7 +47,7 @@ pub struct Ask {
     #[arg(long)]
     explain: bool,
     /// With --explain, how many passages that just missed to list
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(long, value_name = "N", default_value_t = 5, requires = "explain")]
     missed: usize,
     /// Switch off signals, to measure what they add
     #[arg(long, value_name = "SIGNAL,...", value_delimiter = ',')]
@@ -56,15 +55,21 @@ pub struct Ask {
     /// Recall from this file alone, in any format that import reads, and store nothing
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Answer each line of {"request", "now"?} in this file (- for stdin) with one line of JSON
+    /// Answer each line of {"request", "now"?} in this file (- for stdin) with one line of JSON. A line may also
+    /// set budget, max_chars, scope, trusted_only, min_relevance, explain and without
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
 }
 
 impl Ask {
     pub fn run(self, context: &Context) -> Result<()> {
+        let is_stdin = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
+        ensure!(
+            !(is_stdin(&self.from) && (is_stdin(&self.batch) || self.request.as_deref() == Some("-"))),
+            "--from and the request cannot both be read from stdin: give one of them as a file"
+        );
         let mut request = Request::new(match self.request.as_deref() {
-            Some("-") => input::read_text(Path::new("-"), Request::MAX_BYTES, REQUEST_LIMIT)?,
+            Some("-") => input::read_text(Path::new("-"), Request::MAX_BYTES, "1 MiB for a request")?,
             text => text.unwrap_or_default().to_owned(),
         });
         request.budget =
@@ -80,7 +85,7 @@ impl Ask {
             request.pace = Pace::Patient;
         }
 
-        let batch = self.batch.as_deref().map(|path| read_batch(path, &request)).transpose()?;
+        let batch = self.batch.as_deref().map(|path| batch::read(path, &request, self.missed)).transpose()?;
         let space = match &self.from {
             Some(file) => read_history(context, file, request.now)?,
             None => context.space()?,
@@ -156,21 +161,4 @@ fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>) -> Res
     };
     report.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     Ok(space)
-}
-
-/// Every request of a batch file, each otherwise like `base`.
-fn read_batch(path: &Path, base: &Request) -> Result<Vec<Request>> {
-    input::read_batch(path, |line| {
-        let fields: Map<String, Value> = serde_json::from_str(line).context("this is not a JSON object")?;
-        let field =
-            |name| fields.iter().find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null());
-        let mut request = base.clone();
-        let text = field("request").and_then(|(_, text)| text.as_str());
-        request.text = text.context("it needs \"request\", as a string")?.to_owned();
-        ensure!(request.text.len() <= Request::MAX_BYTES, "it is past the limit of {REQUEST_LIMIT}");
-        if let Some((_, now)) = field("now") {
-            request.now = Some(serde_json::from_value(now.clone()).context("\"now\"")?);
-        }
-        Ok(request)
-    })
 }
