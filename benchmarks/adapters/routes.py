@@ -1,8 +1,11 @@
 """MemoryArena's three routes, around any memory that can add and search."""
 
 import argparse
+import hashlib
 import json
+import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from typing import Any, Protocol
 from uuid import uuid4
 
@@ -39,16 +42,25 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def _version() -> str:
+    """Changes with this program's file and options, so that an evaluation does not resume from another's work."""
+    program = Path(sys.argv[0])
+    code = program.read_bytes() if program.is_file() else uuid4().bytes
+    return hashlib.sha256(code + repr(sys.argv[1:]).encode()).hexdigest()
+
+
 def serve(memory: Memory, port: int, meter: Meter | None = None) -> None:
     """Serves on loopback, one request at a time: the embedded databases allow no more."""
     # A user starts empty by getting a new name inside the memory, so nothing is ever deleted.
     users: dict[str, str] = {}
+    version = _version()
 
     def answer(route: str, body: Body) -> tuple[int, Body]:
         name = body["user_id"]
         reply: Body = {"status": "ok", "user_id": name}
         if route == "/memory/initialize":
             users[name] = uuid4().hex
+            reply["version"] = version
         elif name not in users:
             return 404, {"detail": "this user is not initialised"}
         elif route == "/memory/add":

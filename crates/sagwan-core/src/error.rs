@@ -150,7 +150,7 @@ impl Error {
     }
 
     /// The same error, with the one behind it. That one must not quote stored text or a secret.
-    pub(crate) fn caused_by(self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+    pub fn caused_by(self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self { cause: Some(cause.into().into()), ..self }
     }
 

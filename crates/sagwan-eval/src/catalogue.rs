@@ -90,7 +90,7 @@ fn read(name: &str, options: &SuiteOptions) -> Result<Suite> {
         (Some(set), Some(path)) => {
             let unfit =
                 |cause: &dyn Display| invalid(format!("{cause} (for {name}, give --data {})", set.needs));
-            let episodes = (set.load)(path).map_err(|error| unfit(&error))?;
+            let episodes = (set.load)(path).map_err(|error| unfit(&error).caused_by(error))?;
             if episodes.iter().all(|episode| episode.tasks.is_empty()) {
                 return Err(unfit(&format!("{} holds no task", path.display())));
             }

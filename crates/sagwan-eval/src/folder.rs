@@ -1,6 +1,9 @@
 //! The folder of a run: its reports, every context, and what a later run need not do again.
+//!
+//! All of these quote the history, so only their owner may read them.
 
-use std::io::Write;
+use std::fs::DirBuilder;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use sagwan_core::Result;
@@ -26,7 +29,7 @@ impl Folder {
     /// With `fresh`, the work of earlier runs is passed over from now on. None of it is deleted.
     pub fn open(root: &Path, fresh: bool) -> Result<Self> {
         for folder in ["contexts", "resume"] {
-            std::fs::create_dir_all(root.join(folder)).map_err(|cause| cannot("create", root, cause))?;
+            create_private(&root.join(folder)).map_err(|cause| cannot("create", root, cause))?;
         }
         let unsalted = Self { root: root.to_owned(), salt: 0 };
         if fresh {
@@ -72,4 +75,18 @@ impl Folder {
     fn name_of(&self, key: &impl Serialize) -> String {
         format!("resume/{}.json", digest(&(self.salt, key)))
     }
+}
+
+/// Makes `folder`, and any that are missing above it, for their owner alone. If `folder` is there already it is
+/// closed to others, because a run keeps the files that it finds in it.
+fn create_private(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+        builder.mode(0o700);
+        // This fails for a missing folder, and on a file system that has no modes.
+        let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
+    }
+    builder.recursive(true).create(folder)
 }

@@ -91,7 +91,9 @@ pub(crate) fn millis_since(start: Instant) -> f64 {
 /// A wrong key or model would fail every task alike, and so ends the run.
 pub(crate) fn end_if_denied(failure: &Failure) -> Result<()> {
     match failure.kind {
-        FailureKind::Denied => Err(Error::new(ErrorKind::Unavailable, failure.to_string())),
+        FailureKind::Denied => {
+            Err(Error::new(ErrorKind::Unavailable, failure.to_string()).caused_by(failure.clone()))
+        }
         _ => Ok(()),
     }
 }

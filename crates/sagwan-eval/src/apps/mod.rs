@@ -62,8 +62,8 @@ impl Tool {
 
 /// The built-in tools of these names.
 pub(crate) fn tools(names: &[&str]) -> Result<Vec<Tool>> {
-    let all: Vec<Tool> =
-        serde_norway::from_str(include_str!("tools.yaml")).map_err(|cause| invalid(cause.to_string()))?;
+    let all: Vec<Tool> = serde_norway::from_str(include_str!("tools.yaml"))
+        .map_err(|cause| invalid(cause.to_string()).caused_by(cause))?;
     Ok(all.into_iter().filter(|tool| names.contains(&tool.name.as_str())).collect())
 }
 

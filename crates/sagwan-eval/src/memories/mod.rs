@@ -8,6 +8,7 @@ mod outside;
 mod sagwan;
 mod written;
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use sagwan_core::llm::{Failure, FailureKind};
 use sagwan_core::{Memory, Result, SaidAt};
 use sagwan_models::count_tokens;
 use serde::Serialize;
+use serde_json::Value;
 use ureq::http::Uri;
 
 use crate::fault::invalid;
@@ -53,7 +55,8 @@ pub(crate) struct Provisions {
     pub writer: Option<Model>,
     pub messages_per_write: usize,
     pub timeout: Duration,
-    pub key: Option<String>,
+    /// Of outside memories, by their names.
+    pub keys: HashMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -142,6 +145,12 @@ impl Choice {
     /// Whether its contexts are cut to the budget. The raw log has the window, and the oracle what it needs.
     pub fn is_on_budget(&self) -> bool {
         !matches!(self.kind, Kind::RawLog | Kind::Oracle)
+    }
+
+    /// What an outside memory calls its code and settings, or null if it does not say.
+    pub fn version(&self, given: &Provisions) -> Result<Value, Failure> {
+        let Kind::Outside(url) = &self.kind else { return Ok(Value::Null) };
+        outside::Outside::version(&self.name, url, given)
     }
 
     /// An empty memory of this kind.

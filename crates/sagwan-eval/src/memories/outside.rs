@@ -1,5 +1,7 @@
 //! Any memory that serves MemoryArena's three routes.
 
+use std::time::Duration;
+
 use sagwan_core::llm::Failure;
 use serde_json::{Value, json};
 use ureq::Agent;
@@ -20,18 +22,30 @@ pub(super) struct Outside {
 
 impl Outside {
     pub fn open(name: &str, url: &str, given: &Provisions) -> Result<Self, Failure> {
+        // The run's own watch comes first, and this limit only lets an abandoned thread end.
+        let memory = Self::new(name, url, given, given.timeout * 2);
+        memory.initialize()?;
+        Ok(memory)
+    }
+
+    pub fn version(name: &str, url: &str, given: &Provisions) -> Result<Value, Failure> {
+        Ok(Self::new(name, url, given, given.timeout).initialize()?["version"].take())
+    }
+
+    fn new(name: &str, url: &str, given: &Provisions, timeout: Duration) -> Self {
         let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
-        let memory = Self {
-            // The run's own watch comes first, and this only lets an abandoned thread end.
-            agent: config.timeout_global(Some(given.timeout * 2)).build().new_agent(),
+        Self {
+            agent: config.timeout_global(Some(timeout)).build().new_agent(),
             url: url.to_owned(),
             name: name.to_owned(),
-            key: given.key.clone(),
+            key: given.keys.get(name).cloned(),
             user: format!("sagwan-eval-{:016x}", fastrand::u64(..)),
             budget: given.budget,
-        };
-        memory.post("initialize", json!({}), &mut Cost::default())?;
-        Ok(memory)
+        }
+    }
+
+    fn initialize(&self) -> Result<Value, Failure> {
+        self.post("initialize", json!({}), &mut Cost::default())
     }
 
     /// A reply that gives no `usd` leaves the cost unknown.

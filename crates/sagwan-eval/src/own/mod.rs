@@ -48,6 +48,7 @@ impl TaskFile {
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::text(path)?;
         let places = Places { path, text: &text };
+        // The TOML parser's errors quote the user's messages, so they are not kept as causes.
         let document =
             Document::parse(text.clone()).map_err(|cause| places.mistake(cause.span(), cause.message()))?;
         let file: File =
@@ -60,11 +61,13 @@ impl TaskFile {
         let mut messages = Vec::new();
         for (number, name) in file.history.iter().enumerate() {
             messages.extend(
-                history::read(&path.with_file_name(name)).map_err(|e| at("history", number, "", &e))?,
+                history::read(&path.with_file_name(name))
+                    .map_err(|error| at("history", number, "", &error).caused_by(error))?,
             );
         }
         for (number, said) in file.message.into_iter().enumerate() {
-            let time = parse_time(&said.at.text()).map_err(|error| at("message", number, "at", &error))?;
+            let time = parse_time(&said.at.text())
+                .map_err(|error| at("message", number, "at", &error).caused_by(error))?;
             if said.text.trim().is_empty() {
                 return Err(at("message", number, "text", &"the text is empty"));
             }

@@ -67,8 +67,8 @@ fn episode(conversation: usize, sample: Sample, findings: &[Finding]) -> Result<
     for (session, turns) in sessions.map_while(|name| Some((name.clone(), sample.conversation.get(&name)?))) {
         let start = sample.conversation.get(&format!("{session}_date_time")).map(text_of).unwrap_or_default();
         let start = clock("%I:%M %p on %d %B, %Y", &start)?;
-        let turns =
-            Vec::<Turn>::deserialize(turns).map_err(|cause| invalid(format!("{session}: {cause}")))?;
+        let turns = Vec::<Turn>::deserialize(turns)
+            .map_err(|cause| invalid(format!("{session}: {cause}")).caused_by(cause))?;
         for (number, turn) in turns.into_iter().enumerate() {
             let caption = turn.blip_caption.map(|caption| format!(" [image: {caption}]")).unwrap_or_default();
             let message = Message::new(Source::User, turn_time(start, number)?, turn.text + &caption);

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use jiff::ToSpan;
 use jiff::civil::DateTime;
-use sagwan_core::{Result, SaidAt, Source};
+use sagwan_core::{Result, RoleContext, SaidAt, Source};
 
 use crate::checks::{Check, Rule};
 use crate::fault::invalid;
@@ -68,7 +68,7 @@ pub(crate) const SETS: [Set; 6] = [
 
 fn clock(format: &str, text: &str) -> Result<DateTime> {
     DateTime::strptime(format, text)
-        .map_err(|_| invalid(format!("\"{text:.60}\" is not a time like {format}")))
+        .map_err(|cause| invalid(format!("\"{text:.60}\" is not a time like {format}")).caused_by(cause))
 }
 
 /// A set dates only its sessions, so each turn is put a second after the one before.
@@ -77,7 +77,7 @@ fn turn_time(start: DateTime, turn: usize) -> Result<SaidAt> {
 }
 
 fn source(role: &str) -> Source {
-    if role == "user" { Source::User } else { Source::Agent }
+    RoleContext::File.source_of(role).unwrap_or(Source::External)
 }
 
 fn agrees_with(answer: &str) -> Check {

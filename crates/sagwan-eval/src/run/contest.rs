@@ -1,13 +1,16 @@
 //! Takes one memory through every episode, resuming where it can, and has its contexts scored.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use sagwan_core::{Event, Result};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use sagwan_core::{Error, ErrorKind, Event, Result};
+use serde_json::Value;
 
+use super::Options;
 use super::retrieval::{Retrieval, retrieve};
 use super::scoring::{Batch, Scorer};
-use super::{Options, pool};
 use crate::folder::digest;
 use crate::memories::{Choice, Kind, Provisions, broken};
 use crate::model::Model;
@@ -25,6 +28,7 @@ pub(super) struct Contest<'a> {
     embedders: Option<&'a [String]>,
     scorer: &'a Scorer<'a>,
     options: &'a Options,
+    threads: ThreadPool,
 }
 
 impl<'a> Contest<'a> {
@@ -34,12 +38,23 @@ impl<'a> Contest<'a> {
         embedders: Option<&'a [String]>,
         scorer: &'a Scorer<'a>,
         options: &'a Options,
-    ) -> Self {
+    ) -> Result<Self> {
         let digested = |episode: &'a Arc<Episode>| {
             let tasks = episode.tasks.iter().map(|task| (&task.request, task.now, task.heard, &task.gold));
             (episode, digest(&(&episode.messages, Vec::from_iter(tasks))))
         };
-        Self { episodes: episodes.iter().map(digested).collect(), given, embedders, scorer, options }
+        let threads =
+            ThreadPoolBuilder::new().num_threads(options.parallel.max(1)).build().map_err(|cause| {
+                Error::new(ErrorKind::Unavailable, format!("cannot start threads: {cause}")).caused_by(cause)
+            })?;
+        Ok(Self {
+            episodes: episodes.iter().map(digested).collect(),
+            given,
+            embedders,
+            scorer,
+            options,
+            threads,
+        })
     }
 
     pub fn perform(&self, choice: &Choice) -> Result<Performance> {
@@ -51,7 +66,7 @@ impl<'a> Contest<'a> {
             batches.extend(alike.map(|tasks| Batch { memory: &choice.name, episode, tasks: tasks.to_vec() }));
         }
         let task = format!("{}: scoring", choice.name);
-        let outcomes = pool::map(&task, &batches, self.options, |batch| self.scorer.score(batch))?;
+        let outcomes = self.map(&task, &batches, |batch| self.scorer.score(batch))?;
         Ok(Performance {
             memory: choice.name.clone(),
             is_the_agents: choice.is_the_agents(),
@@ -63,13 +78,13 @@ impl<'a> Contest<'a> {
     fn remember(&self, choice: &Choice) -> Result<Vec<Retrieval>> {
         let Self { given, options, scorer: Scorer { folder, .. }, .. } = *self;
         let (hangs, resumed) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let (setting, task) = (self.setting(choice), format!("{}: remembering", choice.name));
+        let (setting, task) = (self.setting(choice)?, format!("{}: remembering", choice.name));
         let is_whole = |retrieval: &Retrieval| {
             let mut contexts = retrieval.tasks.iter().map(|task| &task.context);
             retrieval.ingestion.lost == 0
                 && contexts.all(|file| file.as_ref().is_ok_and(|file| folder.has(file)))
         };
-        let retrievals = pool::map(&task, &self.episodes, options, |(episode, digest)| {
+        let retrievals = self.map(&task, &self.episodes, |(episode, digest)| {
             let key = (&setting, digest);
             if let Some(retrieval) = folder.kept(&key).filter(is_whole) {
                 resumed.fetch_add(1, Ordering::Relaxed);
@@ -93,12 +108,44 @@ impl<'a> Contest<'a> {
         Ok(retrievals)
     }
 
+    /// The result of `work` on each item, in the items' order. After an error no further item is begun.
+    fn map<T: Sync, R: Send>(
+        &self,
+        task: &str,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let (finished, total) = (AtomicU64::new(0), items.len() as u64);
+        let count = |_: &Result<R>| {
+            let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
+            (self.options.on_event)(Event::Progress { task, done, total });
+        };
+        self.threads.install(|| items.par_iter().with_max_len(1).map(&work).inspect(count).collect())
+    }
+
     /// A digest of all but the episode that a memory's contexts depend on.
-    fn setting(&self, choice: &Choice) -> String {
+    fn setting(&self, choice: &Choice) -> Result<String> {
         let Provisions { budget, window, messages_per_write, writer, .. } = self.given;
-        let build = if matches!(choice.kind, Kind::Outside(_)) { "" } else { &self.options.build };
+        let build = match choice.kind {
+            Kind::Outside(_) => self.version(choice)?,
+            _ => self.options.build.clone(),
+        };
         let writer = writer.as_ref().filter(|_| choice.needs_model()).map(Model::name);
         let embedders = self.embedders.filter(|_| choice.uses_embedder());
-        digest(&(choice, build, writer, embedders, budget, window, messages_per_write))
+        Ok(digest(&(choice, build, writer, embedders, budget, window, messages_per_write)))
+    }
+
+    /// An outside memory's version, or nothing if it gives none. One that is down is taken to be what it last was,
+    /// so that its finished histories can be scored without it.
+    fn version(&self, choice: &Choice) -> Result<String> {
+        let (folder, key) = (self.scorer.folder, ("version", choice));
+        let version = match folder.kept::<Value>(&key) {
+            Some(Value::Null) => Value::Null,
+            last => match choice.version(self.given) {
+                Ok(version) => folder.keep(&key, &version).map(|()| version)?,
+                Err(_) => last.unwrap_or_default(),
+            },
+        };
+        Ok(if version.is_null() { String::new() } else { version.to_string() })
     }
 }

@@ -6,7 +6,6 @@
 mod certify;
 mod contest;
 mod options;
-mod pool;
 mod reader;
 pub(crate) mod retrieval;
 mod scoring;
@@ -53,9 +52,9 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Report> {
         writer: model,
         messages_per_write: options.messages_per_write,
         timeout: options.timeout,
-        key: options.memory_key.clone(),
+        keys: options.memory_keys.clone(),
     };
-    let contest = Contest::new(&episodes, &given, embedders.as_deref(), &scorer, options);
+    let contest = Contest::new(&episodes, &given, embedders.as_deref(), &scorer, options)?;
     let performances = choices.iter().map(|choice| contest.perform(choice)).collect::<Result<_>>()?;
     let count = |episodes: &[Arc<Episode>]| episodes.iter().map(|episode| episode.tasks.len()).sum::<usize>();
     let method = Method {

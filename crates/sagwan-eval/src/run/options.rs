@@ -1,5 +1,6 @@
 //! How to run a suite.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -55,8 +56,8 @@ pub struct Options {
     pub messages_per_write: usize,
     /// How long one call to a memory may take.
     pub timeout: Duration,
-    /// The bearer key of outside memories.
-    pub memory_key: Option<String>,
+    /// The bearer keys of outside memories, by their names.
+    pub memory_keys: HashMap<String, String>,
     /// The use that the monthly cost is worked out for.
     pub volume: Volume,
     /// Passes over the work of earlier runs in the same folder.
@@ -87,7 +88,7 @@ impl Options {
             parallel: 2,
             messages_per_write: 1,
             timeout: Duration::from_secs(600),
-            memory_key: None,
+            memory_keys: HashMap::new(),
             volume: Volume::default(),
             fresh: false,
             on_event: Arc::new(|_| ()),

@@ -45,7 +45,7 @@ fn a_memory_that_crashes_or_hangs_fails_its_tasks() {
             writer: None,
             messages_per_write: 1,
             timeout: Duration::from_millis(millis),
-            key: None,
+            keys: Default::default(),
         };
         let tasks = crate::run::retrieval::retrieve(&choice, open, episode, &given, &folder).unwrap().tasks;
         assert!(

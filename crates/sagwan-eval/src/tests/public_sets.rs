@@ -1,5 +1,6 @@
 //! Invented files in the public sets' formats.
 
+use std::error::Error as _;
 use std::path::Path;
 
 use serde_json::json;
@@ -85,4 +86,24 @@ fn the_wrong_file_is_refused_with_what_is_wanted() {
         let error = open(name, "data", &[("data", content.to_owned())]).err().unwrap();
         assert!(error.to_string().contains(wanted), "{error}");
     }
+}
+
+#[test]
+fn a_public_sets_roles_have_the_sources_that_an_import_gives_them() {
+    let day = "2023/05/25 (Thu) 20:21";
+    let turns = ["User", "assistant", "tool", "system", "narrator"]
+        .map(|role| json!({"role": role, "content": "kiln", "has_answer": true}));
+    let instance = json!([{"question_id": "q", "question_type": "t", "question": "?", "answer": "a",
+        "question_date": day, "haystack_dates": [day], "haystack_sessions": [turns]}]);
+    let suite = open("longmemeval", "s.json", &[("s.json", instance.to_string())]).unwrap();
+    let sources = Vec::from_iter(suite.episodes[0].messages.iter().map(|message| message.source.as_str()));
+    assert_eq!(sources, ["user", "agent", "tool", "external", "external"]);
+}
+
+#[test]
+fn an_unreadable_set_keeps_the_cause_of_its_error() {
+    let error = open("longmemeval", "absent.json", &[]).err().unwrap();
+    let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+    let cause = causes.find_map(|cause| cause.downcast_ref::<std::io::Error>());
+    assert_eq!(cause.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
 }

@@ -1,5 +1,6 @@
 //! `eval`.
 
+use std::collections::{HashMap, HashSet};
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -50,7 +51,7 @@ struct Run {
     #[arg(value_name = "SUITE|FILE")]
     suite: String,
     /// sagwan, raw-log, bm25, embeddings, oracle, none; with --llm, sagwan-consolidated, rewrite, partial-edit,
-    /// current-state, three-line-note, memory-md; or NAME=URL, whose key is SAGWAN_MEMORY_KEY
+    /// current-state, three-line-note, memory-md; or NAME=URL, whose key is SAGWAN_MEMORY_KEY_NAME
     #[arg(
         long,
         value_name = "NAME,...",
@@ -169,7 +170,7 @@ impl Run {
         };
         options.messages_per_write = self.messages_per_write;
         options.timeout = Duration::from_secs(self.memory_timeout);
-        options.memory_key = variable("SAGWAN_MEMORY_KEY")?;
+        options.memory_keys = memory_keys(&options.memories)?;
         options.volume.messages_per_day = self.messages_per_day;
         options.volume.requests_per_day = self.requests_per_day;
 
@@ -187,7 +188,7 @@ impl Certify {
         let file = self.file.with_extension("certified.toml");
         let is_whole = certified.undecided.is_empty();
         if is_whole {
-            std::fs::write(&file, &certified.text)
+            sagwan_core::replace_file(&file, |draft| draft.write_all(certified.text.as_bytes()))
                 .with_context(|| format!("cannot write {}", file.display()))?;
         }
         context.print(&certified, |out| {
@@ -241,8 +242,36 @@ impl Shared {
     }
 }
 
+/// The key of each outside memory that has one. No key goes to two servers.
+fn memory_keys(memories: &[String]) -> Result<HashMap<String, String>> {
+    let (mut keys, mut servers) = (HashMap::new(), HashSet::new());
+    let common = variable("SAGWAN_MEMORY_KEY")?;
+    for (name, url) in memories.iter().filter_map(|memory| memory.trim().split_once('=')) {
+        let suffix = name.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "_");
+        let own = format!("SAGWAN_MEMORY_KEY_{suffix}");
+        if let Some(key) = variable(&own)? {
+            keys.insert(name.to_owned(), key);
+        } else if let Some(key) = &common {
+            servers.insert(url.trim_end_matches('/'));
+            ensure!(
+                servers.len() == 1,
+                "SAGWAN_MEMORY_KEY would go to two servers: give each memory its own variable, such as {own}"
+            );
+            keys.insert(name.to_owned(), key.clone());
+        }
+    }
+    Ok(keys)
+}
+
 fn init(file: &Path, context: &Context) -> Result<()> {
-    std::fs::File::create_new(file)
+    let mut creation = std::fs::File::options();
+    // The user will quote their history in it.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut creation, 0o600);
+    creation
+        .write(true)
+        .create_new(true)
+        .open(file)
         .and_then(|mut new| new.write_all(sagwan_eval::TEMPLATE.as_bytes()))
         .with_context(|| format!("cannot create {}", file.display()))?;
     let name = file.display().to_string();

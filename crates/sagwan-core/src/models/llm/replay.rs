@@ -44,7 +44,7 @@ impl Recording {
     }
 
     fn write(&self, file: &Path, text: &str) -> Result<(), Failure> {
-        std::fs::create_dir_all(&self.folder)
+        crate::folders::create_private(&self.folder)
             .and_then(|()| crate::replace_file(file, |draft| writeln!(draft, "{}", text.trim_end())))
             .map_err(|cause| failure("write", file, &cause))
     }

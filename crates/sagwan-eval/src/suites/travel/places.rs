@@ -74,7 +74,7 @@ fn table(
     for row in csv::Reader::from_reader(text.as_bytes()).deserialize::<BTreeMap<String, String>>() {
         let row = row.map_err(|cause| cannot("read", &file, cause))?;
         let [Some(city), Some(name), Some(price)] = columns.map(|column| row.get(column)) else {
-            return Err(cannot("read", &file, format!("it needs the columns {}", columns.join(", "))));
+            return Err(invalid(format!("{} needs the columns {}", file.display(), columns.join(", "))));
         };
         let places = cities.entry(city.clone()).or_default();
         // The wording would take angle brackets in a name for a Korean particle.
