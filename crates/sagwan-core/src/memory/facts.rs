@@ -40,6 +40,11 @@ impl Space {
         write::review(&self.handle)
     }
 
+    /// How many claims and aliases [`review`](Self::review) would list.
+    pub fn review_count(&self) -> Result<usize> {
+        write::review_count(&self.handle)
+    }
+
     /// Lets a claim or an alias through the gate, and makes it win its conflicts with what was said until
     /// `at` (default: now). Of several decisions the later stands, and on a tie the rejection.
     pub fn accept(&self, id: Id, at: Option<WrittenTime>) -> Result<ClaimReport> {

@@ -122,9 +122,12 @@ pub(crate) fn explain(space: &SpaceHandle, claims: Vec<ClaimReport>) -> Result<V
         for entry in
             space.store().by_id(&space.name, ids)?.into_iter().filter_map(|stored| stored.record.into_entry())
         {
+            let lower_case = entry.text.to_ascii_lowercase();
             for &place in readers.get(&entry.id).into_iter().flatten() {
                 let Explained { claim, excerpts } = &mut explained[place];
-                excerpts.push(Excerpt::around(&entry, claim.quote.as_deref().unwrap_or(&claim.value)));
+                let words = claim.quote.as_deref().unwrap_or(&claim.value).to_ascii_lowercase();
+                let found = memchr::memmem::find(lower_case.as_bytes(), words.as_bytes());
+                excerpts.push(Excerpt::around(&entry, found.unwrap_or(0)));
             }
         }
     }
@@ -140,10 +143,9 @@ pub(crate) fn current(attribute: &Attribute, today: Day) -> impl Iterator<Item =
 }
 
 impl Excerpt {
-    /// The part of `entry` around `words`, or its beginning if they are not there as given.
-    fn around(entry: &Entry, words: &str) -> Self {
+    /// The part of `entry` around the byte `found`.
+    fn around(entry: &Entry, found: usize) -> Self {
         let text = entry.text.as_str();
-        let found = text.to_ascii_lowercase().find(&words.to_ascii_lowercase()).unwrap_or(0);
         let fits = text.chars().nth(EXCERPT_CHARS).is_none();
         let lead = text[..found].char_indices().nth_back(EXCERPT_CHARS / 2).filter(|_| !fits);
         let start = lead.map_or(0, |(at, _)| at);

@@ -9,4 +9,4 @@ pub(crate) use claims::{alias, claim, claim_all, draft_claim, store_drafts};
 pub use entries::Added;
 pub(crate) use entries::{add, add_all, entry_record};
 pub use review::{Pending, Review};
-pub(crate) use review::{accept, reject, retract, review};
+pub(crate) use review::{accept, reject, retract, review, review_count};

@@ -47,7 +47,7 @@ impl Facts {
         let found = space.facts(&query)?;
         context.print(&found, |out| print(out, &found))?;
         if !context.json() {
-            match space.review()?.pending.len() {
+            match space.review_count()? {
                 0 => {}
                 count => tell(format_args!("Waiting for review: {count}. See `sagwan review list`.")),
             }

@@ -73,5 +73,9 @@ fn print(out: &mut Out, pending: &Pending) -> Result<()> {
     writeln!(out, "{} {}", claim.id, summary(claim))?;
     writeln!(out, "  said {}, {state}: {}", claim.said_at.day(), claim.reason)?;
     pending.explained.excerpts.iter().try_for_each(|excerpt| writeln!(out, "  {}", quoted(excerpt)))?;
-    pending.current.iter().try_for_each(|fact| writeln!(out, "  now: {}", held(fact)))
+    pending.current.iter().try_for_each(|fact| writeln!(out, "  now: {}", held(fact)))?;
+    match pending.current_count - pending.current.len() {
+        0 => Ok(()),
+        more => writeln!(out, "  and {more} more: see `sagwan facts`"),
+    }
 }
