@@ -28,6 +28,7 @@ impl SpaceCache<'_> {
 
     fn index_with(&self, effort: Effort) -> Result<()> {
         let snapshot = self.snapshot(effort)?;
+        self.fact_index(None)?;
         if snapshot.rows() > 0 {
             let embedded = self.embeddings(&snapshot, language_of(&snapshot), effort);
             embedded.unwrap_or_else(|error| self.without_vectors(&error));
@@ -42,10 +43,25 @@ impl SpaceCache<'_> {
         self.index()
     }
 
-    /// Leaves no trace of a removed record in this machine's caches.
+    /// Leaves no trace of a removed record in this machine's caches, and builds again what that has voided.
     pub fn purge(&self) -> Result<()> {
         self.caches.lru.evict(self.name);
-        self.with_indexer(Effort::Full, |indexer| indexer.purge())
+        if self.with_indexer(Effort::Full, |indexer| indexer.purge())? {
+            // The records are gone whatever happens here, and recall builds what is still missing.
+            let _ = self.rebuild();
+        }
+        Ok(())
+    }
+
+    /// Spares the next recall, which may have a deadline, the work that an erasure has made.
+    fn rebuild(&self) -> Result<()> {
+        /// Indexing this much takes about a tenth of a second. Leaving it keeps a run of erasures quick.
+        const LEFT_TO_RECALL: u64 = 384 << 10;
+        if self.with_indexer(Effort::Least, |indexer| indexer.backlog())? > LEFT_TO_RECALL {
+            // With the least effort the new blocks are small, and so is what the next erasure voids.
+            self.snapshot(Effort::Least)?;
+        }
+        self.fact_index(None).map(drop)
     }
 
     fn cache_folder(&self) -> Option<Folder> {
@@ -53,7 +69,7 @@ impl SpaceCache<'_> {
     }
 
     /// Notes that the space is in use, and that its files may have grown by this much.
-    fn note_use(&self, grown: usize) {
+    pub(super) fn note_use(&self, grown: usize) {
         if let Some(folder) = self.cache_folder() {
             self.caches.disk.note_use(&folder, grown as u64);
         }

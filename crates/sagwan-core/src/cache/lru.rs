@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use lru::LruCache;
 
-use super::timeline::CachedTimeline;
+use super::timeline::CachedClaims;
 use crate::index::{Embeddings, Snapshot};
 use crate::ledger::SpaceName;
 use crate::sync::lock;
@@ -36,14 +36,15 @@ pub(super) struct CachedSpace {
     pub snapshot: Mutex<Option<Arc<Snapshot>>>,
     /// One for each language.
     pub embeddings: Mutex<[Option<Arc<Embeddings>>; 2]>,
-    pub timeline: Mutex<Option<CachedTimeline>>,
+    /// Held likewise while it is brought up to date.
+    pub claims: Mutex<Option<CachedClaims>>,
 }
 
 /// The parts of a [`CachedSpace`] that change apart from each other.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Index,
-    Timeline,
+    Claims,
 }
 
 /// The spaces in memory. The least recently used go first when they pass the bound.
@@ -60,8 +61,8 @@ struct State {
     freed: usize,
 }
 
-fn cost(space: &SpaceName, [index, timeline]: [usize; 2]) -> usize {
-    OVERHEAD + space.as_str().len() + index + timeline
+fn cost(space: &SpaceName, [index, claims]: [usize; 2]) -> usize {
+    OVERHEAD + space.as_str().len() + index + claims
 }
 
 impl SpaceLru {

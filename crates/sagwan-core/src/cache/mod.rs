@@ -1,6 +1,7 @@
 //! What this process keeps of each space, so that a call need not read the whole ledger: its index, its
-//! vectors and its timeline. Each is checked against the space's head before it is used.
+//! vectors and what its claims come to. Each is checked against the space's head before it is used.
 
+mod claim_scan;
 mod index;
 mod lru;
 mod timeline;

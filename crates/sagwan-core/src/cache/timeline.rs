@@ -1,32 +1,30 @@
-//! Reads what a timeline is computed from, and keeps it in the process until the space changes.
+//! A space's timeline and the index of its facts, kept until a record comes that bears on them.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::SpaceCache;
+use super::claim_scan::ClaimScan;
 use super::lru::Part;
 use crate::Result;
 use crate::facts::Timeline;
-use crate::ledger::{Body, Kind, Record, Source};
-use crate::store::{Head, Scan};
+use crate::index::{Effort, FactIndex};
+use crate::ledger::{Body, Record};
+use crate::store::{Head, Seq};
 use crate::sync::lock;
-use crate::trust::Mentions;
 
-/// A space as of one head.
-#[derive(Clone)]
-pub(super) struct CachedTimeline {
+/// A space's claims as of one head. All but the scan is filled in when it is first wanted.
+pub(super) struct CachedClaims {
     head: Head,
-    records: Arc<Vec<Record>>,
-    /// The phrases that `mentions` was searched for.
-    phrases: Arc<BTreeSet<String>>,
-    mentions: Arc<Mentions>,
-    /// Any `known_at` from this one on gives `timeline`.
-    settled_at: Option<Timestamp>,
-    timeline: Arc<Timeline>,
-    /// No less than the bytes that all this takes.
-    size: usize,
+    scan: ClaimScan,
+    /// The records that a timeline is computed from, as far as `records_through`.
+    records: Vec<Record>,
+    records_through: Seq,
+    /// No less than the bytes of `records` and `timeline`.
+    records_size: usize,
+    timeline: Option<Arc<Timeline>>,
+    index: Option<Arc<FactIndex>>,
 }
 
 /// No less than the bytes that a record takes, with what a timeline makes of it. The factors are set by the
@@ -52,73 +50,89 @@ fn size_of_record(record: &Record) -> usize {
 impl SpaceCache<'_> {
     /// The timeline, from what had been said or decided by `known_at`; with `None`, from everything.
     pub(crate) fn timeline(&self, known_at: Option<Timestamp>) -> Result<Arc<Timeline>> {
-        let Some(head) = self.store.head(self.name)? else { return Ok(Arc::default()) };
-        let lru = &self.caches.lru;
-        let open = lru.of(self.name);
-        let kept = lock(&open.timeline).clone();
-        let reading = match kept {
-            Some(reading) if reading.head == head => reading,
-            stale => {
-                let reading = self.read_on(stale, head)?;
-                *lock(&open.timeline) = Some(reading.clone());
-                lru.account(self.name, &open, Part::Timeline, reading.size);
-                reading
-            }
-        };
-        if known_at.is_some() && known_at < reading.settled_at {
-            return Ok(Arc::new(Timeline::of(&reading.records, &reading.mentions, known_at)));
-        }
-        Ok(reading.timeline)
+        Ok(self.with_claims(|claims| self.timeline_of(claims, known_at))?.unwrap_or_default())
     }
 
-    /// Brings a reading up to `head`. If the space has only grown, only its tail is read.
-    fn read_on(&self, stale: Option<CachedTimeline>, head: Head) -> Result<CachedTimeline> {
+    /// The same timeline, as recall reads it.
+    pub(crate) fn fact_index(&self, known_at: Option<Timestamp>) -> Result<Arc<FactIndex>> {
+        let index = self.with_claims(|claims| {
+            if !claims.scan.is_settled_by(known_at) {
+                return FactIndex::of(&*self.timeline_of(claims, known_at)?).map(Arc::new);
+            }
+            if let Some(index) = &claims.index {
+                return Ok(Arc::clone(index));
+            }
+            let (head, last_change) = (claims.head, claims.scan.last_change());
+            let index = self.with_indexer(Effort::Least, |indexer| {
+                match indexer.saved_facts(head, last_change)? {
+                    Some(saved) => Ok(saved),
+                    None => {
+                        let index = indexer.index_facts(head, &*self.timeline_of(claims, None)?);
+                        index.inspect(|index| self.note_use(index.size()))
+                    }
+                }
+            })?;
+            Ok(Arc::clone(claims.index.insert(Arc::new(index))))
+        })?;
+        index.map_or_else(|| FactIndex::of(&Timeline::default()).map(Arc::new), Ok)
+    }
+
+    /// Does `work` on the claims as they now stand, unless the space has none.
+    fn with_claims<T>(&self, work: impl FnOnce(&mut CachedClaims) -> Result<T>) -> Result<Option<T>> {
+        let open = self.caches.lru.of(self.name);
+        let mut slot = lock(&open.claims);
+        let head = self.store.head(self.name)?.unwrap_or(Head { epoch: 0, seq: 0, removals: 0 });
         let only_grew =
-            |old: Head| old.epoch == head.epoch && old.removals == head.removals && old.seq <= head.seq;
-        let mut reading = stale.filter(|stale| only_grew(stale.head)).unwrap_or_else(|| CachedTimeline {
-            head: Head { seq: 0, ..head },
-            records: Arc::default(),
-            phrases: Arc::default(),
-            mentions: Arc::default(),
-            settled_at: None,
-            timeline: Arc::default(),
-            size: 0,
-        });
-        let after = std::mem::replace(&mut reading.head, head).seq;
-        let kinds = vec![Kind::Claim, Kind::Alias, Kind::Decision, Kind::Retraction];
-        let mut tail = Vec::new();
-        self.store.each(
-            self.name,
-            &Scan { after, through: Some(head.seq), kinds, ..Scan::default() },
-            |stored| {
-                tail.push(stored.record);
-                Ok(())
-            },
-        )?;
-
-        let mut mentions = Mentions::clone(&reading.mentions);
-        let new_phrases = &Mentions::wanted(&tail) - &reading.phrases;
-        let vouchable = mentions.outside();
-        let search = |mentions: &mut Mentions, phrases: &BTreeSet<String>, sources: &[Source], after| {
-            let scan = Scan { after, through: Some(head.seq), sources: sources.to_vec(), ..Scan::default() };
-            mentions.search(self.store, self.name, phrases, scan)
+            |old: Head| (old.epoch, old.removals) == (head.epoch, head.removals) && old.seq <= head.seq;
+        // Taken out, so that a failure leaves nothing half done.
+        let mut claims = match slot.take().filter(|claims| only_grew(claims.head)) {
+            Some(claims) => claims,
+            None => {
+                if self.caches.is_shared {
+                    // Another machine may have erased something. A stale file is never read, deleted or not.
+                    let _ = self.with_indexer(Effort::Least, |indexer| indexer.purge_if_stale(head));
+                }
+                let (scan, seq) = self.saved_scan(head)?;
+                let (records, records_through, records_size, timeline, index) = Default::default();
+                CachedClaims {
+                    head: Head { seq, ..head },
+                    scan,
+                    records,
+                    records_through,
+                    records_size,
+                    timeline,
+                    index,
+                }
+            }
         };
-        search(&mut mentions, &reading.phrases, &[Source::Tool, Source::External], after)?;
-        search(&mut mentions, &new_phrases, &[Source::Tool, Source::External], 0)?;
-        let newly_vouchable = &mentions.outside() - &vouchable;
-        search(&mut mentions, &vouchable, &[Source::User], after)?;
-        search(&mut mentions, &newly_vouchable, &[Source::User], 0)?;
-        if tail.is_empty() && mentions == *reading.mentions {
-            return Ok(reading);
+        let after = std::mem::replace(&mut claims.head, head).seq;
+        if after < head.seq {
+            self.extend_scan(&mut claims.scan, after, head)?;
+            if claims.scan.last_change() > after {
+                (claims.timeline, claims.index) = (None, None);
+            }
         }
+        let outcome = (claims.scan.last_change() > 0).then(|| work(&mut claims)).transpose()?;
+        let size =
+            claims.scan.size() + claims.records_size + claims.index.as_ref().map_or(0, |index| index.size());
+        *slot = Some(claims);
+        self.caches.lru.account(self.name, &open, Part::Claims, size);
+        Ok(outcome)
+    }
 
-        reading.size += tail.iter().map(size_of_record).sum::<usize>();
-        Arc::make_mut(&mut reading.records).extend(tail);
-        Arc::make_mut(&mut reading.phrases).extend(new_phrases);
-        let said = reading.records.iter().map(|record| record.at.instant());
-        reading.settled_at = said.chain(mentions.last_vouched()).max();
-        reading.timeline = Arc::new(Timeline::of(&reading.records, &mentions, None));
-        reading.mentions = Arc::new(mentions);
-        Ok(reading)
+    fn timeline_of(&self, claims: &mut CachedClaims, known_at: Option<Timestamp>) -> Result<Arc<Timeline>> {
+        let last_change = claims.scan.last_change();
+        if claims.records_through < last_change {
+            self.each_claim(claims.records_through, last_change, |_, record| {
+                claims.records_size += size_of_record(&record);
+                claims.records.push(record);
+            })?;
+            claims.records_through = last_change;
+        }
+        let of = |known_at| Arc::new(Timeline::of(&claims.records, &claims.scan.mentions, known_at));
+        if !claims.scan.is_settled_by(known_at) {
+            return Ok(of(known_at));
+        }
+        Ok(Arc::clone(claims.timeline.get_or_insert_with(|| of(None))))
     }
 }

@@ -54,7 +54,7 @@ pub struct Fact {
     /// The claim that ends or displaces it.
     pub ended_by: Option<Id>,
     #[serde(skip)]
-    days: Option<(Day, Day)>,
+    pub(super) days: Option<(Day, Day)>,
 }
 
 impl Fact {
@@ -68,9 +68,9 @@ impl Fact {
         self.days.is_some_and(|(first, last)| first <= to && from <= last)
     }
 
-    /// Whether it holds on any day of `period`.
-    pub(crate) fn holds_during(&self, period: Period) -> bool {
-        self.days.is_some_and(|(first, last)| first <= period.to && period.from <= last)
+    /// The first and the last day on which it holds, if it holds on any.
+    pub(crate) fn days(&self) -> Option<(Day, Day)> {
+        self.days
     }
 
     /// The fact as it is reported on `today`, by when its term may have run out.

@@ -1,6 +1,6 @@
 //! Facts over time, as one pure function of a space's claims, aliases, decisions and retractions.
 //!
-//! Nothing here is stored, so the order in which records arrive cannot matter. [`Timeline::of`] runs the
+//! No result is kept but in caches, so the order in which records arrive cannot matter. [`Timeline::of`] runs the
 //! steps in this order:
 //!
 //! 1. `statement` applies decisions and retractions, and sorts what is left by when it was said.
@@ -12,6 +12,7 @@
 //! 7. `plans` finds the plans that are still open.
 
 mod attribute;
+mod cached;
 mod calendar;
 mod conflicts;
 mod fact;
@@ -25,6 +26,7 @@ mod span;
 mod statement;
 mod timeline;
 
+pub(crate) use cached::CachedFact;
 pub use fact::{Fact, Plan};
 pub use report::ClaimReport;
 pub use rule::{Rule, Status};

@@ -7,13 +7,14 @@ use jiff::Timestamp;
 
 use super::attribute::Outcome;
 use super::fact::{Fact, Plan};
-use super::names::Names;
+use super::names::{Names, Thing};
 use super::report::ClaimReport;
 use super::rule::Status;
 use super::statement::{Statement, in_told_order};
 use crate::dates::Day;
 use crate::ledger::{Body, Id, Named, Record};
 use crate::trust::Mentions;
+use crate::words::fold;
 
 /// The facts, plans, conflicts and pending claims of one space.
 #[derive(Debug, Default)]
@@ -22,6 +23,8 @@ pub(crate) struct Timeline {
     pub attributes: Vec<Attribute>,
     /// Every claim and alias, in the order of telling.
     pub claims: Vec<ClaimReport>,
+    /// For a rejected claim, the outside entry that it seems to repeat.
+    pub rejected_relays: HashMap<Id, Id>,
     places: HashMap<Id, usize>,
     subject_names: Names,
     attribute_names: Names,
@@ -123,7 +126,10 @@ impl Timeline {
             })
             .collect();
         let places = claims.iter().enumerate().map(|(place, claim)| (claim.id, place)).collect();
-        Self { attributes, claims, places, subject_names, attribute_names }
+        let rejected = claims.iter().filter(|claim| claim.status == Status::Rejected);
+        let rejected_relays =
+            rejected.filter_map(|claim| Some((claim.id, mentions.only_outside(&claim.value)?.1))).collect();
+        Self { attributes, claims, rejected_relays, places, subject_names, attribute_names }
     }
 
     /// The claim or alias with this id.
@@ -142,20 +148,29 @@ impl Timeline {
         subject: Option<&str>,
         name: Option<&str>,
     ) -> impl Iterator<Item = &Attribute> + use<'_> {
-        let range = match subject.map(|subject| self.subject_names.get(subject)) {
-            None => 0..self.attributes.len(),
-            Some(None) => 0..0,
-            Some(Some(thing)) => {
-                let key = |attribute: &Attribute| crate::words::fold(attribute.subject());
-                self.attributes.partition_point(|a| key(a) < thing.key)
-                    ..self.attributes.partition_point(|a| key(a) <= thing.key)
-            }
-        };
+        let mut found = self.attributes.as_slice();
+        if let Some(subject) = subject {
+            found = named(found, self.subject_names.get(subject), Attribute::subject);
+        }
         let wanted = name.map(|name| self.attribute_names.get(name));
-        self.attributes[range].iter().filter(move |attribute| {
+        if let (Some(_), Some(thing)) = (subject, wanted) {
+            found = named(found, thing, Attribute::name);
+        }
+        found.iter().filter(move |attribute| {
             wanted.is_none_or(|thing| {
                 thing.is_some_and(|thing| Arc::ptr_eq(&thing.names, &attribute.attribute_names))
             })
         })
     }
+}
+
+/// Those of `sorted` whose `name`, by which they are sorted, is that of `thing`.
+fn named<'a>(
+    sorted: &'a [Attribute],
+    thing: Option<&Thing>,
+    name: fn(&Attribute) -> &str,
+) -> &'a [Attribute] {
+    let Some(Thing { key, .. }) = thing else { return &[] };
+    &sorted
+        [sorted.partition_point(|a| fold(name(a)) < *key)..sorted.partition_point(|a| fold(name(a)) <= *key)]
 }

@@ -9,12 +9,12 @@ use tantivy::InvertedIndexReader;
 
 use super::cache_file::{Array, CacheFile};
 use super::postings::{self, PostingsWriter};
-use super::row::{Mention, Replacement};
+use super::row::{Expiration, Mention, Replacement};
 use super::summary::SummaryWriter;
 use super::{
     Cue, Cues, Marker, Role, Row, Wording, day_number, each_term, label, micros, passages, short_id,
 };
-use crate::dates::find_dates;
+use crate::dates::{Day, find_dates};
 use crate::ledger::{Body, EntryBody, Id, Record, Source};
 use crate::store::{Head, Seq, Stored};
 use crate::{Error, ErrorKind, Result};
@@ -47,6 +47,7 @@ pub(super) struct Block {
     pub lengths: Array<u8>,
     pub mentions: Array<Mention>,
     pub replacements: Array<Replacement>,
+    pub expirations: Array<Expiration>,
     /// Absent when there is no passage.
     pub postings: Option<Arc<InvertedIndexReader>>,
     pub file: CacheFile,
@@ -59,14 +60,17 @@ impl Block {
         let (mentions, replacements) = (file.array("mentions")?, file.array("replacements")?);
         // Rows of another layout may still divide evenly.
         let lengths = file.array::<u8>("lengths").filter(|lengths| lengths.len() == rows.len())?;
-        Some(Self { header, rows, lengths, mentions, replacements, postings, file })
+        let expirations = file.array("expirations")?;
+        Some(Self { header, rows, lengths, mentions, replacements, expirations, postings, file })
     }
 
     /// The bytes that it maps or holds, and that a snapshot holds for its sake.
     pub fn size(&self) -> usize {
         /// The readers of its sections and postings, and the rest of its file's last page.
         const OVERHEAD: usize = 12 << 10;
-        OVERHEAD + self.file.size() + 16 * self.header.speakers.len() + 192 * self.replacements.len()
+        let lists =
+            16 * (self.header.speakers.len() + self.expirations.len()) + 192 * self.replacements.len();
+        OVERHEAD + self.file.size() + lists
     }
 }
 
@@ -76,6 +80,7 @@ pub(super) struct BlockWriter {
     rows: Vec<Row>,
     mentions: Vec<Mention>,
     replacements: Vec<Replacement>,
+    expirations: Vec<Expiration>,
     postings: PostingsWriter,
     summary: SummaryWriter,
 }
@@ -87,6 +92,7 @@ impl BlockWriter {
             rows: Vec::new(),
             mentions: Vec::new(),
             replacements: Vec::new(),
+            expirations: Vec::new(),
             postings: PostingsWriter::new().map_err(failed)?,
             summary: SummaryWriter::default(),
         })
@@ -138,6 +144,7 @@ impl BlockWriter {
 
         let dates = find_dates(text, record.at.day());
         let row = self.rows.len() as u32;
+        self.expirations.extend(last_day(entry).map(|day| Expiration { row, last_day: day_number(day) }));
         self.mentions.extend(dates.iter().map(|date| Mention {
             row,
             from: day_number(date.period.from),
@@ -187,11 +194,21 @@ impl BlockWriter {
             ("lengths", &lengths),
             ("mentions", cast_slice(&self.mentions)),
             ("replacements", cast_slice(&self.replacements)),
+            ("expirations", cast_slice(&self.expirations)),
         ];
         parts.extend(files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
         let file = CacheFile::new(&self.header, &parts).map_err(failed)?;
         Block::open(self.header, file).ok_or_else(|| failed("what was just written cannot be read"))
     }
+}
+
+/// The expiration date of a Mem0 memory. Mem0's routes keep it under `meta.mem0`, and an import of Mem0's export
+/// in `meta` itself. On any other entry a field of that name is the caller's own, such as a passport's.
+fn last_day(entry: &EntryBody) -> Option<Day> {
+    let meta = entry.meta.as_ref()?;
+    let is_imported = entry.key.as_deref().is_some_and(|key| key.starts_with("mem0:"));
+    let date = meta.get("mem0").or(is_imported.then_some(meta))?.get("expiration_date")?.as_str()?;
+    date.split(['T', ' ']).next()?.parse().ok()
 }
 
 /// The lists that a passage is on. Only the user sets a standing need, or changes what the user said.
@@ -208,6 +225,7 @@ fn markers(source: Source, cues: Cues) -> Vec<Marker> {
     markers
 }
 
-pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Storage, format!("cannot build the search index: {cause}"))
+pub(super) fn failed(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+    let cause = cause.into();
+    Error::new(ErrorKind::Storage, format!("cannot build the search index: {cause}")).caused_by(cause)
 }

@@ -10,15 +10,23 @@ use super::cache_file::CacheFile;
 use super::folder::{Span, WORDS};
 use super::{Folder, Snapshot};
 use crate::ledger::{Kind, SpaceName};
-use crate::store::{Head, Scan, Seq, Store};
+use crate::store::{Counted, Head, Scan, Seq, Store};
 use crate::{Error, Result};
 
-/// A block is cut at either size. This bounds the memory of indexing, and what one erasure voids.
+/// A block is cut at this many records, or at [`most_bytes`].
 const MOST_RECORDS: u64 = 65_536;
-const MOST_BYTES: usize = 24 << 20;
+/// A caller that may be cut off starts with a block of this size, and doubles it each time. So it keeps about
+/// half of its work or more, whenever it is stopped.
+const FIRST_BYTES: usize = 256 << 10;
 /// A block under both sizes is quicker to build than to keep, so a small space has no files.
 const FILE_RECORDS: u64 = 64;
 const FILE_BYTES: usize = 16 << 10;
+
+/// The most text in a block that follows `chain`. It bounds the memory of indexing and what one erasure voids.
+/// It grows with the space, because every search opens every block.
+fn most_bytes(chain: &[Arc<Block>]) -> usize {
+    (chain.iter().map(|block| block.header.text_bytes).sum::<usize>() / 8).clamp(4 << 20, 24 << 20)
+}
 
 /// How much of the work that can wait a caller will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +44,7 @@ impl Effort {
         match self {
             Self::Least => 256 << 10,
             Self::Bounded => 1 << 20,
-            Self::Full => MOST_BYTES,
+            Self::Full => 2 << 20,
         }
     }
 }
@@ -81,7 +89,8 @@ impl Indexer<'_> {
         let mut on_disk = self.spans_on_disk(head);
 
         let mut chain: Vec<Arc<Block>> = Vec::new();
-        let mut after = 0;
+        let (mut after, mut just_built) = (0, false);
+        let mut step = if self.effort == Effort::Full { usize::MAX } else { FIRST_BYTES };
         while after < head.seq {
             let mut next = kept.iter().find(|block| block.header.after == after).cloned();
             let reached = next.as_ref().map_or(after, |block| block.header.through);
@@ -93,14 +102,18 @@ impl Indexer<'_> {
                     break;
                 }
             }
+            let may_absorb = !std::mem::replace(&mut just_built, next.is_none());
             let block = match next {
                 Some(block) => block,
                 None => {
                     let starts =
                         on_disk.iter().map(|span| span.after).chain(kept.iter().map(|b| b.header.after));
                     let through = starts.filter(|&start| start > after).min().unwrap_or(head.seq);
-                    let after = self.absorb(&mut chain, Span { after, through }).after;
-                    Arc::new(self.build(head, Span { after, through })?)
+                    let gap = Span { after, through };
+                    let (span, absorbed) = if may_absorb { self.absorb(&mut chain, gap) } else { (gap, 0) };
+                    let bytes = step.saturating_add(absorbed).min(most_bytes(&chain));
+                    step = step.saturating_mul(2);
+                    Arc::new(self.build(head, span, bytes)?)
                 }
             };
             after = block.header.through;
@@ -131,10 +144,23 @@ impl Indexer<'_> {
         Ok(parts)
     }
 
-    /// Deletes every file that may hold something of a record that is gone.
-    pub fn purge(&self) -> Result<()> {
+    /// The bytes of text that no file covers, and that the next recall would have to index.
+    pub fn backlog(&self) -> Result<u64> {
+        let Some(head) = self.store.head(self.space)? else { return Ok(0) };
+        let mut bytes = 0;
+        for (Span { after, through }, file) in self.files_at_hand(head)? {
+            if file.is_none() {
+                let tallies = self.store.tally(self.space, Counted::Entries { after, through })?;
+                bytes += tallies.iter().map(|tally| tally.text_bytes).sum::<u64>();
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Deletes every file that may hold something of a record that is gone, and says whether there was one.
+    pub fn purge(&self) -> Result<bool> {
         let Some(folder) = self.folder.as_ref().filter(|folder| folder.location().is_dir()) else {
-            return Ok(());
+            return Ok(false);
         };
         let failed = |cause: io::Error| Error::io("clear the cache", folder.location(), cause);
         let _lock = folder.lock(true).map_err(failed)?;
@@ -148,6 +174,7 @@ impl Indexer<'_> {
                     sound.push(span);
                 }
             }
+            sound.extend(super::space_file::all_current(folder, head).map_err(failed)?.then_some(Span::ALL));
         }
         folder.sweep(|span| !sound.contains(&span)).map_err(failed)
     }
@@ -158,7 +185,7 @@ impl Indexer<'_> {
             return Ok(());
         };
         let sweep = || folder.lock(true).and_then(|_lock| folder.sweep(|_| true));
-        sweep().map_err(|cause| Error::io("clear the cache", folder.location(), cause))
+        sweep().map(drop).map_err(|cause| Error::io("clear the cache", folder.location(), cause))
     }
 
     /// The spans that have a file, the longest first.
@@ -190,11 +217,11 @@ impl Indexer<'_> {
     }
 
     /// Widens `span` over the last blocks of `chain` while they are no larger than it, so that a space that
-    /// grows by small writes has a number of blocks logarithmic in its size.
-    fn absorb(&self, chain: &mut Vec<Arc<Block>>, mut span: Span) -> Span {
-        let mut bytes = 0;
+    /// grows by small writes has a number of blocks logarithmic in its size. Also gives the bytes of those blocks.
+    fn absorb(&self, chain: &mut Vec<Arc<Block>>, mut span: Span) -> (Span, usize) {
+        let mut absorbed = 0;
         while let Some(Block { header, .. }) = chain.last().map(Arc::as_ref) {
-            bytes += header.text_bytes;
+            let bytes = absorbed + header.text_bytes;
             let affordable =
                 bytes <= self.effort.merge_bytes() && span.through - header.after <= MOST_RECORDS;
             if header.deserves_file()
@@ -202,10 +229,10 @@ impl Indexer<'_> {
             {
                 break;
             }
-            span.after = header.after;
+            (span.after, absorbed) = (header.after, bytes);
             chain.pop();
         }
-        span
+        (span, absorbed)
     }
 
     /// Joins the runs of small blocks that callers with less time have left.
@@ -214,10 +241,10 @@ impl Indexer<'_> {
         let mut joined = Vec::new();
         let mut rest = chain.as_slice();
         while let Some(first) = rest.first() {
-            let mut bytes = 0;
+            let (mut bytes, most) = (0, most_bytes(&joined));
             let fits = |block: &&Arc<Block>| {
                 bytes += block.header.text_bytes;
-                bytes < MOST_BYTES && block.header.through - first.header.after <= MOST_RECORDS
+                bytes < most && block.header.through - first.header.after <= MOST_RECORDS
             };
             let run = rest.iter().take_while(fits).count();
             if run < WORTH_JOINING {
@@ -225,22 +252,24 @@ impl Indexer<'_> {
                 rest = &rest[1..];
             } else {
                 let span = Span { after: first.header.after, through: rest[run - 1].header.through };
-                joined.push(Arc::new(self.build(head, span)?));
+                joined.push(Arc::new(self.build(head, span, most)?));
                 rest = &rest[run..];
             }
         }
         Ok(joined)
     }
 
-    /// Indexes as much of `span` as one block takes.
-    fn build(&self, head: Head, span: Span) -> Result<Block> {
+    /// Indexes the start of `span`, as far as the entry that brings its text to `bytes`.
+    fn build(&self, head: Head, span: Span, bytes: usize) -> Result<Block> {
+        /// Pages grow from the first size to the second, so that a small block reads little past its end.
+        const FIRST_PAGE: usize = 16;
         const PAGE: usize = 1024;
         let limit = span.through.min(span.after + MOST_RECORDS);
         let mut scan = Scan {
             after: span.after,
             through: Some(limit),
             kinds: vec![Kind::Entry],
-            limit: Some(PAGE),
+            limit: Some(FIRST_PAGE),
             ..Scan::default()
         };
         let mut writer = BlockWriter::new(head, span.after)?;
@@ -252,10 +281,11 @@ impl Indexer<'_> {
             for stored in &page {
                 writer.add(stored)?;
                 scan.after = stored.seq;
-                if writer.text_bytes() >= MOST_BYTES || stored.seq == limit {
+                if writer.text_bytes() >= bytes || stored.seq == limit {
                     break 'pages stored.seq;
                 }
             }
+            scan.limit = Some((2 * page.len()).clamp(FIRST_PAGE, PAGE));
             if span.len() > 8 * PAGE as u64 {
                 (self.progress)("indexing", scan.after, span.through);
             }

@@ -23,6 +23,9 @@ pub(super) struct Span {
 }
 
 impl Span {
+    /// That of a file about the whole space, which no block takes in.
+    pub const ALL: Self = Self { after: 0, through: Seq::MAX };
+
     pub fn holds(self, seq: Seq) -> bool {
         self.after < seq && seq <= self.through
     }
@@ -63,14 +66,16 @@ impl Folder {
     }
 
     /// Deletes the files whose span `doomed` picks, and any that is no cache file of this version, such as
-    /// what a killed process left half written. The caller holds the lock.
-    pub(super) fn sweep(&self, doomed: impl Fn(Span) -> bool) -> io::Result<()> {
+    /// what a killed process left half written. Says whether there was any. The caller holds the lock.
+    pub(super) fn sweep(&self, doomed: impl Fn(Span) -> bool) -> io::Result<bool> {
+        let mut swept = false;
         for (path, span) in self.files()? {
             if span.is_none_or(&doomed) {
                 fs::remove_file(path).or_else(|cause| if is_absent(&cause) { Ok(()) } else { Err(cause) })?;
+                swept = true;
             }
         }
-        Ok(())
+        Ok(swept)
     }
 
     /// Takes the lock, which is released when the result is dropped or the process ends.

@@ -3,6 +3,8 @@
 //! A space's ledger is covered by a chain of immutable [`block`]s, each for a run of sequence numbers. The
 //! last few records make a block that lives only in memory; once it is long it becomes a file, and takes in
 //! the smaller blocks before it. An erasure voids the one block that held the record.
+//!
+//! What the claims come to is kept beside the blocks, in a [`space_file`]. Any erasure voids that.
 
 mod block;
 mod browse;
@@ -10,12 +12,14 @@ mod cache_file;
 mod chain;
 mod embeddings;
 mod eviction;
+mod facts;
 mod folder;
 mod fuzzy;
 mod postings;
 mod row;
 mod shortlist;
 mod snapshot;
+mod space_file;
 mod summary;
 mod text;
 mod vectors;
@@ -23,14 +27,16 @@ mod vectors;
 pub(crate) use chain::{Effort, Indexer};
 pub(crate) use embeddings::{Embeddings, QueryVector};
 pub(crate) use eviction::DiskBound;
+pub(crate) use facts::{FactIndex, Name, Standing, Topic, Value};
 pub(crate) use folder::Folder;
 pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};
 pub(crate) use snapshot::{Located, Marker, Postings, Snapshot};
 pub(crate) use summary::caseless;
 pub(crate) use text::{Cue, Cues, Role, Wording, each_term, passages};
 
-/// Raised whenever the layout of a cache file, the terms or the cues change, which voids every cache.
-const VERSION: u32 = 4;
+/// Raised whenever the layout of a cache file, the terms, the cues or the rules of facts change, which voids
+/// every cache.
+const VERSION: u32 = 5;
 
 /// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
 const PASSAGES_VERSION: u32 = 1;

@@ -71,6 +71,14 @@ pub(crate) struct Replacement {
     pub source: u64,
 }
 
+/// A passage that is not recalled after its last day.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Expiration {
+    pub row: RowId,
+    pub last_day: i32,
+}
+
 /// A short stand-in for a name; 0 for none.
 pub(crate) fn label(name: Option<&str>) -> u32 {
     name.map_or(0, |name| crc32fast::hash(name.as_bytes()).max(1))

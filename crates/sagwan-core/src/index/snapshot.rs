@@ -9,7 +9,7 @@ use tantivy::schema::IndexRecordOption;
 
 use super::block::Block;
 use super::fuzzy::FuzzyMatcher;
-use super::row::Replacement;
+use super::row::{Expiration, Replacement};
 use super::{Row, RowId};
 use crate::store::Head;
 
@@ -44,6 +44,8 @@ pub(crate) struct Snapshot {
     /// The first row of each block, and then the number of rows.
     starts: Vec<RowId>,
     replacements: HashMap<u64, Vec<Replacement>>,
+    /// By row.
+    expirations: Vec<Expiration>,
 }
 
 /// The passages that hold one term.
@@ -59,13 +61,17 @@ impl Snapshot {
     pub(super) fn new(head: Head, blocks: Vec<Arc<Block>>) -> Self {
         let mut starts = vec![0];
         let mut replacements: HashMap<u64, Vec<Replacement>> = HashMap::new();
+        let mut expirations = Vec::new();
         for block in &blocks {
-            starts.push(starts[starts.len() - 1] + block.rows.len() as RowId);
+            let start = starts[starts.len() - 1];
+            starts.push(start + block.rows.len() as RowId);
+            expirations
+                .extend(block.expirations.iter().map(|&own| Expiration { row: start + own.row, ..own }));
             for replacement in block.replacements.iter() {
                 replacements.entry(replacement.replaced).or_default().push(*replacement);
             }
         }
-        Self { head, blocks, starts, replacements }
+        Self { head, blocks, starts, replacements, expirations }
     }
 
     pub fn head(&self) -> Head {
@@ -122,6 +128,12 @@ impl Snapshot {
         let stands = |by: &Replacement| by.at <= now && by.source >= u64::from(row.source);
         !self.replacements.is_empty()
             && self.replacements.get(&row.id).is_some_and(|all| all.iter().any(stands))
+    }
+
+    /// Whether a passage's expiration date lies before `today`.
+    pub fn has_expired(&self, row: RowId, today: i32) -> bool {
+        let found = self.expirations.binary_search_by_key(&row, |expiration| expiration.row);
+        found.is_ok_and(|at| self.expirations[at].last_day < today)
     }
 
     /// The passages said on these days, in order.

@@ -40,6 +40,9 @@ pub struct Recalled {
     /// Whether some of its text was left out, as "…" marks.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// Whether the user has rejected a claim that it makes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rejected: bool,
 }
 
 /// Why a passage was chosen, or how near it came.
@@ -53,6 +56,9 @@ pub struct Weighed {
     pub text: String,
     /// Whether it is in the context.
     pub chosen: bool,
+    /// Whether the user has rejected a claim that it makes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rejected: bool,
     /// The sum of its signals: the log-odds that the request needs it, up to a constant.
     pub score: f32,
     /// What each signal added.
@@ -75,4 +81,7 @@ pub struct Found {
     pub entry: Entry,
     /// How well it answers the request, from 0 to 1.
     pub score: f32,
+    /// Whether the user has rejected a claim that it makes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rejected: bool,
 }

@@ -7,7 +7,7 @@
 //! 3. `chains` follows the references of the best, `updates` finds what later changed them, and
 //!    `nominees` adds what the sum of the signals overlooks.
 //! 4. `pack` spends the budget on a `page`, beside the `facts` that bear on the request.
-//! 5. `render` writes each line, with the `remarks` of the timeline.
+//! 5. `render` writes each line, with the `remarks` on what has become of it.
 
 mod answer;
 mod candidates;
@@ -45,21 +45,21 @@ pub use tag::{without_recall, wrap_recall};
 pub(crate) use view::View;
 
 use crate::Result;
-use crate::facts::Timeline;
-use crate::index::RowId;
+use crate::index::{FactIndex, RowId};
 use crate::ledger::Entry;
 use crate::models::Reranker;
+use facts::TopicLines;
 use pack::Turn;
 use page::Page;
 use query::Query;
 use ranking::Ranking;
-use remarks::Outdated;
+use remarks::Remarks;
 
 /// The fewest characters that a line about an entry or a fact takes.
 const SHORTEST_LINE: usize = 9;
 
 /// The whole ledger, with as many facts as there is room for, if it fits.
-fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
+fn everything(view: &View<'_>, fact_index: &FactIndex) -> Result<Option<Recall>> {
     let budget = view.request.budget;
     // Ordinary text has about four characters to a token, and next to none has four times that.
     let most_chars = if matches!(budget, Budget::Tokens(_)) {
@@ -76,8 +76,7 @@ fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
         }
     }
 
-    let outdated = Outdated::new(timeline, view.today());
-    let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
+    let remarks = Remarks::new(fact_index, view.today());
     let mut page = Page::for_everything(budget, &remarks);
     rows.retain(|&id| view.row(id).start == 0);
     view.load(rows.iter().copied())?;
@@ -86,8 +85,8 @@ fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
             return Ok(None);
         }
     }
-    if !timeline.claims.is_empty() {
-        let topics = facts::topics(timeline, &Query::new(view), &[], view.today(), page.room() / 3);
+    if !fact_index.is_empty() {
+        let topics = facts::topics(fact_index, &Query::new(view), &[], view.today(), page.room() / 3);
         add_facts(view, &mut page, topics.iter(), budget.limit());
     }
     Ok(Some(Recall { complete: true, ..page.finish() }))
@@ -96,7 +95,7 @@ fn everything(view: &View<'_>, timeline: &Timeline) -> Result<Option<Recall>> {
 /// What bears most on the request, for a ledger that does not fit.
 fn best(
     view: &View<'_>,
-    timeline: &Timeline,
+    fact_index: &FactIndex,
     vectors: Option<Vectors<'_>>,
     reranker: Option<&Reranker>,
 ) -> Result<Recall> {
@@ -106,20 +105,19 @@ fn best(
     let query = Query::new(view);
     let mut ranking = Ranking::new(view, &query, vectors, (budget.typical_chars() / 40).clamp(96, 4096));
     reranker.map(|reranker| ranking.reread(reranker)).transpose()?;
-    let outdated = Outdated::new(timeline, view.today());
-    let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
+    let remarks = Remarks::new(fact_index, view.today());
     let mut page = Page::new(budget, &remarks);
 
     let relevance = ranking.relevance();
     let selective = request.min_relevance.filter(|&least| least > 0.0);
     let silent = selective.is_some_and(|least| relevance < least);
     let mut topics = Vec::new();
-    if !timeline.claims.is_empty() {
+    if !fact_index.is_empty() {
         let leaders = ranking.candidates.iter().take(if silent { 0 } else { LEADERS });
         let leaders: Vec<_> =
             leaders.filter_map(|c| view.passage(c.evidence.id).transpose()).collect::<Result<_>>()?;
         topics =
-            facts::topics(timeline, &query, &leaders, view.today(), budget.typical_chars() / SHORTEST_LINE);
+            facts::topics(fact_index, &query, &leaders, view.today(), budget.typical_chars() / SHORTEST_LINE);
     }
     let (mut bearing, others): (Vec<_>, Vec<_>) = topics.iter().partition(|topic| topic.bears);
     if bearing.is_empty() && selective.is_none() {
@@ -132,18 +130,19 @@ fn best(
 
     let turns = if silent { Vec::new() } else { pack::pack(&ranking, &mut page)? };
     add_facts(view, &mut page, left_over.into_iter(), budget.limit());
-    let explanation = request.explain.map(|missed| explain(&ranking, &turns, missed)).transpose()?;
+    let explanation =
+        request.explain.map(|missed| explain(&ranking, &turns, &remarks, missed)).transpose()?;
     Ok(Recall { relevance: Some(relevance), explanation, ..page.finish() })
 }
 
 /// Adds each topic while its section takes no more than `most`, and gives back those that did not fit.
-fn add_facts<'t>(
+fn add_facts<'t, 'a>(
     view: &View<'_>,
-    page: &mut Page<'_>,
-    topics: impl Iterator<Item = &'t facts::Topic>,
+    page: &mut Page<'a>,
+    topics: impl Iterator<Item = &'t TopicLines<'a>>,
     most: usize,
-) -> Vec<&'t facts::Topic> {
-    let mut refused = |topic: &&facts::Topic| {
+) -> Vec<&'t TopicLines<'a>> {
+    let mut refused = |topic: &&TopicLines<'a>| {
         let mut lines = topic.lines.iter().filter(|line| line.trusted || !view.request.trusted_only);
         let fits = lines.next().is_none_or(|first| page.add_fact(first, most));
         if fits {
@@ -156,7 +155,12 @@ fn add_facts<'t>(
     topics.filter(|topic| refused(topic)).collect()
 }
 
-fn explain(ranking: &Ranking<'_>, turns: &[Turn], missed: usize) -> Result<Vec<Weighed>> {
+fn explain(
+    ranking: &Ranking<'_>,
+    turns: &[Turn],
+    remarks: &Remarks<'_>,
+    missed: usize,
+) -> Result<Vec<Weighed>> {
     let view = ranking.view;
     let chosen = turns.iter().filter(|turn| turn.chosen);
     let shown: Vec<&Turn> = chosen.chain(turns.iter().filter(|turn| !turn.chosen).take(missed)).collect();
@@ -177,6 +181,7 @@ fn explain(ranking: &Ranking<'_>, turns: &[Turn], missed: usize) -> Result<Vec<W
             id: passage.entry.id,
             text: passage.text().to_owned(),
             chosen: turn.chosen,
+            rejected: remarks.rejection(&passage.entry, passage.text()).is_some(),
             score: turn.score,
             signals,
             referred_to_by: entry_of(turn.referrer)?,
@@ -211,7 +216,7 @@ fn find_entries(
                     passage.filter(|passage| seen.insert(passage.row.seq) && keep(&passage.entry))
                 {
                     let score = relevance * ((candidate.score - best) / 6.0).exp();
-                    found.push(Found { entry: (*passage.entry).clone(), score });
+                    found.push(Found { entry: (*passage.entry).clone(), score, rejected: false });
                 }
             }
             if found.len() >= limit {
@@ -227,9 +232,8 @@ fn find_entries(
 }
 
 /// The user's standing rules, as a context.
-fn rules(view: &View<'_>, timeline: &Timeline) -> Result<Recall> {
-    let outdated = Outdated::new(timeline, view.today());
-    let remarks = |entry: &Entry, shown: &str| outdated.remark(entry, shown);
+fn rules(view: &View<'_>, fact_index: &FactIndex) -> Result<Recall> {
+    let remarks = Remarks::new(fact_index, view.today());
     let mut page = Page::new(view.request.budget, &remarks);
     for passage in standing::passages(view, view.request.budget.typical_chars() / 20)? {
         page.add(&passage);

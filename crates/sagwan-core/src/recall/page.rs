@@ -4,24 +4,22 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::remarks::Remarks;
 use super::render::{self, FACTS, HISTORY, UNVERIFIED};
 use super::view::Passage;
 use super::{Budget, Recall, Recalled};
 use crate::dates::Day;
-use crate::facts::Fact;
+use crate::index::Value;
 use crate::ledger::Entry;
 use crate::store::Seq;
 
 /// A line about a fact, a plan, a conflict or a pending claim.
-#[derive(Clone, Debug)]
-pub(super) struct FactLine {
+#[derive(Clone)]
+pub(super) struct FactLine<'a> {
     pub text: String,
     pub trusted: bool,
-    pub facts: Vec<Fact>,
+    pub facts: Vec<Value<'a>>,
 }
-
-/// Says of an entry, given the words of it that are shown, what has become of them since.
-pub(super) type Remarks<'a> = &'a dyn Fn(&Entry, &str) -> Option<String>;
 
 /// Entries go by the speaker's day, then by time, then by the order in which they were stored.
 type Place = (Day, i64, Seq);
@@ -32,6 +30,7 @@ struct Shown {
     ranges: Vec<Range<usize>>,
     line: Rc<str>,
     cost: usize,
+    rejected: bool,
 }
 
 /// What has been spent. Lines end where the tokenizer splits anyway, so their costs add up.
@@ -51,8 +50,8 @@ impl Spent {
 pub(super) struct Page<'a> {
     budget: Budget,
     unverified_limit: usize,
-    remarks: Remarks<'a>,
-    facts: Vec<FactLine>,
+    remarks: &'a Remarks<'a>,
+    facts: Vec<FactLine<'a>>,
     entries: BTreeMap<Place, Shown>,
     days: HashSet<Day>,
     spent: Spent,
@@ -60,13 +59,13 @@ pub(super) struct Page<'a> {
 
 impl<'a> Page<'a> {
     /// A page on which unverified text may take a quarter.
-    pub fn new(budget: Budget, remarks: Remarks<'a>) -> Self {
+    pub fn new(budget: Budget, remarks: &'a Remarks<'a>) -> Self {
         let (facts, entries, days, spent) = Default::default();
         Self { budget, unverified_limit: budget.limit() / 4, remarks, facts, entries, days, spent }
     }
 
     /// A page for a ledger that may fit whole, where nothing has to give way to anything.
-    pub fn for_everything(budget: Budget, remarks: Remarks<'a>) -> Self {
+    pub fn for_everything(budget: Budget, remarks: &'a Remarks<'a>) -> Self {
         Self { unverified_limit: budget.limit(), ..Self::new(budget, remarks) }
     }
 
@@ -93,7 +92,11 @@ impl<'a> Page<'a> {
     }
 
     /// Adds a line if its section then takes no more than `most`, and says whether it did.
-    pub fn add_fact(&mut self, line: &FactLine, most: usize) -> bool {
+    pub fn add_fact(&mut self, line: &FactLine<'a>, most: usize) -> bool {
+        // No word is less than a token, and counting the tokens of thousands of values is slow.
+        if line.text.split(' ').filter(|word| !word.is_empty()).nth(most).is_some() {
+            return false;
+        }
         let (cost, mut spent) = (self.budget.cost(&line.text), self.spent);
         if line.trusted {
             spent.facts = self.opened(spent.facts, FACTS) + cost;
@@ -122,7 +125,10 @@ impl<'a> Page<'a> {
         }
         ranges.insert(ranges.partition_point(|shown| shown.start < range.start), range);
         let text = render::excerpt(&entry.text, &ranges);
-        let line = render::entry_line(entry, &text, (self.remarks)(entry, &text).as_deref());
+        let rejection = self.remarks.rejection(entry, &text);
+        let rejected = rejection.is_some();
+        let remarks: Vec<String> = self.remarks.change(entry, &text).into_iter().chain(rejection).collect();
+        let line = render::entry_line(entry, &text, &remarks);
         let (cost, mut spent) = (self.budget.cost(&line), self.spent);
         let trusted = entry.source.is_trusted();
         if trusted {
@@ -135,7 +141,8 @@ impl<'a> Page<'a> {
         let added = self.spend(spent);
         if added {
             self.days.extend(trusted.then_some(place.0));
-            self.entries.insert(place, Shown { entry: Rc::clone(entry), ranges, line: line.into(), cost });
+            self.entries
+                .insert(place, Shown { entry: Rc::clone(entry), ranges, line: line.into(), cost, rejected });
         }
         added
     }
@@ -165,7 +172,8 @@ impl<'a> Page<'a> {
             context.extend(pending.iter().map(|line| line.text.as_str()));
         }
         let entries = trusted.iter().chain(&unverified).map(Shown::recalled).collect();
-        let facts = facts.into_iter().flat_map(|line| line.facts).collect();
+        let held = facts.into_iter().flat_map(|line| line.facts);
+        let facts = held.filter_map(|value| Some(value.fact()?.seen_on(self.remarks.today))).collect();
         Recall { context, entries, facts, ..Recall::default() }
     }
 }
@@ -174,6 +182,6 @@ impl Shown {
     fn recalled(&self) -> Recalled {
         let partial = self.ranges.iter().map(Range::len).sum::<usize>() < self.entry.text.len();
         let text = render::excerpt(&self.entry.text, &self.ranges);
-        Recalled { entry: Entry { text, ..(*self.entry).clone() }, partial }
+        Recalled { entry: Entry { text, ..(*self.entry).clone() }, partial, rejected: self.rejected }
     }
 }

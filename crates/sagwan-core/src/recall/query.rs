@@ -8,7 +8,7 @@ use jiff::ToSpan;
 use super::View;
 use super::request::ends;
 use crate::dates::{DatePhrase, Day, Period, Precision, Sense, find_dates, is_hangul};
-use crate::index::{Cue, Cues, Marker, Postings, Role, RowId, Snapshot, day_number, each_term, label};
+use crate::index::{Cue, Cues, Marker, Postings, RowId, Snapshot, day_number, each_term, label};
 
 /// BM25's constants, tuned on LoCoMo and KorQuAD.
 const SATURATION: f32 = 0.9;
@@ -53,19 +53,6 @@ pub(super) fn rarity(index: &Snapshot, count: u32) -> f32 {
     (1.0 + (index.rows().saturating_sub(count) as f32 + 0.5) / (count as f32 + 0.5)).ln()
 }
 
-/// How much of a word a term of this role is. Tuned on KorQuAD and everyday Korean.
-pub(super) fn share_of_word(role: Role) -> f32 {
-    match role {
-        Role::Word | Role::Name | Role::Pair => 1.0,
-        Role::Compound => 0.6,
-        Role::Stem => 0.4,
-        Role::Initial => 0.4,
-        Role::Syllable => 0.3,
-        Role::Bridge => 0.6,
-        Role::Ending => 0.3,
-    }
-}
-
 impl<'a> Query<'a> {
     pub fn new(view: &View<'a>) -> Self {
         let (index, text) = (view.index, ends(&view.request.text, BYTES_FROM_EACH_END));
@@ -78,7 +65,7 @@ impl<'a> Query<'a> {
             each_term(part, |term| {
                 words.insert(term.word);
                 let share = shares.entry(term.text.to_owned()).or_default();
-                *share = share.max(share_of_word(term.role) * factor);
+                *share = share.max(term.role.share_of_word() * factor);
             });
             words.len() as f32
         };

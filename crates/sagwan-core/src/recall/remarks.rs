@@ -1,69 +1,108 @@
-//! Marks an entry whose value, by the timeline, was later changed or ended.
+//! What has become of an entry's words: the timeline has changed or ended their value, or the user has
+//! rejected a claim of it.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::HashSet;
 
-use super::facts::valued;
+use super::facts::{dated, heading};
 use super::render::inline;
 use crate::dates::Day;
-use crate::facts::{Attribute, Fact, Timeline};
+use crate::index::{FactIndex, Name, Topic, Value, day_number};
 use crate::ledger::{Entry, Source};
-use crate::words::{Words, fold};
+use crate::words::Haystack;
 
-/// The facts that no longer hold.
-pub(super) struct Outdated<'a> {
-    today: Day,
-    facts: Vec<(&'a Attribute, &'a Fact, Words)>,
-    /// How many attributes have had each value.
-    owners: HashMap<String, usize>,
+const LONGEST_NAME: usize = 60;
+
+pub(super) struct Remarks<'a> {
+    pub today: Day,
+    index: &'a FactIndex,
+    /// The facts that no longer hold.
+    outdated: OnceCell<Vec<(Topic<'a>, Value<'a>)>>,
 }
 
-impl<'a> Outdated<'a> {
-    pub fn new(timeline: &'a Timeline, today: Day) -> Self {
-        let mut outdated = Self { today, facts: Vec::new(), owners: HashMap::new() };
-        for attribute in &timeline.attributes {
-            let holding: Vec<String> = attribute.holds_on(today).map(|fact| fold(&fact.value)).collect();
-            let mut values: Vec<String> = attribute.facts.iter().map(|fact| fold(&fact.value)).collect();
-            for (fact, value) in attribute.facts.iter().zip(&values) {
-                if fact.seen_on(today).ended && !holding.contains(value) {
-                    outdated.facts.push((attribute, fact, Words::of(&fact.value)));
-                }
-            }
-            values.sort_unstable();
-            values.dedup();
-            values.into_iter().for_each(|value| *outdated.owners.entry(value).or_default() += 1);
-        }
-        outdated
+impl<'a> Remarks<'a> {
+    pub fn new(index: &'a FactIndex, today: Day) -> Self {
+        Self { today, index, outdated: OnceCell::new() }
     }
 
-    /// What to say after `shown`, the words of `entry` that a context holds.
-    pub fn remark(&self, entry: &Entry, shown: &str) -> Option<String> {
-        if self.facts.is_empty() || !entry.source.is_trusted() {
-            return None;
-        }
-        let words = Words::of(&format!("{}\n{shown}", entry.speaker.as_deref().unwrap_or_default()));
-        // An entry from after the end speaks of the past, and needs no warning.
-        let said_in_time = |fact: &Fact| fact.to.or(fact.over_by).is_some_and(|last| entry.at.day() <= last);
-        let states = |(attribute, fact, value): &&(&Attribute, &Fact, Words)| {
-            said_in_time(fact)
-                && (fact.entries.contains(&entry.id)
-                    || (words.include(value) && self.is_about(&words, attribute, fact)))
-        };
-        let (attribute, fact, _) = self.facts.iter().rfind(states)?;
-        let name = inline(attribute.name(), 60);
-        Some(match attribute.holds_on(self.today).next().filter(|_| !attribute.many) {
-            Some(now) => {
-                format!("later changed: {name} is now {}", valued(&now.value, &now.dates, Source::User))
+    fn outdated(&self) -> &[(Topic<'a>, Value<'a>)] {
+        self.outdated.get_or_init(|| {
+            let (today, mut outdated) = (day_number(self.today), Vec::new());
+            for topic in self.index.topics() {
+                let ended = topic.facts().filter(|fact| fact.has_ended(today));
+                if ended.clone().next().is_some() {
+                    let holding: HashSet<u32> = holding(topic, today).map(Value::identity).collect();
+                    outdated.extend(
+                        ended.filter(|fact| !holding.contains(&fact.identity())).map(|fact| (topic, fact)),
+                    );
+                }
             }
-            None => format!("later ended: {name} was {}", valued(&fact.value, &fact.dates, Source::User)),
+            outdated
         })
     }
 
-    /// Whether words that hold a fact's value mean that fact. A number or a value that others share does
-    /// not tell by itself.
-    fn is_about(&self, words: &Words, attribute: &Attribute, fact: &Fact) -> bool {
-        let named = |names: &[String]| names.iter().any(|name| words.hold(name));
-        let telling = fact.value.len() > 3 && fact.value.contains(char::is_alphabetic);
-        let shared = self.owners.get(&fold(&fact.value)).is_some_and(|&owners| owners > 1);
-        (telling || named(&attribute.attribute_names)) && (!shared || named(&attribute.subject_names))
+    /// What to say after `shown`, the words of `entry` that a context holds, if they state an old value.
+    pub fn change(&self, entry: &Entry, shown: &str) -> Option<String> {
+        if !entry.source.is_trusted() || self.outdated().is_empty() {
+            return None;
+        }
+        let words = Haystack::of(&format!("{}\n{shown}", entry.speaker.as_deref().unwrap_or_default()));
+        let said = day_number(entry.at.day());
+        // A number, or a value that others share, does not tell by itself which fact is meant.
+        let is_about = |topic: Topic<'_>, fact: Value<'_>| {
+            (is_telling(fact.name()) || names(&words, topic.attribute_names()))
+                && (!fact.is_shared() || names(&words, topic.subject_names()))
+        };
+        // An entry from after the end speaks of the past, and needs no warning.
+        let &(topic, fact) = self.outdated().iter().rfind(|&&(topic, fact)| {
+            fact.lasted_until(said)
+                && (fact.comes_from(entry.id) || (words.holds(fact.name().words()) && is_about(topic, fact)))
+        })?;
+        let name = inline(topic.attribute(), LONGEST_NAME);
+        Some(match holding(topic, day_number(self.today)).next().filter(|_| !topic.many()) {
+            Some(now) => format!("later changed: {name} is now {}", dated(now)),
+            None => format!("later ended: {name} was {}", dated(fact)),
+        })
     }
+
+    /// What to say after `shown` if a rejected claim came from `entry`, or these words hold its value. What the
+    /// user said is never marked: the claim may have misread it.
+    pub fn rejection(&self, entry: &Entry, shown: &str) -> Option<String> {
+        /// A number of this length, such as an account's, is not there by chance.
+        const TELLING_NUMBER: usize = 6;
+        if entry.source == Source::User {
+            return None;
+        }
+        let words = OnceCell::new();
+        let words = || words.get_or_init(|| Haystack::of(shown));
+        let mut claims =
+            self.index.rejections().rev().filter_map(|topic| Some((topic, topic.values().next()?)));
+        let (topic, claim) = claims.find(|&(topic, claim)| {
+            let value = claim.name();
+            let is_about = || {
+                is_telling(value) || value.len() >= TELLING_NUMBER || names(words(), topic.attribute_names())
+            };
+            // Words that hold a value which is a fact too may be true.
+            claim.comes_from(entry.id) || (!claim.is_shared() && words().holds(value.words()) && is_about())
+        })?;
+        Some(if entry.source.is_trusted() {
+            // The claim's words may be a forger's, which have no place outside Unverified.
+            "holds a claim that was rejected in review".to_owned()
+        } else {
+            format!("rejected in review: {}: {}", heading(topic), inline(claim.name().text(), LONGEST_NAME))
+        })
+    }
+}
+
+fn holding(topic: Topic<'_>, today: i32) -> impl Iterator<Item = Value<'_>> {
+    topic.facts().filter(move |fact| fact.holds_within(&(today..=today)))
+}
+
+/// Whether words that hold `value` are likely to mean it.
+fn is_telling(value: Name<'_>) -> bool {
+    value.len() > 3 && value.text().contains(char::is_alphabetic)
+}
+
+fn names<'n>(words: &Haystack, mut names: impl Iterator<Item = Name<'n>>) -> bool {
+    names.any(|name| words.holds(name.words()))
 }

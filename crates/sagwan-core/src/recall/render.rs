@@ -65,8 +65,8 @@ pub(super) fn excerpt(text: &str, ranges: &[Range<usize>]) -> String {
     out
 }
 
-/// An entry's line: who said it, the words shown, the days that they mean, and then `remark`.
-pub(super) fn entry_line(entry: &Entry, shown: &str, remark: Option<&str>) -> String {
+/// An entry's line: who said it, the words shown, the days that they mean, and then `remarks`.
+pub(super) fn entry_line(entry: &Entry, shown: &str, remarks: &[String]) -> String {
     let mut line = String::from("- ");
     if !entry.source.is_trusted() {
         let _ = write!(line, "{} ", entry.at.day());
@@ -95,7 +95,7 @@ pub(super) fn entry_line(entry: &Entry, shown: &str, remark: Option<&str>) -> St
             let _ = write!(line, " [{}]", each.collect::<Vec<_>>().join("; "));
         }
     }
-    if let Some(remark) = remark {
+    for remark in remarks {
         let _ = write!(line, " [{remark}]");
     }
     line.push('\n');

@@ -70,6 +70,8 @@ pub struct Request {
     pub scope: Option<String>,
     /// Leave out `tool` and `external` text, and pending claims.
     pub trusted_only: bool,
+    /// Also give the Mem0 memories whose expiration date has passed.
+    pub include_expired: bool,
     /// A session to leave out, such as the one that the agent can already see.
     pub except_session: Option<String>,
     /// Give only what bears on the request, and nothing when its relevance is below this (0 to 1).

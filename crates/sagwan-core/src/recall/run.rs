@@ -1,29 +1,29 @@
-//! Gathers what a recall reads: the space's index, its timeline and the request's vector.
+//! Gathers what a recall reads: the space's index, its facts and the request's vector.
 
 use std::sync::Arc;
 
+use super::remarks::Remarks;
 use super::{Found, Pace, Recall, Request, Vectors, View};
 use crate::Result;
 use crate::cache::language_of;
 use crate::dates::is_hangul;
-use crate::facts::Timeline;
 use crate::handle::SpaceHandle;
-use crate::index::{Cue, Cues, Effort, Embeddings, Snapshot};
+use crate::index::{Cue, Cues, Effort, Embeddings, FactIndex, Snapshot};
 use crate::ledger::Entry;
 use crate::models::Language;
 
 /// The small piece of text that an agent needs to act on `request`.
 pub(crate) fn recall(space: &SpaceHandle, request: &Request) -> Result<Recall> {
     viewing(space, request, |view, snapshot| {
-        let timeline = timeline_of(space, view)?;
+        let fact_index = fact_index_of(space, view)?;
         let selective = request.min_relevance.is_some_and(|least| least > 0.0);
-        let mut whole = if selective { None } else { super::everything(view, &timeline)? };
+        let mut whole = if selective { None } else { super::everything(view, &fact_index)? };
         let wants_ranking = request.explain.is_some() || request.min_relevance.is_some();
         if let Some(whole) = whole.take_if(|_| !wants_ranking) {
             return Ok(whole);
         }
         let mut best = with_vectors(space, request, snapshot, |vectors| {
-            super::best(view, &timeline, vectors, space.memory.caches.models.reranker().as_deref())
+            super::best(view, &fact_index, vectors, space.memory.caches.models.reranker().as_deref())
         })?;
         let Some(whole) = whole else { return Ok(best) };
         best.explanation.iter_mut().flatten().for_each(|weighed| weighed.chosen = true);
@@ -40,13 +40,21 @@ pub(crate) fn find(
     keep: impl Fn(&Entry) -> bool,
 ) -> Result<Vec<Found>> {
     viewing(space, request, |view, snapshot| {
-        with_vectors(space, request, snapshot, |vectors| super::find_entries(view, vectors, limit, &keep))
+        let mut found = with_vectors(space, request, snapshot, |vectors| {
+            super::find_entries(view, vectors, limit, &keep)
+        })?;
+        let fact_index = fact_index_of(space, view)?;
+        let remarks = Remarks::new(&fact_index, view.today());
+        for Found { entry, rejected, .. } in &mut found {
+            *rejected = remarks.rejection(entry, &entry.text).is_some();
+        }
+        Ok(found)
     })
 }
 
 /// The user's standing rules and preferences, for the start of a conversation.
 pub(crate) fn standing_rules(space: &SpaceHandle, request: &Request) -> Result<Recall> {
-    viewing(space, request, |view, _| super::rules(view, &*timeline_of(space, view)?))
+    viewing(space, request, |view, _| super::rules(view, &*fact_index_of(space, view)?))
 }
 
 /// The same rules, as entries.
@@ -65,8 +73,8 @@ fn viewing<T>(
     work(&View::new(request, now, &snapshot, space.store(), &space.name), &snapshot)
 }
 
-fn timeline_of(space: &SpaceHandle, view: &View<'_>) -> Result<Arc<Timeline>> {
-    space.cache().timeline(view.request.now.map(|_| view.now.instant()))
+fn fact_index_of(space: &SpaceHandle, view: &View<'_>) -> Result<Arc<FactIndex>> {
+    space.cache().fact_index(view.request.now.map(|_| view.now.instant()))
 }
 
 /// Does `work` with vectors if a model can be had, and else without.

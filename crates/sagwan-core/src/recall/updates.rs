@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::candidates::LONGEST_MARKED;
 use super::conversation::surroundings;
-use super::query::{rarity, share_of_word};
+use super::query::rarity;
 use super::ranking::Ranking;
 use super::view::Passage;
 use crate::Result;
@@ -142,7 +142,7 @@ impl<'a> Updates<'a> {
     fn rarest_terms(&self, passage: &Passage<'_>) -> Vec<Postings<'a>> {
         let mut terms = BTreeSet::new();
         each_term(passage.text(), |term| {
-            terms.extend((share_of_word(term.role) == 1.0).then(|| term.text.to_owned()))
+            terms.extend((term.role.share_of_word() == 1.0).then(|| term.text.to_owned()))
         });
         let mut lists: Vec<_> = terms.iter().map(|term| self.ranking.view.postings(term)).collect();
         lists.retain(|list| list.count() > 1);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Request;
 use crate::Result;
 use crate::dates::{Day, SaidAt};
-use crate::index::{Located, Postings, Row, RowId, Snapshot, label, micros, short_id};
+use crate::index::{Located, Postings, Row, RowId, Snapshot, day_number, label, micros, short_id};
 use crate::ledger::{Entry, SpaceName};
 use crate::store::{Seq, Store};
 
@@ -20,6 +20,8 @@ pub(crate) struct View<'a> {
     space: &'a SpaceName,
     hidden_after: i64,
     hidden_session: u32,
+    /// What expired before this day is hidden.
+    expired_before: i32,
     entries: RefCell<HashMap<Seq, Option<Rc<Entry>>>>,
     terms: RefCell<HashMap<String, Located>>,
 }
@@ -43,6 +45,7 @@ impl<'a> View<'a> {
             space,
             hidden_after,
             hidden_session,
+            expired_before: if request.include_expired { i32::MIN } else { day_number(now.day()) },
             entries: RefCell::default(),
             terms: RefCell::default(),
         }
@@ -71,6 +74,7 @@ impl<'a> View<'a> {
             && (self.hidden_session == 0 || row.session != self.hidden_session)
             && (!self.request.trusted_only || row.source().is_trusted())
             && !self.index.is_replaced(row, self.hidden_after)
+            && !self.index.has_expired(id, self.expired_before)
     }
 
     /// Reads the entries of these passages in one call to the store.

@@ -4,22 +4,30 @@ use std::collections::{BTreeSet, HashMap};
 
 use aho_corasick::AhoCorasick;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::ledger::{Body, Id, Kind, Record, Source, SpaceName};
-use crate::store::{Scan, Store};
-use crate::words::{is_plain, is_whole, words};
+use crate::store::{Scan, Seq, Store, Stored};
+use crate::words::{Haystack, is_plain, is_whole, words};
 use crate::{Error, ErrorKind, Result};
 
+/// Up to this much text, ruling phrases out one by one is quicker than building a [`Finder`] of them all.
+const SHORT_SCAN_BYTES: usize = 256 << 10;
+const SHORT_SCAN_ENTRIES: usize = 2048;
+
 /// The earliest entries that hold one phrase.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Mention {
     outside: Option<(Timestamp, Id)>,
     user: Option<Timestamp>,
 }
 
 /// For each phrase that an agent has claimed, the earliest entries that hold it as whole words.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Mentions(HashMap<String, Mention>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Mentions {
+    by_phrase: HashMap<String, Mention>,
+    last_change: Seq,
+}
 
 impl Mentions {
     /// The phrases whose origin the gate will ask about.
@@ -36,38 +44,58 @@ impl Mentions {
         phrases
     }
 
-    /// Takes note of which of `phrases` the entries of `scan` hold.
+    /// Takes note of which of `phrases` the entries of `scan` hold. Gives the bytes of text that it read.
     pub fn search(
         &mut self,
         store: &(dyn Store + 'static),
         space: &SpaceName,
         phrases: &BTreeSet<String>,
         scan: Scan,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         if phrases.is_empty() {
-            return Ok(());
+            return Ok(0);
         }
-        let finder = Finder::new(phrases)?;
-        store.each(space, &Scan { kinds: vec![Kind::Entry], ..scan }, |stored| {
-            self.observe(&finder, &stored.record);
+        let (mut finder, mut waiting, mut bytes) = (None, Vec::new(), 0);
+        store.each(space, &Scan { kinds: vec![Kind::Entry], ..scan }, |mut stored| {
+            if let Body::Entry(entry) = &mut stored.record.body {
+                entry.meta = None;
+                bytes += entry.text.len();
+            }
+            waiting.push(stored);
+            if finder.is_none() && (bytes > SHORT_SCAN_BYTES || waiting.len() > SHORT_SCAN_ENTRIES) {
+                finder = Some(Finder::new(phrases)?);
+            }
+            if let Some(finder) = &finder {
+                waiting.drain(..).for_each(|stored| self.observe(finder, &stored));
+            }
             Ok(())
-        })
+        })?;
+        if !waiting.is_empty() {
+            let texts: Vec<_> =
+                waiting.iter().filter_map(|s| Some(s.record.entry()?.text.as_str())).collect();
+            let all = Haystack::of(&texts.join("\n"));
+            let finder = Finder::new(phrases.iter().filter(|phrase| all.may_hold(phrase.as_bytes())))?;
+            waiting.iter().for_each(|stored| self.observe(&finder, stored));
+        }
+        Ok(bytes)
     }
 
     /// Takes note of the phrases of `finder` that `record` holds, if it is an entry.
-    fn observe(&mut self, finder: &Finder, record: &Record) {
+    fn observe(&mut self, finder: &Finder, Stored { seq, record }: &Stored) {
         let Body::Entry(entry) = &record.body else { return };
         let at = record.at.instant();
         let earliest = |mention: &Mention| match record.source {
             Source::User => mention.user,
             _ => mention.outside.map(|(at, _)| at),
         };
-        let is_news = |phrase: &str| self.0.get(phrase).and_then(earliest).is_none_or(|known| at <= known);
+        let is_news =
+            |phrase: &str| self.by_phrase.get(phrase).and_then(earliest).is_none_or(|known| at <= known);
         if !finder.may_hold(&entry.text, is_news) {
             return;
         }
         for phrase in finder.find(&entry.text) {
-            let mention = self.0.entry(phrase.to_owned()).or_default();
+            let mention = self.by_phrase.entry(phrase.to_owned()).or_default();
+            let before = *mention;
             match record.source {
                 Source::User => mention.user = Some(mention.user.map_or(at, |known| known.min(at))),
                 Source::Agent => {}
@@ -76,31 +104,43 @@ impl Mentions {
                     mention.outside = Some(mention.outside.map_or(this, |known| known.min(this)));
                 }
             }
+            if *mention != before {
+                self.last_change = self.last_change.max(*seq);
+            }
         }
+    }
+
+    /// No entry with a higher number than this has made a difference.
+    pub fn last_change(&self) -> Seq {
+        self.last_change
     }
 
     /// The phrases that an outside entry holds. Only for these does it matter what the user said.
     pub fn outside(&self) -> BTreeSet<String> {
-        self.0.iter().filter(|(_, found)| found.outside.is_some()).map(|(phrase, _)| phrase.clone()).collect()
+        self.by_phrase
+            .iter()
+            .filter(|(_, found)| found.outside.is_some())
+            .map(|(phrase, _)| phrase.clone())
+            .collect()
     }
 
     /// The last moment at which a user's entry changed the gate's mind.
     pub fn last_vouched(&self) -> Option<Timestamp> {
-        self.0.values().filter_map(|mention| mention.user).max()
+        self.by_phrase.values().filter_map(|mention| mention.user).max()
     }
 
     /// The earliest outside entry that holds `text`, with its time, unless a user's entry holds it too.
     pub fn only_outside(&self, text: &str) -> Option<(Timestamp, Id)> {
-        self.0.get(&words(text)).filter(|mention| mention.user.is_none())?.outside
+        self.by_phrase.get(&words(text)).filter(|mention| mention.user.is_none())?.outside
     }
 
     /// The outside entry that an agent who said `text` at `said` may be repeating. An entry of the same
     /// instant counts as earlier, since times given as bare days cannot tell.
     pub(super) fn relayed(&self, text: &str, said: Timestamp, known_at: Timestamp) -> Option<Id> {
-        if self.0.is_empty() {
+        if self.by_phrase.is_empty() {
             return None;
         }
-        let mention = self.0.get(&words(text))?;
+        let mention = self.by_phrase.get(&words(text))?;
         let (at, entry) = mention.outside?;
         (at <= said && mention.user.is_none_or(|at| at > known_at)).then_some(entry)
     }
@@ -118,8 +158,9 @@ impl Finder {
     /// A finder of phrases that came from [`Mentions`].
     pub fn new<'a>(phrases: impl IntoIterator<Item = &'a String>) -> Result<Self> {
         let phrases: Vec<String> = phrases.into_iter().cloned().collect();
-        let too_many = |cause| {
+        let too_many = |cause: aho_corasick::BuildError| {
             Error::new(ErrorKind::TooLarge, format!("too many claims by agents ({cause}): forget some"))
+                .caused_by(cause)
         };
         let longest_words =
             phrases.iter().map(|phrase| phrase.split(' ').max_by_key(|word| word.len()).unwrap_or(phrase));

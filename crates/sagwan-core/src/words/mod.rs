@@ -1,9 +1,13 @@
 //! When two spellings are the same name, and where a word ends.
 
+mod haystack;
+
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfkc_quick};
+
+pub(crate) use haystack::Haystack;
 
 use crate::dates::{is_hangul, word_list};
 use crate::ledger::is_invisible;
@@ -69,10 +73,6 @@ impl Words {
     pub fn include(&self, other: &Self) -> bool {
         let mut places = self.0.match_indices(&other.0);
         !other.0.is_empty() && places.any(|(start, found)| is_whole(&self.0, start, start + found.len()))
-    }
-
-    pub fn hold(&self, text: &str) -> bool {
-        self.include(&Self::of(text))
     }
 }
 

@@ -12,6 +12,8 @@ const BOUND: usize = 512 << 10;
 thread_local! {
     /// What this thread has allocated, less what it has freed.
     static HELD: Cell<isize> = const { Cell::new(0) };
+    /// All that it has allocated.
+    static ALLOCATED: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -23,6 +25,7 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         HELD.set(HELD.get() + layout.size().cast_signed());
+        ALLOCATED.set(ALLOCATED.get() + layout.size());
         // SAFETY: the caller's promises are the same.
         unsafe { System.alloc(layout) }
     }
@@ -32,6 +35,13 @@ unsafe impl GlobalAlloc for Counting {
         // SAFETY: the caller's promises are the same.
         unsafe { System.dealloc(block, layout) }
     }
+}
+
+/// The bytes that `work` allocates on this thread, freed or not: a measure of work that needs no clock.
+pub fn allocated_by<T>(work: impl FnOnce() -> T) -> usize {
+    let before = ALLOCATED.get();
+    work();
+    ALLOCATED.get() - before
 }
 
 /// Writes to many spaces and recalls in each. With no folder, every cache is on the heap.

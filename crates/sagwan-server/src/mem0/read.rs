@@ -34,6 +34,7 @@ pub(super) async fn search(Mem0Call(mut call, dialect): Mem0Call) -> Reply {
     let search: Search = from_value(fields.into())?;
     let mut request = Request::new(search.query);
     (request.now, request.trusted_only) = (search.reference_date, search.unverified != Some(true));
+    request.include_expired = selection.today.is_none();
 
     let mut results = Vec::new();
     for space in selection.spaces(&mut call).await? {

@@ -33,6 +33,18 @@ pub(crate) enum Role {
     Ending,
 }
 
+impl Role {
+    /// How much of a word a term of this role is. Tuned on KorQuAD and everyday Korean.
+    pub fn share_of_word(self) -> f32 {
+        match self {
+            Self::Word | Self::Name | Self::Pair => 1.0,
+            Self::Compound | Self::Bridge => 0.6,
+            Self::Stem | Self::Initial => 0.4,
+            Self::Syllable | Self::Ending => 0.3,
+        }
+    }
+}
+
 /// One term of a text.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Term<'a> {

@@ -2,8 +2,11 @@
 
 mod budget;
 mod caches;
+mod expiration;
+mod fact_cache;
 mod links;
 mod meaning;
+mod rejections;
 mod signals;
 mod timeline;
 mod words;

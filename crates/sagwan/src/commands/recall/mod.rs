@@ -137,7 +137,8 @@ fn reasons(weighed: &Weighed) -> String {
     signals.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     let links = [("referred to by", weighed.referred_to_by), ("changes", weighed.updates)];
     let links = links.into_iter().filter_map(|(how, id)| Some(format!("{how} {:.8}", id?.to_string())));
-    links
+    (weighed.rejected.then(|| "rejected in review".to_owned()).into_iter())
+        .chain(links)
         .chain(signals.into_iter().map(|(name, part)| format!("{name} {part:+.1}")))
         .collect::<Vec<_>>()
         .join(", ")

@@ -1,0 +1,252 @@
+//! The timeline as recall reads it: flat tables that are searched in place, so that a fresh process need
+//! neither read the claims nor judge them again.
+
+mod rows;
+mod writer;
+
+use std::ops::RangeInclusive;
+
+use super::block::failed;
+use super::cache_file::{Array, CacheFile};
+use super::{Cues, Indexer};
+use crate::Result;
+use crate::facts::{CachedFact, Fact, Timeline};
+use crate::ledger::{Id, Source};
+use crate::store::{Head, Seq};
+pub(crate) use rows::Standing;
+use rows::{NameRow, Slice, TermRow, TopicRow, ValueRow};
+use writer::Tables;
+
+const KIND: &str = "facts";
+/// Fewer claims than this are quicker to judge again than to keep.
+const FILE_CLAIMS: usize = 64;
+
+/// What a space's claims come to, at one moment.
+pub(crate) struct FactIndex {
+    topics: Array<TopicRow>,
+    rejections: Array<TopicRow>,
+    values: Array<ValueRow>,
+    names: Array<NameRow>,
+    terms: Array<TermRow>,
+    entries: Array<[u8; 16]>,
+    text: Array<u8>,
+    /// Each fact in full. It is apart from `text`, since few are ever read.
+    facts: Array<u8>,
+    size: usize,
+}
+
+/// One attribute of one subject, or one claim that is pending or was rejected.
+#[derive(Clone, Copy)]
+pub(crate) struct Topic<'a>(&'a FactIndex, &'a TopicRow);
+
+/// The value of a fact, a plan or a claim.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a>(&'a FactIndex, &'a ValueRow);
+
+/// The text of a subject, an attribute or a value.
+#[derive(Clone, Copy)]
+pub(crate) struct Name<'a>(&'a FactIndex, &'a NameRow);
+
+impl Indexer<'_> {
+    /// The index that was saved, if it is true at `head`. No record after `last_change` bears on it.
+    pub fn saved_facts(&self, head: Head, last_change: Seq) -> Result<Option<FactIndex>> {
+        let file = self.open_space_file(KIND, head)?.filter(|(origin, _)| origin.through >= last_change);
+        Ok(file.and_then(|(_, file)| FactIndex::open(&file)))
+    }
+
+    /// Indexes the timeline of `head`, and saves that if it is worth a file.
+    pub fn index_facts(&self, head: Head, timeline: &Timeline) -> Result<FactIndex> {
+        let tables = Tables::of(timeline)?;
+        let saved =
+            (timeline.claims.len() >= FILE_CLAIMS).then(|| self.save_space_file(KIND, head, &tables.parts()));
+        saved
+            .flatten()
+            .and_then(|file| FactIndex::open(&file))
+            .map_or_else(|| FactIndex::in_memory(&tables), Ok)
+    }
+}
+
+impl FactIndex {
+    /// Indexes a timeline in memory alone.
+    pub fn of(timeline: &Timeline) -> Result<Self> {
+        Self::in_memory(&Tables::of(timeline)?)
+    }
+
+    fn in_memory(tables: &Tables<'_>) -> Result<Self> {
+        let file = CacheFile::new(&(), &tables.parts()).map_err(failed)?;
+        Self::open(&file).ok_or_else(|| failed("what was just written cannot be read"))
+    }
+
+    fn open(file: &CacheFile) -> Option<Self> {
+        Some(Self {
+            topics: file.array("topics")?,
+            rejections: file.array("rejections")?,
+            values: file.array("values")?,
+            names: file.array("names")?,
+            terms: file.array("terms")?,
+            entries: file.array("entries")?,
+            text: file.array("text")?,
+            facts: file.array("facts")?,
+            size: file.size(),
+        })
+    }
+
+    /// The bytes that it holds or maps.
+    pub fn size(&self) -> usize {
+        self.size + size_of::<Self>()
+    }
+
+    /// Whether it has no topic.
+    pub fn is_empty(&self) -> bool {
+        self.topics.is_empty()
+    }
+
+    /// The attributes in the timeline's order, and then the pending claims in the order of telling.
+    pub fn topics(&self) -> impl Iterator<Item = Topic<'_>> {
+        self.topics.iter().map(|row| Topic(self, row))
+    }
+
+    /// The rejected claims, in the order of telling.
+    pub fn rejections(&self) -> impl DoubleEndedIterator<Item = Topic<'_>> {
+        self.rejections.iter().map(|row| Topic(self, row))
+    }
+
+    fn text(&self, slice: Slice) -> &str {
+        str::from_utf8(slice.of(&self.text)).unwrap_or_default()
+    }
+
+    fn names(&self, slice: Slice) -> impl Iterator<Item = Name<'_>> {
+        slice.of(&self.names).iter().map(|row| Name(self, row))
+    }
+}
+
+impl<'a> Topic<'a> {
+    /// The subject's shown name.
+    pub fn subject(self) -> &'a str {
+        self.subject_names().next().map_or("", Name::text)
+    }
+
+    /// The attribute's shown name.
+    pub fn attribute(self) -> &'a str {
+        self.attribute_names().next().map_or("", Name::text)
+    }
+
+    pub fn subject_names(self) -> impl Iterator<Item = Name<'a>> {
+        self.0.names(self.1.subjects)
+    }
+
+    pub fn attribute_names(self) -> impl Iterator<Item = Name<'a>> {
+        self.0.names(self.1.attributes)
+    }
+
+    /// The cues of the attribute's names.
+    pub fn cues(self) -> Cues {
+        self.1.cues
+    }
+
+    /// Whether it may have several values at a time.
+    pub fn many(self) -> bool {
+        self.1.many != 0
+    }
+
+    /// Its facts in time order, then its plans and its conflicts; or the one claim that it is.
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.1.values.of(&self.0.values).iter().map(move |row| Value(self.0, row))
+    }
+
+    pub fn facts(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.values().take_while(|value| value.standing() == Standing::Fact)
+    }
+}
+
+/// Days are counted as [`day_number`](super::day_number) does.
+impl<'a> Value<'a> {
+    pub fn name(self) -> Name<'a> {
+        Name(self.0, &self.1.name)
+    }
+
+    pub fn standing(self) -> Standing {
+        Standing::ALL.get(usize::from(self.1.standing)).copied().unwrap_or(Standing::Pending)
+    }
+
+    pub fn source(self) -> Source {
+        Source::ALL.get(usize::from(self.1.source)).copied().unwrap_or(Source::External)
+    }
+
+    /// Its dates, in words.
+    pub fn dates(self) -> &'a str {
+        self.0.text(self.1.dates)
+    }
+
+    /// For a plan or a claim, the day on which it was said, as it is shown.
+    pub fn said(self) -> &'a str {
+        self.0.text(self.1.said)
+    }
+
+    /// Whether it cites an entry or, if it was rejected, was relayed from it.
+    pub fn comes_from(self, entry: Id) -> bool {
+        self.1.entries.of(&self.0.entries).contains(entry.as_bytes())
+    }
+
+    pub fn holds_within(self, days: &RangeInclusive<i32>) -> bool {
+        self.1.first <= *days.end() && *days.start() <= self.1.last
+    }
+
+    /// Whether it has no start that is known to lie after `day`.
+    pub fn started_by(self, day: i32) -> bool {
+        self.1.start <= day
+    }
+
+    pub fn has_ended(self, today: i32) -> bool {
+        self.1.ended_after < today
+    }
+
+    /// Whether its end is known, and is not before `day`.
+    pub fn lasted_until(self, day: i32) -> bool {
+        day <= self.1.end
+    }
+
+    /// The same for all facts whose values fold alike.
+    pub fn identity(self) -> u32 {
+        self.1.identity
+    }
+
+    /// For a fact, whether another attribute has had its value. For a rejected claim, whether its own has.
+    pub fn is_shared(self) -> bool {
+        self.1.is_shared != 0
+    }
+
+    /// The whole fact, if it is one.
+    pub fn fact(self) -> Option<Fact> {
+        CachedFact::deserialize(&mut serde_json::Deserializer::from_slice(self.1.fact.of(&self.0.facts))).ok()
+    }
+}
+
+impl<'a> Name<'a> {
+    pub fn text(self) -> &'a str {
+        self.0.text(self.1.text)
+    }
+
+    /// The bytes of its text.
+    pub fn len(self) -> usize {
+        self.1.text.len()
+    }
+
+    /// Its [`words`](crate::words::words).
+    pub fn words(self) -> &'a [u8] {
+        self.1.words.of(&self.0.text)
+    }
+
+    /// The share of its words that are among `terms`, which are sorted and each after its [`label`](super::label).
+    pub fn share_in(self, terms: &[(u32, &str)]) -> f32 {
+        let (mut held, mut all) = (0.0, 0.0);
+        for own in self.1.terms.of(&self.0.terms) {
+            let order = |&(label, text): &(u32, &str)| {
+                label.cmp(&own.label).then_with(|| text.cmp(self.0.text(own.text)))
+            };
+            all += own.share;
+            held += if terms.binary_search_by(order).is_ok() { own.share } else { 0.0 };
+        }
+        held / f32::max(all, f32::EPSILON)
+    }
+}
