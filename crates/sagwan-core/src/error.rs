@@ -62,6 +62,8 @@ macro_rules! error_codes {
 error_codes! {
     /// Bad input that has no code of its own.
     Invalid = "invalid", Invalid;
+    /// A model's files are missing, malformed or of a kind that is not supported.
+    UnusableModel = "unusable_model", Invalid;
     /// A destructive call selects nothing, or names an empty space.
     NothingSelected = "nothing_selected", Invalid;
     /// The text to store is empty.
@@ -91,6 +93,8 @@ error_codes! {
 
     /// A database, model or endpoint cannot be reached now.
     Unavailable = "unavailable", Unavailable;
+    /// A model is not on this machine, and downloads are off.
+    ModelNotDownloaded = "model_not_downloaded", Unavailable;
 
     /// A store or a file cannot be read or written.
     Storage = "storage", Storage;

@@ -1,6 +1,6 @@
 //! Sagwan's numeric kernels. Internal to `sagwan-core`: nothing here is a stable interface.
 //!
-//! [`prepare`] turns a BERT model's folder into one file, and [`Model`] maps that file and runs it.
+//! [`prepare()`] turns a BERT model's folder into one file, and [`Model`] maps that file and runs it.
 
 mod error;
 mod table;

@@ -14,7 +14,7 @@ use crate::tokenizer::{Tokenizer, Tokens};
 /// A batch is run once it has this many tokens: enough to pay for fetching the weights into the cache.
 const BATCH_TOKENS: usize = 72;
 
-/// A sentence embedder or a cross-encoder, read from a file that [`prepare`](crate::prepare) wrote.
+/// A sentence embedder or a cross-encoder, read from a file that [`prepare`](crate::prepare()) wrote.
 pub struct Model {
     file: Mapped,
     manifest: Manifest,

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use ureq::http::Response;
 use ureq::{Agent, Body};
 
-use super::{Listener, PAUSE, Settings, http, named};
-use crate::{Error, ErrorKind, Event, Result};
+use super::{Listener, PAUSE, Settings, http, model_error, named};
+use crate::{Error, ErrorCode, ErrorKind, Event, Result};
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
 const CONFIG: &str = REQUIRED_FILES[0];
@@ -104,10 +104,8 @@ impl Download {
 
     fn check_allowed(&self) -> Result<()> {
         if self.offline {
-            return Err(unavailable(format!(
-                "it is not in {}, and downloads are off",
-                self.folder.display()
-            )));
+            let message = format!("it is not in {}, and downloads are off", self.folder.display());
+            return Err(Error::coded(ErrorCode::ModelNotDownloaded, message));
         }
         if !http::is_url(&self.hub) {
             return Err(Error::invalid(format!(
@@ -146,7 +144,7 @@ impl Download {
             false => Err(unavailable(format!("{} has no public {name} for it", http::shown(&self.hub)))),
         };
         require(CONFIG)?;
-        sagwan_models::check_architecture(&self.folder).map_err(|why| Error::invalid(why.to_string()))?;
+        sagwan_models::check_architecture(&self.folder).map_err(model_error)?;
         if self.pin.is_none() {
             for name in OPTIONAL_FILES {
                 self.fetch(&agent, name)?;
@@ -180,7 +178,7 @@ impl Download {
         let mut body = response.body_mut().with_config().limit(LARGEST_FILE).reader();
         let (mut buffer, mut done) = (vec![0; 1 << 18], kept);
         loop {
-            let count = body.read(&mut buffer).map_err(|cause| self.broken(name, cause))?;
+            let count = body.read(&mut buffer).map_err(|cause| self.broken(name, &cause).caused_by(cause))?;
             if count == 0 {
                 break;
             }
@@ -210,7 +208,7 @@ impl Download {
             if from > 0 {
                 request = request.header("range", format!("bytes={from}-"));
             }
-            let response = request.call().map_err(|cause| self.broken(name, cause))?;
+            let response = request.call().map_err(|cause| self.broken(name, &cause).caused_by(cause))?;
             match response.status().as_u16() {
                 200 => return Ok(Some(response)),
                 206 if from > 0 => return Ok(Some(response)),

@@ -9,7 +9,7 @@ use sagwan_models::{FORMAT, Model, OPTIONAL_FILES, REQUIRED_FILES};
 
 use super::choice::Place;
 use super::hub::Download;
-use super::{Embedder, Listener, Settings};
+use super::{Embedder, Listener, Settings, model_error};
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Event, Result};
 
@@ -57,12 +57,12 @@ impl Local {
                             "its files have changed: start again",
                         ));
                     }
-                    let outcome = work(&model).map_err(convert);
+                    let outcome = work(&model).map_err(model_error);
                     *current() = Arc::new(model);
                     outcome
                 })
             }
-            outcome => outcome.map_err(convert),
+            outcome => outcome.map_err(model_error),
         };
         outcome.map_err(|error| error.at(format_args!("cannot use the model {}", self.recipe.name)))
     }
@@ -142,7 +142,7 @@ impl Recipe {
             sagwan_models::prepare(&self.source, &self.name, &self.origin, &mut BufWriter::new(&file))?;
             Model::open(&file)
         };
-        write().map_err(convert)
+        write().map_err(model_error)
     }
 
     /// The system releases the lock when its holder ends, however that happens.
@@ -182,13 +182,4 @@ fn stamp(folder: &Path) -> String {
     };
     let stamps: Vec<_> = REQUIRED_FILES.iter().chain(&OPTIONAL_FILES).map(of).collect();
     blake3::hash(format!("{stamps:?}").as_bytes()).to_hex().to_string()
-}
-
-fn convert(error: sagwan_models::Error) -> Error {
-    let kind = if matches!(error, sagwan_models::Error::Unusable(_)) {
-        ErrorKind::Invalid
-    } else {
-        ErrorKind::Storage
-    };
-    Error::new(kind, error.to_string())
 }

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::sync::lock;
-use crate::{Error, Event, Result};
+use crate::{Error, ErrorCode, Event, Result};
 use choice::Choice;
 use endpoint::Endpoint;
 use local::Local;
@@ -173,6 +173,15 @@ impl Models {
             (self.listener)(Event::Warning(&format!("{error}. {consequence}")));
         }
     }
+}
+
+/// A failure to prepare or run a model, as the library's error.
+fn model_error(cause: sagwan_models::Error) -> Error {
+    let code = match cause {
+        sagwan_models::Error::Unusable(_) => ErrorCode::UnusableModel,
+        sagwan_models::Error::Damaged | sagwan_models::Error::Io(_) => ErrorCode::Storage,
+    };
+    Error::coded(code, cause.to_string()).caused_by(cause)
 }
 
 /// An empty name, as an environment variable often is, names nothing.

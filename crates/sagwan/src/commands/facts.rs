@@ -141,7 +141,7 @@ pub fn held(fact: &Fact) -> String {
     format!("{}, {}{}", one_line(&fact.value), fact.dates, label(fact.source))
 }
 
-/// "Mina / home: Seongnam, since 2025-06-15 [agent]".
+/// `Mina / home: Seongnam, since 2025-06-15 [agent]`.
 pub fn summary(claim: &ClaimReport) -> String {
     let text = match claim.verb {
         "alias" => one_line(&format!("{}: {} {}", claim.subject, claim.attribute, claim.value)),

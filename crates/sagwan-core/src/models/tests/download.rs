@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use super::server::{Request, Server, response};
 use super::{Process, Settings, settings, tiny};
+use crate::ErrorCode;
 use crate::models::hub::{Download, Pin, sha256};
 use crate::models::{ENGLISH_MODEL, Listener, MULTILINGUAL_MODEL};
 
@@ -147,6 +148,22 @@ fn a_model_that_is_absent_or_unsupported_is_refused_before_its_weights() {
     fs::write(hub.root.path().join("source/config.json"), r#"{"model_type": "mpnet"}"#).unwrap();
     assert!(Process::new(&hub.settings).refusal().contains("mpnet"));
     assert!(hub.server.requests(WEIGHTS).is_empty());
+}
+
+#[test]
+fn a_model_that_cannot_be_had_says_why_by_its_code_and_cause() {
+    use std::error::Error as _;
+
+    let failure = |settings: &Settings| Process::new(settings).models.load(false).unwrap_err();
+    let hub = Hub::start(|answer| answer.truncate(answer.len() / 2));
+    let offline = Settings { offline: true, ..hub.settings.clone() };
+    assert_eq!(failure(&offline).code(), ErrorCode::ModelNotDownloaded);
+    assert!(failure(&hub.settings).source().unwrap().is::<std::io::Error>());
+
+    fs::write(hub.root.path().join("source/config.json"), r#"{"model_type": "mpnet"}"#).unwrap();
+    let unusable = failure(&hub.settings);
+    assert_eq!(unusable.code(), ErrorCode::UnusableModel);
+    assert!(unusable.source().unwrap().is::<sagwan_models::Error>());
 }
 
 #[test]
