@@ -37,6 +37,7 @@ interface Entry {
   id: string;
   text: string;
   at: string;
+  undated?: boolean;
   source: Source;
   speaker?: string;
   session?: string;
@@ -54,6 +55,7 @@ interface EntryPage {
 interface Shown extends Entry {
   type: string;
   channel: string;
+  at_basis: string;
   stored_at: string;
   versions?: Entry[];
   cited_by?: string[];
@@ -84,6 +86,7 @@ interface Stated {
 interface Statement extends Stated {
   source: Source;
   said_at: string;
+  undated?: boolean;
 }
 interface Period {
   from: Day;

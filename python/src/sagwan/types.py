@@ -94,6 +94,7 @@ class Entry(TypedDict):
     id: str
     text: str
     at: str
+    undated: NotRequired[bool]
     source: Source
     speaker: NotRequired[str]
     session: NotRequired[str]
@@ -122,6 +123,7 @@ class Statement(TypedDict):
     dates: str
     source: Source
     said_at: str
+    undated: NotRequired[bool]
     entries: list[str]
 
 

@@ -25,7 +25,7 @@ pub(crate) fn request(
     lines.extend(known::lines(timeline, group, source));
     lines.push(format!("\nENTRIES{author}"));
     for (n, member) in (1..).zip(&group.entries) {
-        let mut line = json!({"n": n, "said": member.entry.at.day()});
+        let mut line = json!({"n": n, "said": member.entry.at.day_label()});
         if let Some(speaker) = &member.entry.speaker {
             line["speaker"] = format!("{speaker:.100}").into();
         }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Group;
-use crate::dates::{Lean, resolve_day};
+use crate::dates::{Lean, resolve_day, resolve_day_at};
 use crate::ledger::{Entry, NewClaim, Verb};
 use crate::models::llm::{Failure, FailureKind, Reply};
 use crate::words::fold;
@@ -63,6 +63,20 @@ impl Extraction {
     }
 }
 
+impl Kind {
+    /// In an undated entry "tomorrow" or "last year" names no day, but still tells a plan or the past from a fact.
+    fn in_tense(self, since: &Option<String>, until: &Option<String>, entry: &Entry) -> Self {
+        let day = entry.at.day();
+        let [since, until] = [since, until].map(|phrase| resolve_day(phrase.as_ref()?, day, Lean::Past).ok());
+        match self {
+            Self::Set if since.is_some_and(|since| since.from > day) => Self::Plan,
+            Self::Set if until.is_some_and(|until| until.to < day) => Self::Past,
+            Self::End if until.or(since).is_some_and(|end| end.from > day) => Self::PlanEnd,
+            kind => kind,
+        }
+    }
+}
+
 impl WrittenClaim {
     fn checked(self, entry: &Entry, folded_text: &str) -> Result<Vec<NewClaim>, &'static str> {
         let given = |text: Option<String>| text.filter(|text| !fold(text).is_empty());
@@ -74,10 +88,11 @@ impl WrittenClaim {
         if !since.iter().chain(&until).all(is_there) {
             return Err("the reply gives a date in words that are not in its entry");
         }
+        let kind = if entry.undated { self.kind.in_tense(&since, &until, entry) } else { self.kind };
         // "A while ago" names no day, but the claim is sound without one.
-        let period = |phrase: &String| resolve_day(phrase, entry.at.day(), Lean::Past).ok();
+        let period = |phrase: &String| resolve_day_at(phrase, entry.at, Lean::Past).ok();
         let [since, until] = [since, until].map(|phrase| phrase.filter(|phrase| period(phrase).is_some()));
-        let (verb, since, until) = match self.kind {
+        let (verb, since, until) = match kind {
             Kind::Set | Kind::Past => (Verb::Set, since, until),
             Kind::Plan => (Verb::Plan, since, until),
             Kind::End => (Verb::End, None, until.or(since)),
@@ -87,7 +102,7 @@ impl WrittenClaim {
         let claim = NewClaim {
             since,
             until,
-            past: self.kind == Kind::Past,
+            past: kind == Kind::Past,
             many: self.many == Some(true) && matches!(verb, Verb::Set | Verb::Plan),
             entries: vec![entry.id],
             quote: Some(quote),
@@ -95,7 +110,7 @@ impl WrittenClaim {
         };
 
         let replaced =
-            given(self.replaces).filter(|old| self.kind == Kind::Set && fold(old) != fold(&claim.value));
+            given(self.replaces).filter(|old| kind == Kind::Set && fold(old) != fold(&claim.value));
         let ending = replaced.map(|value| {
             let last_day =
                 claim.since.as_ref().and_then(period).and_then(|start| start.from.yesterday().ok());

@@ -11,7 +11,7 @@ mod written;
 pub(crate) use hangul::is_hangul;
 pub use period::{Day, Period, Precision};
 pub use phrases::{DatePhrase, find_dates};
-pub(crate) use phrases::{Lean, Sense, resolve_day};
+pub(crate) use phrases::{Lean, Sense, find_dates_at, resolve_day, resolve_day_at};
 pub(crate) use said_at::Basis;
 pub use said_at::SaidAt;
 pub use written::{DayOrder, WrittenTime};

@@ -24,6 +24,9 @@ pub(crate) enum Basis {
 }
 
 /// An instant, with the UTC offset of whoever spoke. The offset decides which day "yesterday" was.
+///
+/// What was imported with no date is [undated](Self::is_undated). Its instant is that of the import, which is only
+/// the latest at which it can have been said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SaidAt {
     instant: Timestamp,
@@ -49,6 +52,25 @@ impl SaidAt {
     /// The speaker's calendar day.
     pub fn day(&self) -> Day {
         self.offset.to_datetime(self.instant).date()
+    }
+
+    /// Whether nobody knows when it was said.
+    pub fn is_undated(&self) -> bool {
+        self.basis == Basis::Undated
+    }
+
+    /// The speaker's calendar day, unless it is undated.
+    pub fn known_day(&self) -> Option<Day> {
+        (!self.is_undated()).then(|| self.day())
+    }
+
+    /// The day as a reader is shown it: `2025-07-10`, or `undated`.
+    pub fn day_label(&self) -> String {
+        self.known_day().map_or_else(|| "undated".to_owned(), |day| day.to_string())
+    }
+
+    pub(crate) fn into_undated(self) -> Self {
+        Self { basis: Basis::Undated, ..self }
     }
 
     pub(crate) fn offset(&self) -> Offset {

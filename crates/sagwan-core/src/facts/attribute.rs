@@ -40,7 +40,10 @@ impl<'a> Outcome<'a> {
         let holds = gate::hold_claims(&claims, mentions, known_at);
         let holds: Vec<_> = holds.into_iter().map(|hold| hold.map(Verdict::from)).collect();
         let gated = || statements.iter().zip(&holds);
-        let accepted: Vec<_> = gated().filter(|(_, hold)| hold.is_none()).map(|(passed, _)| passed).collect();
+        let mut accepted: Vec<_> =
+            gated().filter(|(_, hold)| hold.is_none()).map(|(passed, _)| passed).collect();
+        // Only after the gate, for which an undated claim must not pass as earlier than the user's.
+        accepted.sort_by_key(|statement| !statement.is_undated());
         let sets = accepted.iter().filter(|statement| statement.verb == Verb::Set);
         let many = sets.map(|set| (set.source(), set.claim.many)).max().is_some_and(|(_, many)| many);
         let mut outcome = Self { many, ..Self::default() };

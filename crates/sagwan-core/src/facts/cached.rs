@@ -27,6 +27,7 @@ pub(crate) struct CachedFact {
     dates: String,
     #[serde(serialize_with = "write_time", deserialize_with = "read_time")]
     said_at: SaidAt,
+    undated: bool,
     claims: Vec<Id>,
     entries: Vec<Id>,
     ended_by: Option<Id>,

@@ -47,6 +47,9 @@ pub struct Fact {
     pub dates: String,
     /// When the claim that starts it was said.
     pub said_at: SaidAt,
+    /// It rests on an undated entry, so `said_at` is only the time of the import.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undated: bool,
     /// Its claims, in the order of telling.
     pub claims: Vec<Id>,
     /// The entries that those claims cite.
@@ -92,7 +95,9 @@ impl Fact {
                 .find(|since| Some(since.from) == first)
         };
         let since = span.since.or_else(named);
-        let as_of = first.filter(|&first| since.is_none() && first == opener.day);
+        let undated = opener.record.at.is_undated();
+        let as_of = first.filter(|&first| since.is_none() && first == opener.day && !undated);
+        let told_to_hold = as_of.is_some() || undated && !opener.is_past();
         let end = End::of(span);
         let mut cited = HashSet::new();
         Self {
@@ -112,8 +117,9 @@ impl Fact {
             to_precision: end.last.map(|last| last.precision),
             as_of,
             over_by: end.over_by,
-            dates: end.with_start(since, as_of),
+            dates: end.with_start(since, told_to_hold.then_some(opener.record.at)),
             said_at: opener.record.at,
+            undated,
             entries: claims
                 .iter()
                 .flat_map(|claim| &claim.claim.cites)
@@ -162,7 +168,9 @@ impl End {
         }
     }
 
-    fn with_start(&self, since: Option<Period>, as_of: Option<Day>) -> String {
+    fn with_start(&self, since: Option<Period>, as_of: Option<SaidAt>) -> String {
+        let as_of =
+            as_of.map(|at| if at.is_undated() { "an undated entry".to_owned() } else { at.day_label() });
         let bound = if self.over_by.is_some() { " at the latest" } else { "" };
         let end = match (self.last, self.over_by) {
             (Some(last), _) => Some(format!("until {}{bound}", vague(last))),
@@ -217,6 +225,9 @@ pub struct Plan {
     pub source: Source,
     /// When it was said.
     pub said_at: SaidAt,
+    /// It rests on an undated entry, so `said_at` is only the time of the import.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undated: bool,
     /// The entries that it cites.
     pub entries: Vec<Id>,
 }
@@ -234,17 +245,18 @@ impl Plan {
             end,
             on: when.map(|when| when.from),
             precision: when.map(|when| when.precision),
-            dates: claimed_dates(claim, plan.day),
+            dates: claimed_dates(claim, plan.record.at),
             source: plan.source(),
             said_at: plan.record.at,
+            undated: plan.record.at.is_undated(),
             entries: claim.cites.clone(),
         }
     }
 }
 
-/// What a claim that was said on `said` says of time, in words.
-pub(super) fn claimed_dates(claim: &Claim, said: Day) -> String {
-    let ([since, until], past) = (claim.periods(), claim.past);
+/// What a claim that was said `at` this time says of time, in words.
+pub(super) fn claimed_dates(claim: &Claim, at: SaidAt) -> String {
+    let ([since, until], past, said) = (claim.periods(), claim.past, at.day());
     let after = |lead: &str, when: Option<Period>| {
         when.map_or(lead.to_owned(), |when| format!("{lead} {}", vague(when)))
     };
@@ -258,7 +270,7 @@ pub(super) fn claimed_dates(claim: &Claim, said: Day) -> String {
         Verb::End => format!("ended by {said}"),
         Verb::Set => {
             let end = End { last: until, over_by: (past && until.is_none()).then_some(said), by: None };
-            end.with_start(since, (!past && until.is_none_or(|until| until.to >= said)).then_some(said))
+            end.with_start(since, (!past && until.is_none_or(|until| until.to >= said)).then_some(at))
         }
     }
 }

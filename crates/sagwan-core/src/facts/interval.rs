@@ -86,7 +86,8 @@ impl<'a> Stop<'a> {
 
 /// The days on one of which a `set` began: never after it was said.
 pub(super) fn start_of(set: &Statement<'_>) -> Period {
-    let since = set.claim.since.as_ref().map_or(Period::day(set.day), |date| date.period);
+    let told = if set.is_undated() { Day::MIN } else { set.day };
+    let since = set.claim.since.as_ref().map_or(Period::day(told), |date| date.period);
     Period { to: since.to.min(set.day), ..since }
 }
 
@@ -104,6 +105,7 @@ pub(super) fn intervals<'a>(statements: &[&'a Statement<'a>]) -> Vec<Interval<'a
     for mut same_value in by_value.into_values() {
         close_by_later_tellings(&mut same_value);
         close_by_earlier_ends(&mut same_value);
+        prefer_known_starts(&mut same_value);
         all.extend(
             same_value.into_iter().filter(|interval| interval.statement.verb == Verb::Set).map(anchor),
         );
@@ -143,6 +145,8 @@ fn close_by_earlier_ends(intervals: &mut [Interval<'_>]) {
     let mut ends = BTreeMap::new();
     for interval in intervals {
         match (interval.statement.verb, interval.stop) {
+            // Nobody knows which claims start before it.
+            (Verb::End, Some(Stop { named: None, by, .. })) if by.is_undated() => {}
             (Verb::End, Some(stop)) => {
                 ends.insert(stop.when().from, stop);
             }
@@ -154,6 +158,17 @@ fn close_by_earlier_ends(intervals: &mut [Interval<'_>]) {
                 }
             }
         }
+    }
+}
+
+/// What an undated entry says with no start gets no days, if another claim gives that value a place in time.
+fn prefer_known_starts(intervals: &mut [Interval<'_>]) {
+    let is_placed = |interval: &Interval<'_>| !interval.statement.is_undated() || interval.since().is_some();
+    if intervals.iter().any(|interval| interval.statement.verb == Verb::Set && is_placed(interval)) {
+        intervals
+            .iter_mut()
+            .filter(|interval| !is_placed(interval))
+            .for_each(|interval| interval.start = None);
     }
 }
 

@@ -34,6 +34,9 @@ pub struct ClaimReport {
     pub source: Source,
     /// When it was said.
     pub said_at: SaidAt,
+    /// It rests on an undated entry, so `said_at` is only the time of the import.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undated: bool,
     /// Whether the user accepted it in review.
     pub reviewed: bool,
     /// The entries that it cites.
@@ -63,6 +66,7 @@ impl ClaimReport {
             dates: String::new(),
             source: record.source,
             said_at: record.at,
+            undated: record.at.is_undated(),
             reviewed,
             entries: Vec::new(),
             quote: None,
@@ -81,7 +85,7 @@ impl ClaimReport {
                 Some(Self {
                     since,
                     until,
-                    dates: claimed_dates(claim, record.at.day()),
+                    dates: claimed_dates(claim, record.at),
                     entries: claim.cites.clone(),
                     quote: claim.quote.clone(),
                     ..report(verb.as_str(), &claim.subject, &claim.attribute, &claim.value)

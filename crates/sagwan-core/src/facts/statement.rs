@@ -104,8 +104,14 @@ impl<'a> Statement<'a> {
         self.record.id
     }
 
+    /// Whether it rests on an undated entry, and the user has not accepted it since. It then counts as told
+    /// before all that has a date.
+    pub fn is_undated(&self) -> bool {
+        self.record.at.is_undated() && self.accepted.is_none()
+    }
+
     pub fn said(&self) -> Timestamp {
-        self.record.at.instant()
+        if self.is_undated() { Timestamp::MIN } else { self.record.at.instant() }
     }
 
     pub fn source(&self) -> Source {

@@ -39,7 +39,7 @@ pub struct ImportReport {
     pub dry_run: bool,
     /// The entries that were read, new or not, by source.
     pub sources: BTreeMap<Source, u64>,
-    /// How many of them had no time, and so take the time of the import.
+    /// How many of them have no date.
     pub undated: u64,
     /// The ids of the first hundred conflicts.
     pub conflicting: Vec<Id>,

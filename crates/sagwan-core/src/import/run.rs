@@ -156,7 +156,9 @@ impl Run<'_> {
                 let zoned = entry.at.zip(self.options.zone.as_ref()).map(|(at, zone)| at.in_zone(zone));
                 let mut record = write::entry_record(space, entry, id, Some(self.batch.clone()))?;
                 record.at = zoned.transpose()?.unwrap_or(record.at);
-                report.undated += u64::from(undated);
+                if undated {
+                    record.at = record.at.into_undated();
+                }
                 record
             }
             Found::Record(mut record) => {
@@ -177,6 +179,7 @@ impl Run<'_> {
         };
         if record.kind() == Kind::Entry {
             *report.sources.entry(record.source).or_default() += 1;
+            report.undated += u64::from(record.at.is_undated());
         }
         Ok(Some(record))
     }

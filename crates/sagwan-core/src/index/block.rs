@@ -9,12 +9,12 @@ use tantivy::InvertedIndexReader;
 
 use super::cache_file::{Array, CacheFile};
 use super::postings::{self, PostingsWriter};
-use super::row::{Expiration, Mention, Replacement};
+use super::row::{Expiration, Mention, Replacement, UNDATED};
 use super::summary::SummaryWriter;
 use super::{
     Cue, Cues, Marker, Role, Row, Wording, day_number, each_term, label, micros, passages, short_id,
 };
-use crate::dates::{Day, find_dates};
+use crate::dates::{Day, find_dates_at};
 use crate::ledger::{Body, EntryBody, Id, Record, Source};
 use crate::store::{Head, Seq, Stored};
 use crate::{Error, ErrorKind, Result};
@@ -142,7 +142,7 @@ impl BlockWriter {
             push(term.text);
         });
 
-        let dates = find_dates(text, record.at.day());
+        let dates = find_dates_at(text, record.at);
         let row = self.rows.len() as u32;
         self.expirations.extend(last_day(entry).map(|day| Expiration { row, last_day: day_number(day) }));
         self.mentions.extend(dates.iter().map(|date| Mention {
@@ -168,7 +168,7 @@ impl BlockWriter {
             at: micros(record.at.instant()),
             cues,
             wording: Wording::of(text),
-            day: day_number(record.at.day()),
+            day: record.at.known_day().map_or(UNDATED, day_number),
             start: range.start as u32,
             end: range.end as u32,
             session: label(entry.session.as_deref()),

@@ -13,6 +13,9 @@ use crate::store::Seq;
 /// A passage's place among all those of its space, in the ledger's order.
 pub(crate) type RowId = u32;
 
+/// The day of a passage that has none. No range of days holds it.
+pub(super) const UNDATED: i32 = i32::MIN;
+
 /// One passage.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -24,7 +27,7 @@ pub(crate) struct Row {
     pub at: i64,
     pub cues: Cues,
     pub wording: Wording,
-    /// The speaker's day, as [`day_number`] counts.
+    /// The speaker's day, as [`day_number`] counts, or [`UNDATED`].
     pub day: i32,
     pub start: u32,
     pub end: u32,
@@ -45,6 +48,11 @@ impl Row {
     /// Its bytes within its entry's text.
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// Orders passages by the time said, and the undated before them all.
+    pub fn recency(&self) -> (bool, i64) {
+        (self.day != UNDATED, self.at)
     }
 
     pub fn source(&self) -> Source {

@@ -22,7 +22,7 @@ const FRAME_BYTES: usize = 128 << 10;
 const END: u8 = 0xff;
 
 /// A [`Tally`] of entries, as it is kept.
-type Counts = (Source, Option<String>, Day, Timestamp, u64, u64);
+type Counts = (Source, Option<String>, Option<Day>, Timestamp, u64, u64);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -61,7 +61,7 @@ impl SummaryWriter {
             kind: Kind::Entry,
             source: record.source,
             batch: record.batch.clone(),
-            day: record.at.day(),
+            day: record.at.known_day(),
             first_stored: record.stored_at,
             records: 1,
             text_bytes: text.len() as u64,

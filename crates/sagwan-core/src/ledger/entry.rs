@@ -72,6 +72,9 @@ pub struct Entry {
     pub text: String,
     /// When it was said.
     pub at: SaidAt,
+    /// It was imported with no date, so `at` is only the time of the import.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undated: bool,
     /// Whose word it is.
     pub source: Source,
     /// Who said it.

@@ -121,6 +121,19 @@ impl Record {
         let Body::Entry(body) = self.body else { return None };
         let EntryBody { text, speaker, session, scope, key, replaces, meta, position: _ } = body;
         let (id, at, source, batch) = (self.id, self.at, self.source, self.batch);
-        Some(Entry { id, text, at, source, speaker, session, scope, key, replaces, meta, batch })
+        Some(Entry {
+            id,
+            text,
+            at,
+            undated: at.is_undated(),
+            source,
+            speaker,
+            session,
+            scope,
+            key,
+            replaces,
+            meta,
+            batch,
+        })
     }
 }

@@ -73,6 +73,9 @@ pub struct Excerpt {
     pub id: Id,
     /// When it was said.
     pub at: SaidAt,
+    /// It was imported with no date, so `at` is only the time of the import.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undated: bool,
     /// Whose word it is.
     pub source: Source,
     /// Its text, or a part of it with "…" where it is cut.
@@ -152,6 +155,6 @@ impl Excerpt {
         let end = text[start..].char_indices().nth(EXCERPT_CHARS).map_or(text.len(), |(at, _)| start + at);
         let mark = |is_cut| if is_cut { "…" } else { "" };
         let text = format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()));
-        Self { id: entry.id, at: entry.at, source: entry.source, text }
+        Self { id: entry.id, at: entry.at, undated: entry.undated, source: entry.source, text }
     }
 }

@@ -35,9 +35,9 @@ pub struct Filter {
     pub source: Option<Source>,
     /// It has this speaker.
     pub speaker: Option<String>,
-    /// It was said on this day or later, by the speaker's calendar.
+    /// It was said on this day or later, by the speaker's calendar. An undated entry never was.
     pub from: Option<Day>,
-    /// It was said on this day or earlier, by the speaker's calendar.
+    /// It was said on this day or earlier, by the speaker's calendar. An undated entry never was.
     pub to: Option<Day>,
     /// It was stored on this day or later, in the memory's zone.
     pub stored_from: Option<Day>,
@@ -79,8 +79,8 @@ impl Filter {
     fn rest(&self) -> impl Fn(&Record) -> bool {
         let text = self.text.as_deref().map(caseless);
         move |record| {
-            self.from.is_none_or(|from| from <= record.at.day())
-                && self.to.is_none_or(|to| record.at.day() <= to)
+            self.from.is_none_or(|from| record.at.known_day().is_some_and(|day| from <= day))
+                && self.to.is_none_or(|to| record.at.known_day().is_some_and(|day| day <= to))
                 && text
                     .as_ref()
                     .is_none_or(|text| record.entry().is_some_and(|e| caseless(&e.text).contains(text)))

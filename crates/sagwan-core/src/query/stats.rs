@@ -33,7 +33,7 @@ pub struct Stats {
     pub records: BTreeMap<String, u64>,
     /// Entries by source.
     pub sources: BTreeMap<Source, u64>,
-    /// Entries by the month in which they were said, as `2025-07`.
+    /// Entries by the month in which they were said, as `2025-07`. The undated are in none.
     pub months: BTreeMap<String, u64>,
     /// The imports, oldest first.
     pub batches: Vec<BatchSummary>,
@@ -67,10 +67,11 @@ pub(crate) fn stats(space: &SpaceHandle) -> Result<Stats> {
         if tally.kind == Kind::Entry {
             stats.entries += tally.records;
             stats.text_bytes += tally.text_bytes;
-            stats.from = Some(stats.from.map_or(tally.day, |from| from.min(tally.day)));
-            stats.to = stats.to.max(Some(tally.day));
             *stats.sources.entry(tally.source).or_default() += tally.records;
-            *stats.months.entry(tally.day.strftime("%Y-%m").to_string()).or_default() += tally.records;
+            let Some(day) = tally.day else { continue };
+            stats.from = Some(stats.from.map_or(day, |from| from.min(day)));
+            stats.to = stats.to.max(Some(day));
+            *stats.months.entry(day.strftime("%Y-%m").to_string()).or_default() += tally.records;
         }
     }
     let summary = |(batch, (stored_at, records))| BatchSummary { batch, records, stored_at };

@@ -146,7 +146,7 @@ fn links_from(ranking: &Ranking<'_>, referrer: &Referrer) -> Result<Vec<(Link, V
 fn targets(ranking: &Ranking<'_>, referrer: &Referrer, name: &Name) -> Result<Vec<(RowId, f32)>> {
     let view = ranking.view;
     let mut scored = holders(ranking, referrer, name);
-    let told = |row: RowId| (view.row(row).at, row);
+    let told = |row: RowId| (view.row(row).recency(), row);
     let first = scored.iter().map(|&(row, _)| told(row)).min().filter(|_| name.is_unmistakable());
     for (row, score) in
         scored.iter_mut().filter(|(row, _)| referrer.row.is_none_or(|from| told(*row) < told(from)))

@@ -53,7 +53,7 @@ fn last_word(users: &[&Evidence<'_>]) -> Option<RowId> {
         let answers = by_words || evidence.own.meaning >= 0.85 * nearest;
         answers && evidence.row.cues.has(Cue::Change) && evidence.row.chars <= LONGEST
     });
-    changes.max_by_key(|evidence| (evidence.row.at, evidence.id)).map(|evidence| evidence.id)
+    changes.max_by_key(|evidence| (evidence.row.recency(), evidence.id)).map(|evidence| evidence.id)
 }
 
 /// What the user has said on the request's topic, needs and talk of themselves first.

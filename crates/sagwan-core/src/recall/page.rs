@@ -21,8 +21,9 @@ pub(super) struct FactLine<'a> {
     pub facts: Vec<Value<'a>>,
 }
 
-/// Entries go by the speaker's day, then by time, then by the order in which they were stored.
-type Place = (Day, i64, Seq);
+/// Entries go by the speaker's day, then by time, then by the order in which they were stored. The undated
+/// come first.
+type Place = (Option<Day>, i64, Seq);
 
 #[derive(Clone)]
 struct Shown {
@@ -53,7 +54,7 @@ pub(super) struct Page<'a> {
     remarks: &'a Remarks<'a>,
     facts: Vec<FactLine<'a>>,
     entries: BTreeMap<Place, Shown>,
-    days: HashSet<Day>,
+    days: HashSet<Option<Day>>,
     spent: Spent,
 }
 
@@ -117,7 +118,7 @@ impl<'a> Page<'a> {
     /// Adds some bytes of a passage's entry if they fit, and says whether they did.
     pub fn add_range(&mut self, passage: &Passage<'_>, range: Range<usize>) -> bool {
         let entry = &passage.entry;
-        let place = (entry.at.day(), passage.row.at, passage.row.seq);
+        let place = (entry.at.known_day(), passage.row.at, passage.row.seq);
         let (mut ranges, paid) =
             self.entries.get(&place).map(|shown| (shown.ranges.clone(), shown.cost)).unwrap_or_default();
         if ranges.iter().any(|shown| shown.start < range.end && range.start < shown.end) {
@@ -161,8 +162,8 @@ impl<'a> Page<'a> {
             if day.is_none() {
                 context.push_str(HISTORY);
             }
-            if day.replace(shown.entry.at.day()) != day {
-                context.push_str(&render::day_line(shown.entry.at.day()));
+            if day.replace(shown.entry.at.known_day()) != day {
+                context.push_str(&render::day_line(shown.entry.at.known_day()));
             }
             context.push_str(&shown.line);
         }

@@ -60,7 +60,7 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn sort(&mut self) {
-        let lateness = |candidate: &Candidate| (candidate.evidence.row.at, candidate.evidence.id);
+        let lateness = |candidate: &Candidate| (candidate.evidence.row.recency(), candidate.evidence.id);
         self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(lateness(b).cmp(&lateness(a))));
     }
 

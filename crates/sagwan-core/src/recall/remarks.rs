@@ -47,7 +47,7 @@ impl<'a> Remarks<'a> {
             return None;
         }
         let words = Haystack::of(&format!("{}\n{shown}", entry.speaker.as_deref().unwrap_or_default()));
-        let said = day_number(entry.at.day());
+        let said = day_number(entry.at.known_day().unwrap_or(Day::MIN));
         // A number, or a value that others share, does not tell by itself which fact is meant.
         let is_about = |topic: Topic<'_>, fact: Value<'_>| {
             (is_telling(fact.name()) || names(&words, topic.attribute_names()))

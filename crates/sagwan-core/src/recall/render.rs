@@ -5,7 +5,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::dates::{Day, find_dates};
+use crate::dates::{Day, find_dates_at};
 use crate::ledger::Entry;
 
 pub(super) const FACTS: &str = "## Facts\n";
@@ -42,8 +42,8 @@ pub(super) fn inline(text: &str, longest: usize) -> String {
     out
 }
 
-pub(super) fn day_line(day: Day) -> String {
-    format!("{}\n", day.strftime("%Y-%m-%d %a"))
+pub(super) fn day_line(day: Option<Day>) -> String {
+    day.map_or_else(|| "Undated\n".to_owned(), |day| format!("{}\n", day.strftime("%Y-%m-%d %a")))
 }
 
 /// The sorted `ranges` of `text`, with an ellipsis wherever something is left out.
@@ -69,7 +69,7 @@ pub(super) fn excerpt(text: &str, ranges: &[Range<usize>]) -> String {
 pub(super) fn entry_line(entry: &Entry, shown: &str, remarks: &[String]) -> String {
     let mut line = String::from("- ");
     if !entry.source.is_trusted() {
-        let _ = write!(line, "{} ", entry.at.day());
+        let _ = write!(line, "{} ", entry.at.day_label());
     }
     line.push_str(entry.source.as_str());
     if let Some(speaker) =
@@ -80,8 +80,7 @@ pub(super) fn entry_line(entry: &Entry, shown: &str, remarks: &[String]) -> Stri
     line.push_str(": ");
     push_text(&mut line, shown, CONTINUED);
 
-    let said = entry.at.day();
-    let mut dates = find_dates(shown, said);
+    let mut dates = find_dates_at(shown, entry.at);
     dates.retain(|date| !date.absolute);
     dates.dedup_by_key(|date| date.period);
     match dates.as_slice() {

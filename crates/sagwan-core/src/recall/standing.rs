@@ -23,7 +23,7 @@ pub(super) fn passages<'a>(view: &View<'a>, most: usize) -> Result<Vec<Passage<'
     });
     rows.sort_by_key(|&id| {
         let row = view.row(id);
-        std::cmp::Reverse((scope != 0 && row.scope == scope, row.cues.has(Cue::Rule), row.at, id))
+        std::cmp::Reverse((scope != 0 && row.scope == scope, row.cues.has(Cue::Rule), row.recency(), id))
     });
     let mut said = HashSet::new();
     rows.retain(|&id| said.insert(view.row(id).fingerprint));

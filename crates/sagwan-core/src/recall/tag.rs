@@ -18,8 +18,8 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<([\s/\\\p{Cf}]*sag
 
 /// A section of a context that was copied without the tag.
 static SECTION: LazyLock<Regex> = LazyLock::new(|| {
-    let day = r"[0-9]{4}-[0-9]{2}-[0-9]{2} [A-Z][a-z]{2}";
-    let entry = r"- (?:[0-9-]{10} )?(?:user|agent|tool|external)[ :].*|  \| .*";
+    let day = r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2} [A-Z][a-z]{2}|Undated)";
+    let entry = r"- (?:[0-9-]{10} |undated )?(?:user|agent|tool|external)[ :].*|  \| .*";
     let fact = r"- .+ / .+: .*";
     pattern(&format!(
         r"(?mR)^## (?:Facts(?:\r?\n{fact})+|History\r?\n{day}(?:\r?\n(?:{day}|{entry}))+|Unverified\r?\nFrom outside sources: .*(?:\r?\n(?:- |  \| ).*)+)$"

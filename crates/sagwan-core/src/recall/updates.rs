@@ -43,7 +43,7 @@ impl<'a> Updates<'a> {
     /// a passage that `leads` the ranking, a weaker tie is enough.
     pub fn of(&self, id: RowId, passage: &Passage<'_>, leads: bool) -> Result<Vec<RowId>> {
         let view = self.ranking.view;
-        let told = |row: &RowId| (view.row(*row).at, *row);
+        let told = |row: &RowId| (view.row(*row).recency(), *row);
         let mut found = self.next(id, passage, leads);
         let mut followed = None;
         while found.len() < MOST_IN_ALL
@@ -69,7 +69,7 @@ impl<'a> Updates<'a> {
         });
         let may_change = |&&row: &&RowId| {
             let new = view.row(row);
-            (new.at, new.seq) > (old.at, old.seq)
+            (new.recency(), new.seq) > (old.recency(), old.seq)
                 && new.speaker == old.speaker
                 && new.fingerprint != old.fingerprint
                 && new.source() == Source::User

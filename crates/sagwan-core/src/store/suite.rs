@@ -236,7 +236,7 @@ fn tallies_go_by_the_speakers_day(store: &dyn Store) {
     assert_eq!(Vec::from_iter(last.iter().map(|t| (t.records, t.text_bytes))), [(1, 5)]);
     let tallies = store.tally(&space(), Counted::Entries { after: 0, through: 5 }).unwrap();
     let mut days: Vec<_> =
-        tallies.iter().map(|t| format!("{} {} {}", t.day, t.records, t.text_bytes)).collect();
+        tallies.iter().map(|t| format!("{} {} {}", t.day.unwrap(), t.records, t.text_bytes)).collect();
     days.sort();
     assert_eq!(days, ["1969-12-31 2 6", "1970-01-01 2 6"]);
 }

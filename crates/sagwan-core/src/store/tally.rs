@@ -23,13 +23,14 @@ pub(crate) struct Tally {
     pub kind: Kind,
     pub source: Source,
     pub batch: Option<String>,
-    pub day: Day,
+    /// `None` for undated records.
+    pub day: Option<Day>,
     pub first_stored: Timestamp,
     pub records: u64,
     pub text_bytes: u64,
 }
 
-type Group = (Kind, Source, Option<String>, Day);
+type Group = (Kind, Source, Option<String>, Option<Day>);
 
 /// Sums tallies that belong together.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::dates::{Day, Lean, SaidAt, WrittenTime, resolve_day};
+use crate::dates::{Lean, SaidAt, WrittenTime, resolve_day_at};
 use crate::facts::{ClaimReport, Status, Timeline};
 use crate::handle::SpaceHandle;
 use crate::ledger::{Alias, Body, Claim, ClaimedDate, Erasure, Id, Named, NewClaim, Record, Source, Verb};
@@ -120,8 +120,8 @@ pub(crate) fn draft_claim(space: &SpaceHandle, new: NewClaim, batch: Option<&str
         Verb::Set | Verb::End => (Lean::Past, Lean::Past),
         Verb::Plan | Verb::PlanEnd => (Lean::Future, Lean::Future),
     };
-    claim.since = claimed_date(since, at.day(), start_lean).map_err(|error| error.at("the first day"))?;
-    claim.until = claimed_date(until, at.day(), end_lean).map_err(|error| error.at("the last day"))?;
+    claim.since = claimed_date(since, at, start_lean).map_err(|error| error.at("the first day"))?;
+    claim.until = claimed_date(until, at, end_lean).map_err(|error| error.at("the last day"))?;
     claim.check()?;
     if past && claim.verb_on(at.day()) == Verb::Plan {
         let day = at.day();
@@ -194,9 +194,9 @@ fn forgotten() -> Error {
     )
 }
 
-fn claimed_date(phrase: Option<String>, said: Day, lean: Lean) -> Result<Option<ClaimedDate>> {
+fn claimed_date(phrase: Option<String>, said: SaidAt, lean: Lean) -> Result<Option<ClaimedDate>> {
     let resolve = |phrase: String| {
-        Ok(ClaimedDate { period: resolve_day(&phrase, said, lean)?, phrase: phrase.trim().to_owned() })
+        Ok(ClaimedDate { period: resolve_day_at(&phrase, said, lean)?, phrase: phrase.trim().to_owned() })
     };
     phrase.map(resolve).transpose()
 }

@@ -271,3 +271,18 @@ fn a_huge_entry_is_read_in_part_and_reported() {
     assert_eq!(model.run(&scratch.space()).shortened, 1);
     assert!(model.0.meter().spent().tokens.read() < 18_000);
 }
+
+#[test]
+fn a_relative_date_in_an_undated_entry_gives_a_tense_and_no_day() {
+    let scratch = Scratch::new();
+    let (space, note) = (scratch.space(), "I start at Hanbit tomorrow. I rowed until last year.");
+    space.import_from("note.md", note.as_bytes(), &Default::default()).unwrap();
+    let model = Model::saying(json!([
+        claim(1, "start at Hanbit", "set", "job", "Hanbit", json!({"since": "tomorrow"})),
+        claim(1, "I rowed", "set", "sport", "rowing", json!({"until": "last year"})),
+    ]));
+    assert_eq!(model.run(&space).claims, 2);
+    assert!(model.prompts()[0].contains(r#""said":"undated""#));
+    let found = space.facts(&FactsQuery::default()).unwrap();
+    assert_eq!((found.facts.len(), found.plans[0].value.as_str(), found.plans[0].on), (0, "Hanbit", None));
+}

@@ -82,10 +82,14 @@ impl Show {
         let space = context.space()?;
         let shown = space.show(space.resolve(&self.id)?)?;
         context.print(&shown, |out| {
-            for (name, value) in
-                shown.record.iter().filter(|(name, _)| !["v", "text"].contains(&name.as_str()))
-            {
-                let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            let is_undated = shown.record.get("at_basis").is_some_and(|basis| basis == "undated");
+            for (name, value) in &shown.record {
+                let value = match name.as_str() {
+                    "v" | "text" => continue,
+                    "at_basis" if is_undated => continue,
+                    "at" if is_undated => "undated".to_owned(),
+                    _ => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+                };
                 writeln!(out, "{:<10} {}", one_line(name), one_line(&value))?;
             }
             for claim in &shown.cited_by {

@@ -74,7 +74,7 @@ fn print(out: &mut Out, found: &sagwan_core::Facts) -> Result<()> {
         }
     }
     let plans = found.plans.iter().map(|plan| {
-        let said = plan.said_at.day();
+        let said = plan.said_at.day_label();
         format!(
             "{}{}, said {said}",
             line(&plan.subject, &plan.attribute, &plan.value, &plan.dates),
@@ -132,7 +132,13 @@ fn print_why(out: &mut Out, indent: &str, explained: &Explained) -> Result<()> {
     let claim = &explained.claim;
     let reviewed = if claim.reviewed { ", accepted in review" } else { "" };
     writeln!(out, "{indent}{} {}", claim.id, summary(claim))?;
-    writeln!(out, "{indent}  said {} by {}{reviewed}: {}", claim.said_at.day(), claim.source, claim.reason)?;
+    writeln!(
+        out,
+        "{indent}  said {} by {}{reviewed}: {}",
+        claim.said_at.day_label(),
+        claim.source,
+        claim.reason
+    )?;
     explained.excerpts.iter().try_for_each(|excerpt| writeln!(out, "{indent}  {}", quoted(excerpt)))
 }
 

@@ -72,7 +72,7 @@ pub fn print_entry(out: &mut Out, entry: &Entry, is_replaced: bool) -> Result<()
     let speaker = entry.speaker.as_ref().map(|name| format!(" {name:.40}")).unwrap_or_default();
     let more = if entry.text.chars().nth(SHOWN_CHARS).is_some() { "…" } else { "" };
     let words = one_line(&format!("{speaker}: {:.SHOWN_CHARS$}{more}", entry.text));
-    let at = entry.at.to_string().replace('T', " ");
+    let at = if entry.undated { entry.at.day_label() } else { entry.at.to_string().replace('T', " ") };
     let mark = if is_replaced { "(replaced) " } else { "" };
-    writeln!(out, "{:.12}  {at:.16}  {mark}{}{words}", entry.id.to_string(), entry.source)
+    writeln!(out, "{:.12}  {at:16.16}  {mark}{}{words}", entry.id.to_string(), entry.source)
 }

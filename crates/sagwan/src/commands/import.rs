@@ -118,7 +118,8 @@ pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
         for entry in &report.preview {
             let speaker =
                 entry.speaker.as_ref().map(|name| format!(" {}", one_line(name))).unwrap_or_default();
-            writeln!(out, "  {} {}{speaker:.40}: {:.100}", entry.at, entry.source, one_line(&entry.text))?;
+            let at = if entry.undated { entry.at.day_label() } else { entry.at.to_string() };
+            writeln!(out, "  {at} {}{speaker:.40}: {:.100}", entry.source, one_line(&entry.text))?;
         }
     }
     let verb = if report.dry_run { "Would add" } else { "Added" };
@@ -138,7 +139,7 @@ pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
         writeln!(out, "Read{format}: {read}.")?;
     }
     if report.undated > 0 && report.added > 0 {
-        writeln!(out, "No time is given for {}; the time of the import stands in.", report.undated)?;
+        writeln!(out, "Undated, since the file gives no time: {}.", report.undated)?;
     }
     if report.restored > 0 {
         let count = report.restored;

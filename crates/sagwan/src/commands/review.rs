@@ -71,7 +71,7 @@ fn print(out: &mut Out, pending: &Pending) -> Result<()> {
     let claim = &pending.explained.claim;
     let state = if pending.conflict { "in conflict" } else { "pending" };
     writeln!(out, "{} {}", claim.id, summary(claim))?;
-    writeln!(out, "  said {}, {state}: {}", claim.said_at.day(), claim.reason)?;
+    writeln!(out, "  said {}, {state}: {}", claim.said_at.day_label(), claim.reason)?;
     pending.explained.excerpts.iter().try_for_each(|excerpt| writeln!(out, "  {}", quoted(excerpt)))?;
     pending.current.iter().try_for_each(|fact| writeln!(out, "  now: {}", held(fact)))?;
     match pending.current_count - pending.current.len() {

@@ -22,6 +22,11 @@ impl Stats {
             writeln!(out, "entries  {} ({} of text)", stats.entries, HumanBytes(stats.text_bytes))?;
             if let Some((from, to)) = stats.from.zip(stats.to) {
                 writeln!(out, "said     {from} to {to}")?;
+            }
+            if let undated @ 1.. = stats.entries - stats.months.values().sum::<u64>() {
+                writeln!(out, "undated  {undated}")?;
+            }
+            if stats.entries > 0 {
                 writeln!(out, "sources  {}", counts(stats.sources.iter().rev()))?;
             }
             if !stats.records.is_empty() {

@@ -71,5 +71,5 @@ fn sixteen_processes_write_and_recall_on_one_new_store_and_each_sees_its_own_wri
 fn now_does_not_hide_the_undated_lines_of_a_file() {
     let args = ["recall", "move", "--from", "-", "--now", "2025-07-10T09:00Z"];
     let context = succeeded(Scratch::new().pipe(&args, r#"{"role":"user","content":"We moved yesterday"}"#));
-    assert!(context.contains("We moved yesterday [= 2025-07-09]"), "{context}");
+    assert!(context == "## History\nUndated\n- user: We moved yesterday\n", "{context}");
 }

@@ -28,7 +28,7 @@ use self::resolve::Phrase;
 use self::step::Step;
 use self::tokens::Tokenizer;
 use super::calendar::checked_day;
-use super::{Day, Period, WrittenTime};
+use super::{Day, Period, SaidAt, WrittenTime};
 use crate::{Error, Result};
 
 /// No way to name a day is longer than this many bytes.
@@ -134,6 +134,24 @@ pub(crate) fn resolve_day(text: &str, said: Day, lean: Lean) -> Result<Period> {
             refuse("give a day (2025-06-15), a month (2025-06), a year, or an exact phrase such as \"last Friday\"")
         }),
     }
+}
+
+/// As [`resolve_day`], but in what is undated only a date that gives its year names a day.
+pub(crate) fn resolve_day_at(text: &str, said: SaidAt, lean: Lean) -> Result<Period> {
+    let (text, period) = (text.trim(), resolve_day(text, said.day(), lean)?);
+    if said.is_undated() && whole_phrase(text, said.day()).is_some_and(|phrase| !phrase.is_absolute()) {
+        return Err(Error::invalid(format!(
+            "{text:?} depends on when it was said, and the entry is undated: give the date with its year"
+        )));
+    }
+    Ok(period)
+}
+
+/// As [`find_dates`], but in what is undated only the dates that give their year.
+pub(crate) fn find_dates_at(text: &str, said: SaidAt) -> Vec<DatePhrase> {
+    let mut dates = find_dates(text, said.day());
+    dates.retain(|date| date.absolute || !said.is_undated());
+    dates
 }
 
 fn whole_phrase(text: &str, said: Day) -> Option<Phrase> {

@@ -58,6 +58,8 @@ enum Form {
     Exact(Timestamp, Offset),
     Instant(Timestamp),
     Civil(DateTime),
+    /// The time of an undated entry, so that a correction of it is undated too.
+    Undated(Timestamp, Offset),
 }
 
 impl WrittenTime {
@@ -84,6 +86,7 @@ impl WrittenTime {
     pub fn in_zone(&self, zone: &TimeZone) -> Result<SaidAt> {
         Ok(match self.0 {
             Form::Exact(instant, offset) => SaidAt::new(instant, offset, Basis::Given),
+            Form::Undated(instant, offset) => SaidAt::new(instant, offset, Basis::Undated),
             Form::Instant(instant) => SaidAt::new(instant, zone.to_offset(instant), Basis::AssumedOffset),
             Form::Civil(civil) => {
                 let instant = zone.to_timestamp(civil).map_err(|e| Error::invalid(e.to_string()))?;
@@ -96,7 +99,7 @@ impl WrittenTime {
     pub(crate) fn written_day(&self) -> Option<Day> {
         match self.0 {
             Form::Exact(instant, offset) => Some(offset.to_datetime(instant).date()),
-            Form::Instant(_) => None,
+            Form::Instant(_) | Form::Undated(..) => None,
             Form::Civil(civil) => Some(civil.date()),
         }
     }
@@ -104,7 +107,9 @@ impl WrittenTime {
     /// One spelling for all the ways to write this time. Ids depend on it, so it never changes.
     pub(crate) fn canonical(&self) -> String {
         match self.0 {
-            Form::Exact(instant, _) | Form::Instant(instant) => instant.to_string(),
+            Form::Exact(instant, _) | Form::Instant(instant) | Form::Undated(instant, _) => {
+                instant.to_string()
+            }
             Form::Civil(civil) => civil.to_string(),
         }
     }
@@ -126,7 +131,8 @@ impl From<DateTime> for WrittenTime {
 
 impl From<SaidAt> for WrittenTime {
     fn from(at: SaidAt) -> Self {
-        Self(Form::Exact(at.instant(), at.offset()))
+        let form = if at.is_undated() { Form::Undated } else { Form::Exact };
+        Self(form(at.instant(), at.offset()))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::dates::Basis;
 use crate::import::fields::Fields;
 use crate::import::input::{each_element, parse_value};
 use crate::import::place::Place;
@@ -45,9 +46,20 @@ fn exported(object: Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {
     // What a newer version wrote may be an erasure, so it is no bad line that could be skipped.
     let refuse =
         |error: Error| if is_newer { Error::new(ErrorKind::Conflict, error.to_string()) } else { error };
-    let record = Record::from_json(object).map_err(refuse)?;
+    let is_version_1 = object.get("v").is_none_or(|version| version == 1);
+    let mut record = Record::from_json(object).map_err(refuse)?;
+    if is_version_1 && was_imported_undated(&record) {
+        record.at = record.at.into_undated();
+    }
     record.check_limits()?;
     sink.found(Found::Record(record))
+}
+
+/// Version 1 gave an imported entry with no date the clock's time, as it did a live one. This tells them apart
+/// as the stores' migration to format 2 does.
+fn was_imported_undated(record: &Record) -> bool {
+    let was_imported = record.batch.is_some() && !matches!(record.channel.as_str(), "hook" | "library");
+    record.kind() == Kind::Entry && record.at.basis() == Basis::AssumedTime && was_imported
 }
 
 fn take_list(object: &mut Map<String, Value>) -> Option<Value> {

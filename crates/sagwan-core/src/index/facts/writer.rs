@@ -174,7 +174,7 @@ impl<'a> Tables<'a> {
     }
 
     fn day(&mut self, at: SaidAt) -> Slice {
-        self.text(&at.day().to_string())
+        self.text(&at.day_label())
     }
 
     fn text(&mut self, text: &str) -> Slice {

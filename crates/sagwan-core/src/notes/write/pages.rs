@@ -189,12 +189,13 @@ impl Content<'_> {
     }
 }
 
-/// Opens with the day, so that sorted lines are in time order.
+/// Opens with the day, so that sorted lines are in time order. A bracket sorts before any digit.
 fn quote(entry: &Entry) -> String {
     let speaker = entry.speaker.iter().map(|name| format!(" {}", escape(&clipped(name, 60))));
     let scope = entry.scope.iter().map(|scope| format!(", in {}", escape(&clipped(scope, 100))));
     let who: String = speaker.chain(scope).collect();
-    format!("- {} {}{who}: \"{}\"", entry.at.day(), entry.source, escape(&entry.text))
+    let day = if entry.undated { "(undated)".to_owned() } else { entry.at.day_label() };
+    format!("- {day} {}{who}: \"{}\"", entry.source, escape(&entry.text))
 }
 
 /// What is left of the index's limits.

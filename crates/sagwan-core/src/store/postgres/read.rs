@@ -9,6 +9,7 @@ use super::connection::{Connection, Value};
 use super::error::{Fault, Outcome};
 use super::key::{Key, name_start};
 use super::schema;
+use crate::dates::Basis;
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, Columns, day_of, signed, tag};
 use crate::store::{Counted, Head, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};
@@ -174,16 +175,17 @@ pub(super) fn tally(db: &Connection, space: &Key, counted: Counted) -> Outcome<V
     };
     let sql = format!(
         "SELECT kind, source, batch, min(local), min(stored), count(*), sum(text_bytes) \
-         FROM (SELECT *, said + said_offset * 1000000::bigint AS local FROM sagwan_records \
-         WHERE space = $1 AND {condition}) r \
-         GROUP BY local / 86400000000 - (local % 86400000000 < 0)::int, kind, source, batch"
+         FROM (SELECT *, CASE WHEN said_basis <> {undated} THEN said + said_offset * 1000000::bigint END AS local \
+         FROM sagwan_records WHERE space = $1 AND {condition}) r \
+         GROUP BY local / 86400000000 - (local % 86400000000 < 0)::int, kind, source, batch",
+        undated = Basis::Undated.code()
     );
     let tally = |row: &Row| {
         Ok(Tally {
             kind: Kind::from_code(row.try_get(0)?)?,
             source: Source::from_code(row.try_get(1)?)?,
             batch: row.try_get::<_, Option<&[u8]>>(2)?.map(|_| text(row, 2)).transpose()?,
-            day: day_of(row.try_get(3)?)?,
+            day: row.try_get::<_, Option<i64>>(3)?.map(day_of).transpose()?,
             first_stored: timestamp(row, 4)?,
             records: unsigned(row, 5)?,
             text_bytes: unsigned(row, 6)?,

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
 use super::row::{self, COLUMNS, coded, unsigned};
+use crate::dates::Basis;
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, day_of, signed, tag};
 use crate::store::{Counted, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tallies, Tally};
@@ -134,8 +135,9 @@ pub(super) fn tally(db: &Connection, space: i64, counted: Counted) -> Result<Vec
         Counted::Others => ("INDEXED BY records_but_entries", "kind != 0", 0, Seq::MAX),
     };
     let mut query = db.prepare_cached(&format!(
-        "SELECT kind, source, batch, (said + said_offset * 1000000), stored, text_bytes FROM records {index} \
-         WHERE space = ? AND seq > ? AND seq <= ? AND {condition}"
+        "SELECT kind, source, batch, CASE WHEN said_basis != {undated} THEN said + said_offset * 1000000 END, \
+         stored, text_bytes FROM records {index} WHERE space = ? AND seq > ? AND seq <= ? AND {condition}",
+undated = Basis::Undated.code()
     ))?;
     let (mut rows, mut tallies) = (query.query([space, signed(after), signed(through)])?, Tallies::default());
     while let Some(row) = rows.next()? {
@@ -143,7 +145,7 @@ pub(super) fn tally(db: &Connection, space: i64, counted: Counted) -> Result<Vec
             kind: coded(row, 0)?,
             source: coded(row, 1)?,
             batch: row.get(2)?,
-            day: day_of(row.get(3)?).map_err(row::malformed)?,
+            day: row.get::<_, Option<i64>>(3)?.map(day_of).transpose().map_err(row::malformed)?,
             first_stored: row::timestamp(row, 4)?,
             records: 1,
             text_bytes: unsigned(row, 5)?,

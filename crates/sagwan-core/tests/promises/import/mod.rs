@@ -6,6 +6,7 @@ mod formats;
 mod merging;
 mod repeating;
 mod spellings;
+mod undated;
 
 use std::path::PathBuf;
 

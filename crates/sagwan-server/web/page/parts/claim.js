@@ -7,11 +7,14 @@ import { quotation } from "./entry.js";
 /** @param {Stated} stated */
 export const topic = ({ subject, attribute }) => [named(subject), h("span", "muted", " / "), named(attribute)];
 
+/** @param {Statement} statement */
+export const whenSaid = ({ said_at, undated }) => (undated ? t.dates.undated : t.timeline.said(day(said_at)));
+
 /** @param {Fact} fact */
-export function factDates({ from, to, as_of, over_by, precision, to_precision, ended }) {
+export function factDates({ from, to, as_of, over_by, precision, to_precision, ended, undated }) {
   const [first, last] = [from && day(from, precision), to && day(to, to_precision)];
   if (first && last && !over_by) return t.dates.between(first, last);
-  const start = first ? t.dates.since(first) : as_of && t.dates.asOf(day(as_of));
+  const start = first ? t.dates.since(first) : undated ? t.dates.undated : as_of && t.dates.asOf(day(as_of));
   const end = over_by ? t.dates.endedBy(day(over_by)) : last ? t.dates.until(last) : ended && t.dates.past;
   return [start, end].filter(Boolean).join(", ");
 }
@@ -22,7 +25,7 @@ export function planDates({ end, on, precision }) {
 }
 
 /** @param {Claim} claim */
-export function claimDates({ verb, since, until, said_at }) {
+export function claimDates({ verb, since, until, said_at, undated }) {
   if (verb === "alias") return t.dates.alias;
   if (verb === "plan" || verb === "plan_end") {
     const period = since ?? until;
@@ -30,7 +33,8 @@ export function claimDates({ verb, since, until, said_at }) {
   }
   const last = until && t.dates.until(day(until.to, until.precision));
   if (verb === "end") return [t.dates.ends, last].filter(Boolean).join(", ");
-  const first = since ? t.dates.since(day(since.from, since.precision)) : !last && t.dates.asOf(day(said_at));
+  const told = undated ? t.dates.undated : t.dates.asOf(day(said_at));
+  const first = since ? t.dates.since(day(since.from, since.precision)) : !last && told;
   return [first, last].filter(Boolean).join(", ");
 }
 

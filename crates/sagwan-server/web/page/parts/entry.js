@@ -63,8 +63,14 @@ export function quotation(entry, { space, sought } = {}) {
       "byline",
       sourceTag(entry.source),
       entry.speaker && named(entry.speaker, 60),
-      h("span", "", day(entry.at)),
+      h("span", "", dayOf(entry)),
       space && h("a", { href: link("entry", { space, id: entry.id }) }, t.entry.open),
     ),
   );
 }
+
+/**
+ * The day on which an entry was said. The time of an undated one is only that of its import.
+ * @param {Pick<Entry, "at" | "undated">} entry
+ */
+export const dayOf = ({ at, undated }) => (undated ? t.dates.undated : day(at));

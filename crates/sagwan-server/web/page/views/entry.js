@@ -51,11 +51,12 @@ export function entryView({ space, query, signal }) {
           h(
             "div",
             "actions",
-            h(
-              "a",
-              { class: "button", href: link("ledger", { space, from: said, to: said, order: "oldest" }) },
-              t.entry.thatDay,
-            ),
+            entry.at_basis !== "undated" &&
+              h(
+                "a",
+                { class: "button", href: link("ledger", { space, from: said, to: said, order: "oldest" }) },
+                t.entry.thatDay,
+              ),
             buttons,
           ),
         ),
@@ -80,8 +81,9 @@ function origin(space, entry) {
     const value = entry[name];
     return [t.fields[name], value && h("a", { href: link("ledger", { space, [name]: value }) }, named(value))];
   };
+  const said = `${day(entry.at)} ${entry.at.slice(11).replace(/(\.\d+)?(?=[-+Z])/, " ")}`;
   return pairs("pairs", [
-    [t.fields.said, `${day(entry.at)} ${entry.at.slice(11).replace(/(\.\d+)?(?=[-+Z])/, " ")}`],
+    [t.fields.said, entry.at_basis === "undated" ? t.dates.undated : said],
     [t.fields.stored, moment(entry.stored_at)],
     [t.fields.channel, named(entry.channel)],
     filter("session"),

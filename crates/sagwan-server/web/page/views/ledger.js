@@ -153,9 +153,10 @@ function byDay(listing) {
   /** @param {EntryPage} page */
   function add({ entries, replaced = [] }) {
     for (const entry of entries) {
-      if (entry.at.slice(0, 10) !== last.day) {
-        last = { day: entry.at.slice(0, 10), list: h("ul", "card rows") };
-        element.append(h("section", "", h("h2", "", day(last.day, "weekday")), last.list));
+      const said = entry.undated ? t.dates.undated : day(entry.at.slice(0, 10), "weekday");
+      if (said !== last.day) {
+        last = { day: said, list: h("ul", "card rows") };
+        element.append(h("section", "", h("h2", "", said), last.list));
       }
       last.list.append(row(entry, replaced.includes(entry.id), listing));
     }
@@ -165,7 +166,7 @@ function byDay(listing) {
 
 /** @type {(entry: Entry, isOld: boolean, listing: Listing) => HTMLElement} */
 function row(entry, isOld, { space, sought, tick, refresh }) {
-  const time = entry.at.slice(11, 16);
+  const time = entry.undated ? t.dates.undated : entry.at.slice(11, 16);
   const box = input({ type: "checkbox", "aria-label": t.ledger.tick(time) });
   box.addEventListener("change", () => tick(entry.id, box.checked));
   return h(
@@ -178,7 +179,7 @@ function row(entry, isOld, { space, sought, tick, refresh }) {
       h(
         "a",
         { href: link("entry", { space, id: entry.id }), title: t.entry.open },
-        h("time", { datetime: entry.at }, time),
+        entry.undated ? time : h("time", { datetime: entry.at }, time),
       ),
       sourceTag(entry.source),
       entry.speaker && named(entry.speaker, 60),

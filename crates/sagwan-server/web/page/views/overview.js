@@ -33,7 +33,7 @@ export function overviewView({ space, signal }) {
       h(
         "div",
         "overview",
-        stats.entries > 0 && card(t.overview.activity, activity(space, stats.months)),
+        stats.to && card(t.overview.activity, activity(space, stats.months)),
         stats.entries > 0 && card(t.overview.sources, sources(space, stats)),
         card(t.overview.facts, current(space, facts)),
         card(t.overview.waiting, waiting(space, pending)),

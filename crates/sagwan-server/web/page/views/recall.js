@@ -3,9 +3,9 @@
 import { amend, link } from "../address.js";
 import { inSpace } from "../api.js";
 import { clip, fill, h } from "../dom.js";
-import { count, day, t, wordFor } from "../language.js";
+import { count, t, wordFor } from "../language.js";
 import { button, check, dayInput, field, input, liveForm, textarea } from "../parts/controls.js";
-import { sourceTag, words } from "../parts/entry.js";
+import { dayOf, sourceTag, words } from "../parts/entry.js";
 import { announce, empty, heading } from "../parts/layout.js";
 import { inSteps, region } from "../parts/region.js";
 
@@ -153,7 +153,7 @@ function reasons(space, { explanation = [], entries }) {
         "div",
         "byline",
         entry && sourceTag(entry.source),
-        h("a", { href: link("entry", { space, id }) }, entry ? day(entry.at) : t.entry.open),
+        h("a", { href: link("entry", { space, id }) }, entry ? dayOf(entry) : t.entry.open),
         h("span", { class: "meter", vars: { share: Math.max(0, score / best) } }),
         h("span", { title: t.recall.score }, score.toFixed(1)),
       ),

@@ -3,8 +3,8 @@
 import { inSpace } from "../api.js";
 import { fill, h, named } from "../dom.js";
 import { showWaiting } from "../header.js";
-import { day, t } from "../language.js";
-import { claimDates, evidence, factDates, reason, topic } from "../parts/claim.js";
+import { t } from "../language.js";
+import { claimDates, evidence, factDates, reason, topic, whenSaid } from "../parts/claim.js";
 import { button } from "../parts/controls.js";
 import { sourceTag, words } from "../parts/entry.js";
 import { attempt } from "../parts/failure.js";
@@ -106,7 +106,7 @@ function comparison(space, claim, rule) {
         "div",
         "byline",
         claim.conflict && h("span", "tag source external", t.timeline.legend.conflict),
-        t.timeline.said(day(claim.said_at)),
+        whenSaid(claim),
       ),
     ),
     h(

@@ -2,8 +2,8 @@
 
 import { inSpace } from "../api.js";
 import { h, named } from "../dom.js";
-import { day, t } from "../language.js";
-import { claimDates, evidence, reason, topic } from "../parts/claim.js";
+import { t } from "../language.js";
+import { claimDates, evidence, reason, topic, whenSaid } from "../parts/claim.js";
 import { button, check, field, input, select } from "../parts/controls.js";
 import { ask, confirmed } from "../parts/dialog.js";
 import { sourceTag, words } from "../parts/entry.js";
@@ -47,7 +47,7 @@ export async function barDetail(space, bar, { known_at, signal, changed }) {
         "byline",
         h("span", "", isSuccessor ? [t.timeline.displaced, " ", named(claim.value)] : reason(claim)),
         claim.excerpts?.every(({ source }) => source !== claim.source) && sourceTag(claim.source),
-        h("span", "", t.timeline.said(day(claim.said_at))),
+        h("span", "", whenSaid(claim)),
         isUser() &&
           !isSuccessor &&
           button(t.timeline.retract, async () => (await retract(space, claim)) && changed(), "link"),

@@ -75,6 +75,7 @@ export const en = {
     },
   },
   dates: {
+    undated: "undated",
     since: /** @type {OfText} */ (day) => `since ${day}`,
     asOf: /** @type {OfText} */ (day) => `as of ${day}`,
     until: /** @type {OfText} */ (day) => `until ${day}`,

@@ -73,6 +73,7 @@ export const ko = {
     },
   },
   dates: {
+    undated: "날짜 없음",
     since: (day) => `${day}부터`,
     asOf: (day) => `${day} 기준`,
     until: (day) => `${day}까지`,

@@ -147,7 +147,7 @@ fn reasons(weighed: &Weighed) -> String {
 /// A space that holds `file` and ends with this process.
 fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>) -> Result<Space> {
     let mut config = context.config()?;
-    // Undated lines take the clock's time, which must not be one that `now` hides.
+    // Undated lines are stored at the clock's time, which must not be one that `now` hides.
     if let Some(now) = now {
         let now = now.in_zone(&context.zone())?.instant();
         config = config.clock(move || now);
