@@ -90,6 +90,8 @@ error_codes! {
     KeyTaken = "key_taken", Conflict;
     /// The record was forgotten, and cannot be stored again.
     Forgotten = "forgotten", Conflict;
+    /// The folder or the block holds the notes of another space or store.
+    OthersNotes = "others_notes", Conflict;
 
     /// A database, model or endpoint cannot be reached now.
     Unavailable = "unavailable", Unavailable;

@@ -59,7 +59,8 @@ pub use ledger::{Channel, Entry, Id, Named, NewClaim, NewEntry, Source, SpaceNam
 pub use memory::{Keys, Memory, Space};
 pub use models::llm;
 pub use notes::{
-    BrokenLink, NotesDiagnosis, NotesRepair, NotesTaken, NotesWritten, diagnose_notes, repair_notes,
+    BrokenLink, NotesDiagnosis, NotesOptions, NotesRepair, NotesTaken, NotesWritten, diagnose_notes,
+    repair_notes,
 };
 pub use query::{
     BatchSummary, EntryPage, Excerpt, Explained, Facts, FactsQuery, Filter, Page, Shown, SpacePage,

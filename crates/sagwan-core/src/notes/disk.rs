@@ -1,10 +1,10 @@
 //! Reading and replacing text files that other programs also use.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::{Component, Path};
 
-use crate::folders::files_under;
+use crate::folders::{create_private, files_under, replace_file};
 use crate::{Error, ErrorKind, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -40,20 +40,38 @@ pub(super) fn read_whole(file: &Path) -> Result<String> {
     }
 }
 
-/// Replaces a file in one step, so that no reader sees half of it. Its permissions stay.
-pub(super) fn write(file: &Path, text: &str) -> Result<()> {
-    let replace = || -> io::Result<()> {
-        let folder = file.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        crate::replace_file(file, |draft| {
-            if let Ok(old) = fs::metadata(file) {
-                draft.set_permissions(old.permissions())?;
-            }
-            draft.write_all(text.as_bytes())
-        })
-    };
-    replace().map_err(|cause| Error::io("write", file, cause))
+/// Replaces a file with one that only its owner can read.
+pub(super) fn write_private(file: &Path, text: &str) -> Result<()> {
+    create_private(file.parent().unwrap_or(file))
+        .and_then(|()| replace_file(file, |draft| draft.write_all(text.as_bytes())))
+        .map_err(|cause| Error::io("write", file, cause))
 }
+
+/// Replaces somebody else's file, whose permissions are theirs to choose. A new one is private.
+pub(super) fn write_keeping_mode(file: &Path, text: &str) -> Result<()> {
+    let fill = |draft: &mut File| {
+        draft.write_all(text.as_bytes())?;
+        fs::metadata(file).map_or(Ok(()), |old| draft.set_permissions(old.permissions()))
+    };
+    replace_file(file, fill).map_err(|cause| Error::io("write", file, cause))
+}
+
+pub(super) fn remove(file: &Path) -> Result<()> {
+    fs::remove_file(file).map_err(|cause| Error::io("remove", file, cause))
+}
+
+/// Takes every permission from the group and from others. Some file systems have none to take.
+#[cfg(unix)]
+pub(super) fn make_private(path: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    let about = fs::symlink_metadata(path).ok().filter(|about| !about.is_symlink());
+    if let Some(mode) = about.map(|about| about.permissions().mode()).filter(|mode| mode & 0o077 != 0) {
+        let _ = fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077));
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) fn make_private(_: &Path) {}
 
 /// The Markdown files under `folder`, as paths from it with forward slashes, in order.
 pub(super) fn markdown_files(folder: &Path) -> Result<Vec<String>> {

@@ -2,6 +2,9 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
+/// The heading of a subject's current values.
+pub(super) const FACTS_HEADING: &str = "## Facts";
+
 /// What would end a link's target, or make it more than a path.
 const NOT_IN_TARGET: &AsciiSet = &CONTROLS
     .add(b' ')

@@ -58,8 +58,9 @@ pub(crate) fn standing_rules(space: &SpaceHandle, request: &Request) -> Result<R
 }
 
 /// The same rules, as entries.
-pub(crate) fn standing_entries(space: &SpaceHandle, limit: usize) -> Result<Vec<Entry>> {
-    viewing(space, &Request::default(), |view, _| super::rule_entries(view, limit))
+pub(crate) fn standing_entries(space: &SpaceHandle, scope: Option<&str>, limit: usize) -> Result<Vec<Entry>> {
+    let request = Request { scope: scope.map(str::to_owned), ..Request::default() };
+    viewing(space, &request, |view, _| super::rule_entries(view, limit))
 }
 
 fn viewing<T>(

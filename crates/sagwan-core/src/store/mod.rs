@@ -8,6 +8,8 @@ mod sqlite;
 mod suite;
 mod tally;
 
+use std::time::SystemTime;
+
 use jiff::Timestamp;
 
 pub(crate) use postgres::Postgres;
@@ -171,6 +173,16 @@ pub(crate) trait Engine {
 
     /// For a store that several machines share: a random name, the same by whichever address it is reached.
     fn shared_name(&self) -> Result<Option<String>>;
+
+    /// What tells this store from every copy of it, and from itself in another place. It comes from the file
+    /// system or the server, since all that is stored gets copied. `None` if the store does not exist yet.
+    fn fingerprint(&self) -> Result<Option<Id>>;
+
+    /// Whether this very store, and not one that it was copied from, can have been in use in format 1 at `time`.
+    fn wrote_in_format_1(&self, time: SystemTime) -> Result<bool>;
+
+    /// Drops the old versions of settings from the files on this machine, as taking out records does.
+    fn scrub(&self) -> Result<()>;
 }
 
 impl dyn Store {

@@ -1,15 +1,18 @@
 //! `notes`.
 
-use std::path::PathBuf;
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use sagwan_core::{
-    NotesDiagnosis, NotesRepair, NotesTaken, NotesWritten, Source, diagnose_notes, repair_notes,
+    NotesDiagnosis, NotesOptions, NotesRepair, NotesTaken, NotesWritten, Source, Space, diagnose_notes,
+    repair_notes,
 };
 use serde::Serialize;
 
 use crate::context::Context;
+use crate::input;
 use crate::output::{Out, one_line};
 
 /// Write memory as Markdown files, take edits back, or check any folder of notes
@@ -33,12 +36,21 @@ enum Action {
         /// Also keep a marked copy of the index in this file, such as CLAUDE.md or AGENTS.md
         #[arg(long, value_name = "FILE")]
         block: Option<PathBuf>,
+        /// Also write this scope; repeatable [default: inside a git repository only its own, else all]
+        #[arg(long = "scope", value_name = "NAME")]
+        scopes: Vec<String>,
+        /// Write every scope, even inside a git repository
+        #[arg(long, conflicts_with = "scopes")]
+        all_scopes: bool,
+        /// Replace notes, or a block, that an unrelated store wrote
+        #[arg(long)]
+        adopt: bool,
     },
     /// Take edits to the notes into the ledger, and write the notes anew
     Take {
         /// A folder that `notes write` wrote
         dir: PathBuf,
-        /// Who made the edits: user or agent [default: the ceiling]
+        /// Who made the edits: user or agent [default: agent, unless you confirm at a terminal that you did]
         #[arg(long)]
         source: Option<Source>,
         /// Show what would be taken, and change nothing
@@ -66,12 +78,18 @@ struct Checked {
 impl Notes {
     pub fn run(self, context: &Context) -> Result<()> {
         match self.action {
-            Action::Write { dir, block } => {
-                let written = context.space()?.write_notes(&dir, block.as_deref())?;
+            Action::Write { dir, block, scopes, all_scopes, adopt } => {
+                let mut options = NotesOptions::default();
+                (options.block, options.scopes) = (block, scopes);
+                (options.all_scopes, options.adopt) = (all_scopes, adopt);
+                let written = context.space()?.write_notes_with(&dir, &options)?;
                 context.print(&written, |out| print_written(out, &written))
             }
             Action::Take { dir, source, dry_run } => {
-                let taken = context.space()?.take_notes(&dir, source, dry_run)?;
+                let space = context.space()?;
+                let is_confirmed = source.is_none() && !dry_run && user_confirms(&space, &dir)?;
+                let source = source.or(is_confirmed.then_some(Source::User));
+                let taken = space.take_notes(&dir, source, dry_run)?;
                 context.print(&taken, |out| print_taken(out, &taken))
             }
             Action::Doctor { dir, fix } => {
@@ -81,6 +99,27 @@ impl Notes {
             }
         }
     }
+}
+
+/// Shows the edits to a person at a terminal, and asks whether they made them.
+fn user_confirms(space: &Space, dir: &Path) -> Result<bool> {
+    if space.ceiling() < Source::User || !stdin().is_terminal() {
+        return Ok(false);
+    }
+    let preview = || space.take_notes(dir, Some(Source::User), true);
+    let shown = preview()?;
+    let kinds = [("Fact", &shown.claims), ("Remark", &shown.remarks), ("Retract", &shown.retracted)];
+    let lines = kinds.iter().flat_map(|(kind, items)| items.iter().map(move |item| (kind, one_line(item))));
+    let edits: String = lines.map(|(kind, item)| format!("{kind}: {item}\n")).collect();
+    let question = format!("{edits}Did you make all these edits yourself? If not, they count as an agent's.");
+    if edits.is_empty() || !input::offer(&question)? {
+        return Ok(false);
+    }
+    ensure!(
+        preview()? == shown,
+        "the notes changed while you were asked, so nothing was stored: run it again"
+    );
+    Ok(true)
 }
 
 fn print_list(out: &mut Out, heading: &str, items: &[String]) -> Result<()> {
@@ -93,6 +132,10 @@ fn print_list(out: &mut Out, heading: &str, items: &[String]) -> Result<()> {
 fn print_written(out: &mut Out, notes: &NotesWritten) -> Result<()> {
     let (written, unchanged, removed) = (notes.written.len(), notes.unchanged, notes.removed.len());
     writeln!(out, "Files written: {written}. Unchanged: {unchanged}. Removed: {removed}.")?;
+    if let Some(scopes) = &notes.scopes {
+        let named: String = scopes.iter().map(|scope| format!(", {}", one_line(scope))).collect();
+        writeln!(out, "Scopes written: what has no scope{named}. For more, use --scope or --all-scopes.")?;
+    }
     if notes.index != "MEMORY.md" {
         let index = &notes.index;
         writeln!(
@@ -107,6 +150,9 @@ fn print_taken(out: &mut Out, taken: &NotesTaken) -> Result<()> {
     print_list(out, "Facts", &taken.claims)?;
     print_list(out, "Remarks", &taken.remarks)?;
     print_list(out, "Retracted", &taken.retracted)?;
+    if taken.source != Source::User && taken.claims.len() + taken.remarks.len() > 0 {
+        writeln!(out, "The edits count as the word of an agent. For edits of your own, pass --source user.")?;
+    }
     if taken.pending > 0 {
         writeln!(out, "Claims that wait for review: {}.", taken.pending)?;
     }

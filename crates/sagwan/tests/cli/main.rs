@@ -16,6 +16,8 @@ mod facts;
 mod hook;
 mod import;
 mod inputs;
+#[cfg(unix)]
+mod notes;
 mod operations;
 mod recall;
 mod setup;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::links::{Link, front_matter, links};
+use crate::notes::links::{Link, front_matter, links};
 use crate::notes::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
 use crate::words::fold;
 use crate::{Error, Result};

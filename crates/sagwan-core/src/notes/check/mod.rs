@@ -1,7 +1,6 @@
 //! Checking and repairing the links of any folder of notes, whoever wrote it. This needs no store.
 
 mod doctor;
-mod links;
 mod repair;
 
 pub use doctor::{BrokenLink, NotesDiagnosis, diagnose_notes};

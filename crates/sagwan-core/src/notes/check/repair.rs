@@ -6,8 +6,8 @@ use pulldown_cmark::{Event, Parser, Tag};
 use serde::Serialize;
 
 use super::doctor::{Destination, LinkGraph, is_too_long};
-use super::links::{front_matter, links};
 use crate::Result;
+use crate::notes::links::{front_matter, links};
 use crate::notes::markdown::{clipped, escape, link, target};
 use crate::notes::{INDEX, INDEX_BYTES, INDEX_LINES, disk};
 
@@ -54,12 +54,12 @@ pub fn repair_notes(folder: &Path) -> Result<NotesRepair> {
         let mut names = (2..).map(|n| format!("MEMORY-{n}.md"));
         let name = names.find(|name| folder.join(name).symlink_metadata().is_err()).unwrap_or_default();
         let (kept, rest) = index.split_at(cut(&index));
-        disk::write(&folder.join(&name), rest)?;
+        disk::write_private(&folder.join(&name), rest)?;
         index = followed_by(kept, &format!("- {}{ending}", link("The rest of this index", &name)), ending);
         repair.overflow = Some(name);
     }
     if index != old {
-        disk::write(&file, &index)?;
+        disk::write_keeping_mode(&file, &index)?;
     }
     Ok(repair)
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use crate::ledger::{Id, Source};
 use crate::notes::checksum;
-use crate::notes::markdown::unescape;
-use crate::notes::write::pages::FACTS_HEADING;
+use crate::notes::folder::{Note, WrittenLines};
+use crate::notes::markdown::{FACTS_HEADING, unescape};
 
 /// The changes to one file.
 #[derive(Debug, Default)]
-pub(crate) struct Edit {
+pub(super) struct Edit {
     pub file: String,
     /// Tells this edit from a later one that adds the same words.
     pub checksum: String,
@@ -23,7 +23,7 @@ pub(crate) struct Edit {
 
 /// `- attribute: value (dates; source)`, of which the part in brackets may be left out.
 #[derive(Debug, PartialEq)]
-pub(crate) struct FactLine {
+pub(super) struct FactLine {
     pub subject: String,
     pub attribute: String,
     pub value: String,
@@ -31,8 +31,15 @@ pub(crate) struct FactLine {
 }
 
 impl Edit {
+    /// The changes to a `note`, which counts as unedited from here on. `None` if what was written is unknown.
+    pub fn take(file: String, written: Option<&WrittenLines>, note: &mut Note) -> Option<Self> {
+        let written = written.filter(|lines| !lines.is_empty())?;
+        note.is_edited = false;
+        Some(Self::between(file, &Vec::from_iter(written.iter()), &note.text))
+    }
+
     /// Compares `text` with the checksums and claims of the lines that were `written`.
-    pub(in crate::notes) fn between(file: String, written: &[(&str, Vec<Id>)], text: &str) -> Self {
+    fn between(file: String, written: &[(&str, Vec<Id>)], text: &str) -> Self {
         let mut edit = Self { file, checksum: checksum::of(text), ..Self::default() };
         let known: HashSet<&str> = written.iter().map(|(checksum, _)| *checksum).collect();
         let (mut found, mut subject, mut heading, mut in_remark) = (HashSet::new(), None, "", false);

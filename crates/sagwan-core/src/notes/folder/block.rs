@@ -3,16 +3,24 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::notes::{checksum, disk};
+use super::Note;
+use crate::notes::links::links;
+use crate::notes::{CONTENTS_LABEL, checksum, disk};
 use crate::{Error, Result};
 
 const OPENING: &str = "<!-- sagwan:begin -->";
 
+pub(super) fn is_in(text: &str) -> bool {
+    text.lines().any(|line| line.trim_end() == OPENING)
+}
+
 /// A file, and the place of the block in it.
 pub(in crate::notes) struct BlockFile {
     pub file: PathBuf,
+    /// The block, if the file has one.
+    pub note: Option<Note>,
     text: String,
-    /// From after the opening line to after the seal.
+    /// From after the opening line to after the checksum's.
     block: Option<Range<usize>>,
 }
 
@@ -29,13 +37,13 @@ impl BlockFile {
             .or_else(|_| in_real_folder())
             .map_err(|cause| Error::io("find", file, cause))?;
         let text = disk::read_whole(&file)?;
-        let (mut openings, mut seals, mut end) = (Vec::new(), Vec::new(), 0);
+        let (mut openings, mut closings, mut end) = (Vec::new(), Vec::new(), 0);
         for line in text.split_inclusive('\n') {
             end += line.len();
             openings.extend((line.trim_end() == OPENING).then_some(end));
-            seals.extend(line.starts_with(checksum::OPENING).then_some(end));
+            closings.extend(line.starts_with(checksum::OPENING).then_some(end));
         }
-        let block = match (&openings[..], &seals[..]) {
+        let block = match (&openings[..], &closings[..]) {
             ([], []) => None,
             ([start], [end]) if start < end => Some(*start..*end),
             _ => {
@@ -45,15 +53,25 @@ impl BlockFile {
                 )));
             }
         };
-        Ok(Self { file, text, block })
+        let note = block.clone().map(|range| Note::new(text[range].to_owned()));
+        Ok(Self { file, note, text, block })
     }
 
-    pub fn block(&self) -> Option<&str> {
-        self.block.clone().map(|range| &self.text[range])
+    /// The folder of notes that the block's links lead to.
+    pub fn folder(&self) -> Option<PathBuf> {
+        let (text, label) = (&self.note.as_ref()?.text, format!("[{CONTENTS_LABEL}]"));
+        let link = links(text).into_iter().find(|link| text[link.range.clone()].starts_with(&label))?;
+        self.file.with_file_name("").join(link.target).parent()?.canonicalize().ok()
     }
 
-    /// Puts `sealed` in the block's place, or at the end, with the file's own line endings.
-    pub fn write(&self, sealed: &str) -> Result<()> {
+    /// What a link in this file must start with to lead into `folder`.
+    pub fn way_to(&self, folder: &Path) -> String {
+        let way = disk::path_from(self.file.parent().unwrap_or(&self.file), folder);
+        if way.is_empty() { way } else { way + "/" }
+    }
+
+    /// Puts `block` in the old one's place, or at the end, with the file's own line endings.
+    pub fn write(&self, block: &str) -> Result<()> {
         let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut text = self.text.clone();
         let range = self.block.clone().unwrap_or_else(|| {
@@ -61,7 +79,7 @@ impl BlockFile {
             text += &format!("{}{OPENING}{ending}", ending.repeat(gap));
             text.len()..text.len()
         });
-        text.replace_range(range, &sealed.replace('\n', ending));
-        disk::write(&self.file, &text)
+        text.replace_range(range, &block.replace('\n', ending));
+        disk::write_keeping_mode(&self.file, &text)
     }
 }

@@ -1,33 +1,23 @@
 //! What the notes say. Nothing here depends on when they are written, but for which facts hold that day.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
+use super::content::{Content, Subject};
 use crate::dates::Day;
-use crate::facts::{Attribute, Timeline};
 use crate::ledger::{Entry, Id, Source};
-use crate::notes::markdown::{clipped, escape, link};
-use crate::notes::{INDEX_BYTES, INDEX_LINES, checksum};
+use crate::notes::markdown::{FACTS_HEADING, clipped, escape, link};
+use crate::notes::{CONTENTS_LABEL, INDEX_BYTES, INDEX_LINES, checksum};
 
-pub(in crate::notes) const FACTS_HEADING: &str = "## Facts";
-/// The index leaves this much of its limits for headings, its seal, and the rest of a file that it is a block in.
+/// The index leaves this much of its limits for headings, its checksum, and the rest of a file that it is a block in.
 const SPARE_LINES: usize = 20;
 const SPARE_BYTES: usize = 2_000;
 /// The most characters of a subject's facts on its line in the index.
 const SUMMARY_CHARS: usize = 240;
 
-/// What notes are written from.
-pub(crate) struct Content<'a> {
-    pub timeline: &'a Timeline,
-    pub today: Day,
-    /// The user's standing preferences, the most important first.
-    pub preferences: Vec<Entry>,
-    /// What people wrote into earlier notes, and had taken into the ledger.
-    pub remarks: Vec<Entry>,
-}
-
 /// A file's lines, each with the claims that it shows.
 #[derive(Default)]
-pub(in crate::notes) struct Page {
+pub(super) struct Page {
     pub lines: Vec<(String, Vec<Id>)>,
 }
 
@@ -54,38 +44,28 @@ impl Page {
     }
 }
 
-/// One subject, and the path of its file.
-pub(in crate::notes) struct Subject<'a> {
-    pub path: String,
-    pub attributes: &'a [Attribute],
-}
-
-/// Where the files are that the index leads to.
-pub(in crate::notes) struct Layout<'a> {
+/// The path of each file.
+pub(super) struct Layout {
+    pub index: String,
     pub contents: String,
     pub preferences: String,
-    pub subjects: Vec<Subject<'a>>,
+    /// In the order of the content's subjects.
+    pub subjects: Vec<String>,
 }
 
 impl Subject<'_> {
-    fn name(&self) -> &str {
-        self.attributes.first().map_or("", Attribute::subject)
-    }
-
-    pub fn page(&self, today: Day) -> Page {
+    fn page(&self, today: Day) -> Page {
         let line = |attribute: &str, value: &str, dates: &str, source: Source| {
             // The first bare colon ends the attribute when an edited line is read back.
             let attribute = escape(attribute).replace(':', "\\:");
             format!("- {attribute}: {} ({dates}; {source})", escape(value))
         };
         let facts = |holding: bool| {
-            let all = self.attributes.iter().flat_map(|attribute| &attribute.facts);
-            all.filter(move |fact| fact.holds_on(today) == holding).map(|fact| {
+            self.facts.iter().filter(move |fact| fact.holds_on(today) == holding).map(|fact| {
                 (line(&fact.attribute, &fact.value, &fact.dates, fact.source), fact.claims.clone())
             })
         };
-        let plans = self.attributes.iter().flat_map(|attribute| &attribute.plans);
-        let aliases = self.attributes.first().map_or(&[][..], |attribute| &attribute.subject_names[1..]);
+        let (plans, aliases) = (self.plans.iter(), &self.names[1..]);
 
         let mut page = Page::titled(self.name());
         page.plain(
@@ -102,9 +82,9 @@ impl Subject<'_> {
     }
 
     /// A link, with as many whole current values as fit: a value cut short could mislead.
-    fn summary(&self, today: Day, prefix: &str) -> String {
+    fn summary(&self, today: Day, path: &str) -> String {
         let (mut shown, mut budget, mut has_more) = (Vec::new(), SUMMARY_CHARS, false);
-        for fact in self.attributes.iter().flat_map(|attribute| attribute.holds_on(today)) {
+        for fact in self.facts.iter().filter(|fact| fact.holds_on(today)) {
             let by = if fact.source == Source::User { String::new() } else { format!(" ({})", fact.source) };
             let text = format!("{}: {}{by}", fact.attribute, fact.value);
             match budget.checked_sub(text.chars().count() + 2) {
@@ -116,7 +96,7 @@ impl Subject<'_> {
             }
         }
         shown.extend(has_more.then(|| "…".to_owned()));
-        let link = link(self.name(), &format!("{prefix}{}", self.path));
+        let link = link(self.name(), path);
         if shown.is_empty() {
             format!("- {link}")
         } else {
@@ -125,14 +105,24 @@ impl Subject<'_> {
     }
 }
 
-impl Layout<'_> {
+impl Layout {
+    /// Every file's path and page. Each comes after those that it links to. `others` are not Sagwan's files.
+    pub fn pages(&self, content: &Content<'_>, others: &BTreeSet<String>) -> Vec<(String, Page)> {
+        let subjects = content.subjects.iter().map(|subject| subject.page(content.today));
+        let mut pages: Vec<_> = self.subjects.iter().cloned().zip(subjects).collect();
+        pages.extend(content.preferences_page().map(|page| (self.preferences.clone(), page)));
+        pages.push((self.contents.clone(), self.contents(content, others)));
+        pages.push((self.index.clone(), self.index(content, "")));
+        pages
+    }
+
     /// The index, within its limits at any size. `prefix` leads from the file that holds it to the folder.
     pub fn index(&self, content: &Content<'_>, prefix: &str) -> Page {
         let to = |label, path: &str| link(label, &format!("{prefix}{path}"));
         let mut page = Page::titled("Memory");
         page.plain("", [format!(
             "Written by Sagwan. A subject's file has its dates, history, sources and plans. {} lists every file.",
-            to("Contents", &self.contents)
+            to(CONTENTS_LABEL, &self.contents)
         )]);
         let spare_bytes = SPARE_BYTES + 2 * to("", "").len();
         let mut budget =
@@ -147,32 +137,39 @@ impl Layout<'_> {
         );
         page.plain("## Standing preferences and remarks", shown);
 
-        let mut busiest: Vec<_> = self.subjects.iter().collect();
-        busiest.sort_by_cached_key(|subject| {
-            Reverse(subject.attributes.iter().map(|a| a.claims.len()).sum::<usize>())
-        });
-        let mut shown = budget.fill(1, busiest.iter().map(|subject| subject.summary(content.today, prefix)));
+        let mut busiest: Vec<_> = content.subjects.iter().zip(&self.subjects).collect();
+        busiest.sort_by_key(|(subject, _)| Reverse(subject.claims));
+        let summaries =
+            busiest.iter().map(|(subject, path)| subject.summary(content.today, &format!("{prefix}{path}")));
+        let mut shown = budget.fill(1, summaries);
         let left_out = busiest.len() - shown.len();
         shown.sort();
         shown.extend(
-            (left_out > 0).then(|| format!("- {left_out} more in {}", to("Contents", &self.contents))),
+            (left_out > 0).then(|| format!("- {left_out} more in {}", to(CONTENTS_LABEL, &self.contents))),
         );
         page.plain("## Subjects", shown);
         page
     }
 
-    /// The page that links to everything, `others` being the files that this run does not write.
-    pub fn contents(&self, has_preferences: bool, others: &[&String]) -> Page {
+    /// The page that links to everything.
+    fn contents(&self, content: &Content<'_>, others: &BTreeSet<String>) -> Page {
         let mut page = Page::titled("Contents");
-        page.plain("", has_preferences.then(|| format!("- {}", link("Preferences", &self.preferences))));
-        page.plain("## Subjects", self.subjects.iter().map(|s| format!("- {}", link(s.name(), &s.path))));
+        page.plain(
+            "",
+            content.quotes().next().map(|_| format!("- {}", link("Preferences", &self.preferences))),
+        );
+        let subjects = content.subjects.iter().zip(&self.subjects);
+        page.plain(
+            "## Subjects",
+            subjects.map(|(subject, path)| format!("- {}", link(subject.name(), path))),
+        );
         page.plain("## Other files", others.iter().map(|path| format!("- {}", link(path, path))));
         page
     }
 }
 
 impl Content<'_> {
-    pub(in crate::notes) fn preferences_page(&self) -> Option<Page> {
+    fn preferences_page(&self) -> Option<Page> {
         let mut page = Page::titled("Preferences");
         for (heading, entries) in
             [("## Standing preferences", &self.preferences), ("## Remarks", &self.remarks)]

@@ -1,57 +1,10 @@
-//! Writing a space's notes, and keeping those that were written true to it.
+//! Writing a space's notes again after records were taken out.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
-
-use super::pages::Content;
+use super::target::Target;
+use crate::Result;
 use crate::handle::SpaceHandle;
-use crate::ledger::{Entry, Id, Kind, Source};
-use crate::notes::folder::{Folder, NotesWritten};
-use crate::recall;
-use crate::store::Scan;
-use crate::{Error, Result};
-
-/// The session of the entries that hold free text taken back from notes.
-pub(in crate::notes) const REMARKS_SESSION: &str = "notes/remarks";
-const MAX_PREFERENCES: usize = 500;
-const SETTING_PREFIX: &str = "notes/";
-
-/// A place that notes were written to. It is kept among the store's settings, to outlive its space.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct NotesPlace {
-    folder: PathBuf,
-    block: Option<PathBuf>,
-}
-
-/// Writes the space's facts, plans and standing preferences as Markdown: an index, and a file for each
-/// subject.
-pub(crate) fn write_notes(space: &SpaceHandle, folder: &Path, block: Option<&Path>) -> Result<NotesWritten> {
-    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
-    let folder = open_notes(space, folder, block)?;
-    remember_notes(space, &folder)?;
-    fill_notes(space, folder)
-}
-
-/// Opens a folder with the block that is named, or else with the one that it had before.
-pub(crate) fn open_notes(space: &SpaceHandle, folder: &Path, block: Option<&Path>) -> Result<Folder> {
-    if block.is_some() {
-        return Folder::open(folder, &space.name, block);
-    }
-    let real = folder.canonicalize().ok();
-    let known = notes_places(space)?.into_iter().find(|place| Some(&place.folder) == real.as_ref());
-    reopen_notes(space, &known.unwrap_or(NotesPlace { folder: folder.to_owned(), block: None }))
-}
-
-pub(crate) fn fill_notes(space: &SpaceHandle, folder: Folder) -> Result<NotesWritten> {
-    let remarks = remarks(space)?;
-    let taken: HashSet<Id> = remarks.iter().map(|entry| entry.id).collect();
-    let mut preferences = recall::standing_entries(space, MAX_PREFERENCES)?;
-    preferences.retain(|entry| !taken.contains(&entry.id));
-    let (timeline, today) = (space.cache().timeline(None)?, space.memory.time(None)?.day());
-    folder.write(&Content { timeline: &timeline, today, preferences, remarks })
-}
+use crate::notes::owner::Owner;
+use crate::notes::registry::{self, Place};
 
 /// What [`refresh`] did.
 #[derive(Debug, Default)]
@@ -62,81 +15,61 @@ pub(crate) struct Refreshed {
     pub missed: Vec<String>,
 }
 
-/// Call this before `Store::clear`, which would take the places that format 1 kept among a space's settings.
-pub(crate) fn clear_space(space: &SpaceHandle) -> Result<()> {
-    for (name, json) in space.store().settings(Some(&space.name), SETTING_PREFIX)? {
-        let name = name.replacen(SETTING_PREFIX, &prefix(space), 1);
-        space.store().swap_setting(None, &name, None, Some(&json))?;
-    }
-    Ok(())
-}
-
-fn prefix(space: &SpaceHandle) -> String {
-    format!("{SETTING_PREFIX}{}/", space.name.digest())
-}
-
-fn notes_places(space: &SpaceHandle) -> Result<Vec<NotesPlace>> {
-    let mut settings = space.store().settings(None, &prefix(space))?;
-    settings.extend(space.store().settings(Some(&space.name), SETTING_PREFIX)?);
-    Ok(settings.iter().filter_map(|(_, json)| serde_json::from_str(json).ok()).collect())
-}
-
-/// Writes all of the space's notes again, after records were taken out.
+/// Brings up to date all the notes that this store wrote for the space, and names those that it cannot.
 pub(crate) fn refresh(space: &SpaceHandle) -> Refreshed {
-    let (mut changed, mut missed) = (Vec::new(), Vec::new());
-    let places = notes_places(space).unwrap_or_else(|error| {
-        missed.push(format!("any notes that were written ({error})"));
-        Vec::new()
-    });
-    for place in &places {
-        let full = |name: String| place.folder.join(name).display().to_string();
-        let write = |folder: Folder| folder.has_notes().then(|| fill_notes(space, folder)).transpose();
-        let shown = place.folder.display();
-        match reopen_notes(space, place).and_then(write) {
-            Ok(Some(report)) => {
-                changed.extend(report.written.into_iter().chain(report.removed).map(full));
-                missed.extend(
-                    report.edited.into_iter().map(|name| format!("{}, a note that was edited", full(name))),
-                );
+    let mut refreshed = Refreshed::default();
+    match registry::places(space) {
+        Ok(places) => {
+            for place in places.into_values() {
+                if let Err(error) = refreshed.place(space, &place) {
+                    refreshed.miss_all_of(&place, &error.to_string());
+                }
             }
-            Ok(None) => missed.push(format!("the notes that were written to {shown}, if any are left")),
-            Err(error) => missed.push(format!("the notes that were written to {shown} ({error})")),
         }
+        Err(error) => refreshed.missed.push(format!("any notes that were written ({error})")),
     }
-    Refreshed { rewritten: changed, missed }
+    refreshed
 }
 
-fn reopen_notes(space: &SpaceHandle, place: &NotesPlace) -> Result<Folder> {
-    let block = place.block.as_deref().filter(|file| file.is_file());
-    let mut folder = Folder::open(&place.folder, &space.name, block)?;
-    folder.drop_absent_block();
-    Ok(folder)
-}
+impl Refreshed {
+    fn place(&mut self, space: &SpaceHandle, place: &Place) -> Result<()> {
+        let mut target = Target::at(space, place.folder.clone())?;
+        if target.owner != Owner::ThisStore {
+            let why = "they belong to another store, such as the one that this was copied, restored or moved \
+                from: if this store replaces it, run `notes write` on that folder";
+            self.miss_all_of(&target.place, why);
+            return Ok(());
+        }
+        let is_cleared = || Ok(space.store().head(&space.name)?.is_none());
+        let (has_notes, was_cleared, missed_before) =
+            (target.folder.has_notes(), is_cleared()?, self.missed.len());
 
-fn remember_notes(space: &SpaceHandle, folder: &Folder) -> Result<()> {
-    let place = NotesPlace { folder: folder.path().to_owned(), block: folder.host().map(Path::to_owned) };
-    let json = serde_json::to_string(&place)
-        .map_err(|_| Error::invalid("the path of the notes is not Unicode: choose another"))?;
-    let name =
-        format!("{}{}", prefix(space), Id::derive("notes", &[place.folder.as_os_str().as_encoded_bytes()]));
-    let old = space.store().setting(None, &name)?;
-    if old.as_ref() != Some(&json) {
-        space.store().swap_setting(None, &name, old.as_deref(), Some(&json))?;
-    }
-    Ok(())
-}
+        let update = target.update(has_notes)?;
+        let changed = [update.written, update.removed, update.drafts].concat();
+        self.rewritten.extend(changed.iter().map(|file| file.display().to_string()));
+        for (files, what) in [(update.edited, "a note that was edited"), (update.copies, "a copy of a note")]
+        {
+            self.missed.extend(files.iter().map(|file| format!("{}, {what}", file.display())));
+        }
+        self.missed
+            .extend(update.failures.iter().map(|error| format!("a note that was not updated ({error})")));
+        if !has_notes {
+            let folder = place.folder.display();
+            self.missed.push(format!("the notes that were written to {folder}, if they were moved"));
+        }
 
-/// The newest first, without those that were corrected.
-fn remarks(space: &SpaceHandle) -> Result<Vec<Entry>> {
-    let (kinds, sources) = (vec![Kind::Entry], vec![Source::User, Source::Agent]);
-    let scan = Scan { kinds, sources, session: Some(REMARKS_SESSION.to_owned()), ..Scan::default() };
-    let mut remarks = Vec::new();
-    space.store().each(&space.name, &scan, |stored| {
-        remarks.extend(stored.record.into_entry());
+        // Notes that were written from nothing hold nothing to erase, and the next write registers them again.
+        if was_cleared && self.missed.len() == missed_before && is_cleared()? {
+            registry::unregister(space, &place.folder)?;
+        }
         Ok(())
-    })?;
-    let linked =
-        space.store().linked_to(&space.name, &Vec::from_iter(remarks.iter().map(|entry| entry.id)))?;
-    let replaced: HashSet<Id> = linked.iter().filter_map(|stored| stored.record.entry()?.replaces).collect();
-    Ok(remarks.into_iter().rev().filter(|entry| !replaced.contains(&entry.id)).collect())
+    }
+
+    fn miss_all_of(&mut self, place: &Place, why: &str) {
+        let folder = place.folder.display();
+        self.missed.push(format!("the notes in {folder} ({why})"));
+        let blocks =
+            place.blocks.iter().map(|file| format!("the block of those notes in {}", file.display()));
+        self.missed.extend(blocks);
+    }
 }

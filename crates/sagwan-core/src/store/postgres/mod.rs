@@ -6,6 +6,7 @@
 mod address;
 mod connection;
 mod error;
+mod identity;
 mod key;
 mod pool;
 mod read;
@@ -211,5 +212,17 @@ impl Engine for Postgres {
 
     fn shared_name(&self) -> Result<Option<String>> {
         self.0.store_name().map(Some)
+    }
+
+    fn fingerprint(&self) -> Result<Option<Id>> {
+        self.0.read(identity::fingerprint).map(Some)
+    }
+
+    fn wrote_in_format_1(&self, _: std::time::SystemTime) -> Result<bool> {
+        self.0.read(identity::was_created_in_format_1)
+    }
+
+    fn scrub(&self) -> Result<()> {
+        Ok(())
     }
 }

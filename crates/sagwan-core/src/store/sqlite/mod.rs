@@ -2,6 +2,7 @@
 
 mod checksum;
 mod error;
+mod identity;
 mod pool;
 mod read;
 mod row;
@@ -11,6 +12,7 @@ mod tests;
 mod write;
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -262,6 +264,18 @@ impl Engine for Sqlite {
 
     fn shared_name(&self) -> Result<Option<String>> {
         Ok(None)
+    }
+
+    fn fingerprint(&self) -> Result<Option<Id>> {
+        self.0.file().map_or_else(|| Ok(Some(identity::of_memory(self))), identity::of_file)
+    }
+
+    fn wrote_in_format_1(&self, time: SystemTime) -> Result<bool> {
+        Ok(self.0.file().is_some_and(|file| identity::is_older_than(file, time)))
+    }
+
+    fn scrub(&self) -> Result<()> {
+        self.0.scrub()
     }
 }
 

@@ -47,6 +47,10 @@ impl Pool {
         }
     }
 
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
     /// Runs `query` on one snapshot. A store that does not exist yet reads as empty, and is not created.
     pub fn read<T: Default>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         let Some(file) = &self.file else { return self.write(query) };

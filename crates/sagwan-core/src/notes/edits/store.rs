@@ -1,6 +1,6 @@
-//! Taking a person's edits to the notes back into the ledger.
+//! Making entries, claims and retractions of the changes to a note.
 
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -8,20 +8,21 @@ use super::diff::{Edit, FactLine};
 use crate::facts::{Status, Timeline};
 use crate::handle::SpaceHandle;
 use crate::ledger::{Id, NewClaim, NewEntry, Source, Verb};
-use crate::notes::NotesWritten;
-use crate::notes::write::refresh::REMARKS_SESSION;
-use crate::notes::write::refresh::{fill_notes, open_notes};
+use crate::notes::REMARKS_SESSION;
+use crate::notes::scopes::Scopes;
+use crate::notes::write::NotesWritten;
 use crate::words::fold;
-use crate::write;
-use crate::{Error, ErrorKind, Result};
+use crate::{Result, write};
 
 /// The session of the entries that hold a line of facts.
 const FACTS_SESSION: &str = "notes/facts";
 
 /// What [`Space::take_notes`](crate::Space::take_notes) took into the ledger, or would take.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct NotesTaken {
+    /// Whose word the edits count as.
+    pub source: Source,
     /// The lines that became claims, each citing an entry that holds the line.
     pub claims: Vec<String>,
     /// How many of those claims wait for review.
@@ -36,48 +37,36 @@ pub struct NotesTaken {
     pub notes: Option<NotesWritten>,
 }
 
-/// Stores what was changed in the notes in `folder` as the word of `source` (by default the ceiling), and
-/// then writes the notes anew.
-pub(crate) fn take_notes(
-    space: &SpaceHandle,
-    folder: &Path,
-    source: Option<Source>,
-    dry_run: bool,
-) -> Result<NotesTaken> {
-    let source = space.permit(source)?;
-    if !source.is_trusted() {
-        let message =
-            format!("text from the source {source} stays out of the notes: import the files instead");
-        return Err(Error::new(ErrorKind::Forbidden, message));
-    }
-    let mut folder = open_notes(space, folder, None)?;
-    if !folder.has_notes() {
-        let message =
-            format!("no notes were written to {}: import the folder instead", folder.path().display());
-        return Err(Error::new(ErrorKind::NotFound, message));
-    }
-    let mut storer = EditStorer {
-        space,
-        source,
-        dry_run,
-        timeline: &*space.cache().timeline(None)?,
-        taken: NotesTaken::default(),
-    };
-    folder.take_edits()?.into_iter().try_for_each(|edit| storer.take(&edit))?;
-    let notes = (!dry_run).then(|| fill_notes(space, folder)).transpose()?;
-    Ok(NotesTaken { notes, ..storer.taken })
-}
-
-struct EditStorer<'a> {
+pub(super) struct EditStorer<'a> {
     space: &'a SpaceHandle,
-    source: Source,
-    dry_run: bool,
     timeline: &'a Timeline,
-    taken: NotesTaken,
+    /// The scope of the repository that the notes are in, which new text gets.
+    repository: Option<String>,
+    /// The claims that belong to some scope.
+    scoped_claims: HashSet<Id>,
+    /// The secret in the keys of new entries. With none, this is a dry run.
+    salt: Option<Id>,
+    pub taken: NotesTaken,
 }
 
-impl EditStorer<'_> {
-    fn take(&mut self, edit: &Edit) -> Result<()> {
+impl<'a> EditStorer<'a> {
+    pub fn new(
+        space: &'a SpaceHandle,
+        timeline: &'a Timeline,
+        source: Source,
+        repository: Option<String>,
+        salt: Option<Id>,
+    ) -> Result<Self> {
+        let scoped_claims = match repository.as_ref().and(salt) {
+            Some(_) => Scopes::Only(BTreeSet::new()).hidden_claims(space, timeline)?,
+            None => HashSet::new(),
+        };
+        let (claims, remarks, retracted) = Default::default();
+        let taken = NotesTaken { source, claims, pending: 0, remarks, retracted, restored: 0, notes: None };
+        Ok(Self { space, timeline, repository, scoped_claims, salt, taken })
+    }
+
+    pub fn take(&mut self, edit: &Edit) -> Result<()> {
         let mut unread = Vec::new();
         for line in &edit.facts {
             match self.claim_in(line) {
@@ -86,7 +75,7 @@ impl EditStorer<'_> {
             }
         }
         for remark in edit.remarks.iter().cloned().chain(unread.iter().map(|line| line.text())) {
-            self.store(edit, &remark, REMARKS_SESSION)?;
+            self.store(edit, &remark, REMARKS_SESSION, self.repository.clone())?;
             self.taken.remarks.push(remark);
         }
         // New text that is no fact may be an old fact reworded, so then no deletion is taken at its word.
@@ -98,7 +87,7 @@ impl EditStorer<'_> {
         let [since, until] = line.days()?;
         let undated = NewClaim::new(Verb::Set, &line.subject, &line.attribute, &line.value);
         let claim =
-            NewClaim { since, until, many: self.has_many(line), source: Some(self.source), ..undated };
+            NewClaim { since, until, many: self.has_many(line), source: Some(self.taken.source), ..undated };
         write::draft_claim(self.space, claim.clone(), None).is_ok().then_some(claim)
     }
 
@@ -107,7 +96,12 @@ impl EditStorer<'_> {
     }
 
     fn state(&mut self, edit: &Edit, line: &FactLine, claim: NewClaim) -> Result<()> {
-        if let Some(entry) = self.store(edit, &line.text(), FACTS_SESSION)? {
+        // A change to what every repository sees must reach them all.
+        let mut earlier =
+            self.timeline.select(Some(&line.subject), Some(&line.attribute)).flat_map(|a| &a.claims);
+        let is_shared = earlier.any(|claim| !self.scoped_claims.contains(claim));
+        let scope = self.repository.clone().filter(|_| !is_shared);
+        if let Some(entry) = self.store(edit, &line.text(), FACTS_SESSION, scope)? {
             let claimed = write::claim(self.space, NewClaim { entries: vec![entry], ..claim })?;
             self.taken.pending += u64::from(claimed.claim.status == Status::Pending);
         }
@@ -115,13 +109,14 @@ impl EditStorer<'_> {
         Ok(())
     }
 
-    /// The key makes a run that was cut short safe to repeat.
-    fn store(&self, edit: &Edit, text: &str, session: &str) -> Result<Option<Id>> {
-        let key = Id::derive("note edit", &[&edit.file, &edit.checksum, text].map(str::as_bytes));
-        let (session, key) = (Some(session.to_owned()), Some(key.to_string()));
-        let meta = Some(serde_json::json!({"file": edit.file}));
-        let entry = NewEntry { source: Some(self.source), session, key, meta, ..NewEntry::new(text) };
-        (!self.dry_run).then(|| Ok(write::add(self.space, entry)?.id)).transpose()
+    fn store(&self, edit: &Edit, text: &str, session: &str, scope: Option<String>) -> Result<Option<Id>> {
+        let Some(salt) = self.salt else { return Ok(None) };
+        let (salt, source) = (salt.to_string(), self.taken.source);
+        let parts = [&salt, &source.to_string(), &edit.file, &edit.checksum, text];
+        let key = Some(Id::derive("note edit", &parts.map(str::as_bytes)).to_string());
+        let (session, meta) = (Some(session.to_owned()), Some(serde_json::json!({"file": edit.file})));
+        let entry = NewEntry { source: Some(source), session, scope, key, meta, ..NewEntry::new(text) };
+        Ok(Some(write::add(self.space, entry)?.id))
     }
 
     /// Retracts the claims of a line that is gone, unless a new value with new dates only succeeds it.
@@ -143,11 +138,11 @@ impl EditStorer<'_> {
             return Ok(());
         }
         let is_corrected = rewritten.into_iter().any(|line| self.claim_in(line).is_some());
-        if self.source != Source::User || !(is_clear || is_corrected) {
+        if self.taken.source != Source::User || !(is_clear || is_corrected) {
             self.taken.restored += 1;
             return Ok(());
         }
-        if !self.dry_run {
+        if self.salt.is_some() {
             live.iter().try_for_each(|claim| write::retract(self.space, claim.id, None).map(drop))?;
         }
         self.taken.retracted.push(format!("{} / {}: {}", old.subject, old.attribute, old.value));

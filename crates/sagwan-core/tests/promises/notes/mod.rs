@@ -1,14 +1,18 @@
 //! Notes say what the ledger says, can all be reached, and never cost a person their own words.
 
+mod checking;
+mod erasure;
+mod scopes;
+mod stores;
+
 use std::fs;
 use std::path::PathBuf;
 
 use sagwan_core::{
     ErrorKind, FactsQuery, Id, NewClaim, NotesWritten, Selection, Source, Space, Verb, diagnose_notes,
-    repair_notes,
 };
 
-use crate::scratch::{Scratch, said};
+use crate::scratch::{Scratch, files_under, said};
 
 struct Desk {
     scratch: Scratch,
@@ -54,6 +58,43 @@ impl Desk {
     fn edit(&self, name: &str, old: &str, new: &str) {
         assert!(self.read(name).contains(old), "{}", self.read(name));
         self.put(name, &self.read(name).replace(old, new));
+    }
+
+    /// Writes the notes with a block in `CLAUDE.md`, beside their folder.
+    fn write_with_block(&self) -> NotesWritten {
+        self.space.write_notes(&self.dir, Some(&self.scratch.path("CLAUDE.md"))).expect("the notes")
+    }
+
+    /// The path and the text of every file outside the stores, hidden ones too.
+    fn files(&self) -> Vec<(PathBuf, String)> {
+        let is_in_store = |file: &PathBuf| file.ancestors().any(|folder| folder.join("ledger.db").exists());
+        let files = files_under(&self.scratch.path("")).into_iter().filter(|file| !is_in_store(file));
+        files
+            .filter(|file| file.is_file())
+            .map(|file| (file.clone(), fs::read_to_string(file).expect("text")))
+            .collect()
+    }
+
+    /// Those that have `word` in their path or their text.
+    fn files_with(&self, word: &str) -> Vec<PathBuf> {
+        let has_word =
+            |(file, text): &(PathBuf, String)| format!("{file:?}{text}").to_lowercase().contains(word);
+        self.files().into_iter().filter(has_word).map(|(file, _)| file).collect()
+    }
+
+    fn assert_gone(&self, word: &str) {
+        assert_eq!(self.files_with(word), [] as [PathBuf; 0]);
+    }
+
+    /// Makes the notes and their record in the store as format 1 left them after a killed write: among the
+    /// space's settings, bound to no store, and with no manifest.
+    fn as_in_format_1(&self) {
+        fs::remove_file(self.dir.join(".sagwan-notes.json")).expect("a manifest");
+        let place = serde_json::json!({"folder": self.dir, "block": self.scratch.path("CLAUDE.md")});
+        let sql = "UPDATE settings SET space = (SELECT max(space) FROM records), value = ?,
+            name = 'notes/' || substr(name, -32) WHERE name LIKE 'notes/%'";
+        let db = rusqlite::Connection::open(self.scratch.path("store/ledger.db")).expect("the database");
+        assert_eq!(db.execute(sql, [place.to_string()]), Ok(1));
     }
 
     fn facts(&self) -> Vec<String> {
@@ -172,9 +213,9 @@ fn a_corrected_a_changed_and_a_deleted_line_are_taken_back() {
         let desk = Desk::mina();
         desk.write();
         desk.edit("subjects/mina.md", old, new);
-        desk.space.take_notes(&desk.dir, None, true).unwrap();
+        desk.space.take_notes(&desk.dir, Some(Source::User), true).unwrap();
         assert_eq!(desk.facts(), ["Mapo", "Seongnam", "cat"]);
-        desk.space.take_notes(&desk.dir, None, false).unwrap();
+        desk.space.take_notes(&desk.dir, Some(Source::User), false).unwrap();
         assert_eq!(desk.facts(), facts);
         assert_eq!(desk.write().edited, [""; 0]);
     }
@@ -190,6 +231,76 @@ fn free_text_stays_on_show_and_an_agents_edit_passes_the_gate() {
     assert_eq!((taken.pending, taken.retracted.len()), (1, 0));
     assert!(desk.read("MEMORY.md").contains("agent: \"The boiler key is in the shed.\""));
     assert!(desk.read("subjects/mina.md").contains("Seongnam"));
+}
+
+#[test]
+fn edits_are_an_agents_word_unless_the_user_says_otherwise() {
+    let desk = Desk::mina();
+    desk.write();
+    desk.edit("subjects/mina.md", "Seongnam", "Suyeong");
+    desk.edit("subjects/mina.md", "- pet: cat (since 2025-02; user)\n", "");
+    let taken = desk.space.take_notes(&desk.dir, None, false).unwrap();
+    assert_eq!((taken.source, taken.pending, taken.retracted.len()), (Source::Agent, 1, 0));
+    assert_eq!(desk.facts(), ["Mapo", "Seongnam", "cat"]);
+}
+
+/// The keys of the entries in a space.
+fn keys(desk: &Desk) -> Vec<String> {
+    let records = crate::scratch::exported(&desk.space);
+    let key = |line: &String| {
+        Some(serde_json::from_str::<serde_json::Value>(line).ok()?["key"].as_str()?.to_owned())
+    };
+    records.iter().filter_map(key).collect()
+}
+
+#[test]
+fn the_key_of_a_taken_edit_does_not_follow_from_its_text() {
+    let [first, second] = [(); 2].map(|()| {
+        let desk = Desk::mina();
+        desk.write();
+        desk.edit("MEMORY.md", "## Subjects", "The gate opens with 4821.\n\n## Subjects");
+        desk.space.take_notes(&desk.dir, None, false).unwrap();
+        keys(&desk)
+    });
+    assert_eq!((first.len(), second.len()), (1, 1));
+    assert_ne!(first, second);
+}
+
+#[test]
+fn a_take_that_was_cut_short_stores_nothing_twice() {
+    let desk = Desk::mina();
+    desk.write();
+    desk.edit("MEMORY.md", "## Subjects", "The boiler key is in the shed.\n\n## Subjects");
+    let (note, too_long) = (desk.read("subjects/mina.md"), "long ".repeat(2 << 20));
+    desk.put("subjects/mina.md", &format!("{note}{too_long}"));
+    assert_eq!(desk.space.take_notes(&desk.dir, None, false).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(keys(&desk).len(), 1);
+
+    desk.put("subjects/mina.md", &note);
+    assert_eq!(desk.space.take_notes(&desk.dir, None, false).unwrap().remarks.len(), 1);
+    assert_eq!(keys(&desk).len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn notes_are_private_and_somebody_elses_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::mina();
+    let mode = |name: &str| fs::metadata(desk.dir.join(name)).unwrap().permissions().mode() & 0o777;
+    let set = |name: &str, mode| fs::set_permissions(desk.dir.join(name), PermissionsExt::from_mode(mode));
+    let files = ["MEMORY.md", "contents.md", "subjects/mina.md", ".sagwan-notes.json"];
+    desk.write();
+    assert_eq!((files.map(mode), ["", "subjects"].map(mode)), ([0o600; 4], [0o700; 2]));
+
+    desk.put("../CLAUDE.md", "# Rules\n");
+    desk.put("mine.md", "");
+    for name in files.into_iter().chain(["../CLAUDE.md", "mine.md"]) {
+        set(name, 0o664).unwrap();
+    }
+    set("subjects", 0o755).unwrap();
+    desk.write_with_block();
+    assert_eq!((files.map(mode), mode("subjects")), ([0o600; 4], 0o700));
+    assert_eq!(["../CLAUDE.md", "mine.md"].map(mode), [0o664; 2]);
 }
 
 #[test]
@@ -223,44 +334,4 @@ fn forgetting_rewrites_the_notes_and_names_those_that_were_edited() {
     let forgotten = desk.space.forget(&Selection::All, false).unwrap();
     assert!(forgotten.out_of_reach.iter().any(|place| place.contains("subjects/mina.md")));
     assert!(!desk.read("MEMORY.md").contains("Seongnam"));
-}
-
-#[test]
-fn the_doctor_follows_links_as_people_write_them() {
-    let desk = Desk::new();
-    let index = "- [A](a%20b.md#top) [web](https://example.org/x.md)\n- [C](./c d.md) `[no](code.md)`\n- [Gone](gone.md)\n";
-    desk.put("MEMORY.md", index);
-    desk.put("a b.md", "See [[Deep note]].");
-    desk.put("c d.md", "");
-    desk.put("sub/deep.md", "---\nname: Deep note\n---\n[back](../MEMORY.md)");
-    desk.put("lost.md", "[other](lost too.md)");
-    desk.put("lost too.md", "[other](lost.md)");
-    let found = diagnose_notes(&desk.dir).unwrap();
-    assert_eq!(found.orphans, ["lost too.md", "lost.md"]);
-    assert_eq!(
-        Vec::from_iter(found.broken_links.iter().map(|link| (link.line, &*link.target))),
-        [(3, "gone.md")]
-    );
-}
-
-#[test]
-fn a_repair_reaches_every_file_and_keeps_every_line() {
-    for tail in ["", "```\nleft open\n"] {
-        let desk = Desk::new();
-        let lines =
-            String::from_iter((0..if tail.is_empty() { 300 } else { 3 }).map(|n| format!("- line {n}.\n")));
-        desk.put("MEMORY.md", &format!("- [Gone](gone.md) matters\n- [Moved](Tea.md)\n{lines}{tail}"));
-        desk.put("old/tea.md", "");
-        desk.put("my notes (1).md", "---\nname: Kiln\ndescription: how to fire it\n---\n");
-        let repair = repair_notes(&desk.dir).unwrap();
-        desk.assert_sound();
-        let all = desk.read("MEMORY.md") + &repair.overflow.map(|name| desk.read(&name)).unwrap_or_default();
-        assert!(lines.lines().all(|line| all.contains(line)));
-        for line in
-            ["Gone (missing: gone.md) matters", "[Moved](old/tea.md)", "[Kiln](my%20notes%20%281%29.md): how"]
-        {
-            assert!(all.contains(line), "{all}");
-        }
-        assert_eq!(repair_notes(&desk.dir).unwrap(), Default::default());
-    }
 }
