@@ -1,5 +1,6 @@
 //! `serve`.
 
+use std::io::IsTerminal;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
@@ -14,8 +15,9 @@ use crate::context::Context;
 /// Serve the HTTP API, MCP, Mem0's routes and the web page
 #[derive(Args)]
 #[command(after_help = "\
-With no key yet, it makes one and prints a link that opens the page. It speaks plain HTTP: beyond this \
-machine, put a proxy with TLS in front.
+With no key yet, on a terminal or with --json, it makes one and prints a link that opens the page. \
+Elsewhere, as in a service, make one with `sagwan keys create`. It speaks plain HTTP: beyond this machine, put \
+a proxy with TLS in front.
 
 Examples:
   sagwan serve
@@ -67,9 +69,11 @@ impl Serve {
         let url = server.url();
         let mut started = json!({ "url": url, "address": server.address() });
         let mut link = None;
-        if needs_key {
+        // Any other output is likely to be a log, which many read and which is kept for long.
+        if needs_key && (context.json() || std::io::stdout().is_terminal()) {
             let mut first = NewKey::default();
             first.name = Some("first key".to_owned());
+            first.only_space = context.named_space()?;
             let (_, key) = space.keys().create(first)?;
             // A browser keeps the fragment to itself, so the key reaches no log.
             started["link"] = json!(link.insert(format!("{url}/#key={key}")));
@@ -77,8 +81,16 @@ impl Serve {
         }
         context.print(&started, |out| {
             writeln!(out, "Listening on {url}")?;
-            let Some(link) = link else { return Ok(()) };
-            writeln!(out, "This link opens the page with a new key, which is shown this once:\n{link}")
+            match link {
+                Some(link) => writeln!(
+                    out,
+                    "This link opens the page with a new key, which is shown this once:\n{link}"
+                ),
+                None if needs_key => {
+                    writeln!(out, "This store has no key yet: make one with `sagwan keys create`.")
+                }
+                None => Ok(()),
+            }
         })?;
         Ok(server.run(sagwan_server::termination())?)
     }

@@ -152,6 +152,26 @@ fn serve_prints_its_address_and_a_first_key_once() {
 }
 
 #[test]
+fn serve_makes_no_key_when_its_output_may_be_a_log() {
+    let scratch = Scratch::new();
+    let mut command = scratch.command(&["serve", "--listen", "127.0.0.1:0"]);
+    let mut server = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.next().unwrap().starts_with("Listening on http://127.0.0.1:"));
+    assert_eq!(lines.next().unwrap(), "This store has no key yet: make one with `sagwan keys create`.");
+    assert_eq!(scratch.json(&["keys", "list"])["keys"], json!([]));
+}
+
+#[test]
+fn the_first_key_of_a_server_for_one_space_reaches_only_that_space() {
+    let scratch = Scratch::new();
+    let (_server, mut line) =
+        start(&scratch, &["serve", "--listen", "127.0.0.1:0", "--json", "--space", "mina"]);
+    assert!(line()["key"].is_string());
+    assert_eq!(scratch.json(&["keys", "list"])["keys"][0]["only_space"], "mina");
+}
+
+#[test]
 fn nobody_makes_a_key_above_their_own_ceiling() {
     let scratch = Scratch::new();
     let as_agent = |args: &[&str]| scratch.command(args).env("SAGWAN_CEILING", "agent").output().unwrap();
