@@ -3,80 +3,36 @@
 use axum::Router;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::routing::get;
+use include_dir::{Dir, include_dir};
 
 /// The browser tests read the same file.
 const POLICY: &str = include_str!("../web/policy.txt").trim_ascii();
 
-/// Pairs each file's route with its content.
-macro_rules! embed {
-    ($($name:literal,)*) => {
-        &[$((concat!("/page/", $name), include_str!(concat!("../web/page/", $name)))),*]
-    };
-}
-
-const INDEX: (&str, &str) = ("/", include_str!("../web/page/index.html"));
-
-/// A browser test fails if a file of the folder is missing here.
-const FILES: &[(&str, &str)] = embed![
-    "address.js",
-    "api.js",
-    "dom.js",
-    "header.js",
-    "icon.svg",
-    "language.js",
-    "main.js",
-    "parts/claim.js",
-    "parts/controls.js",
-    "parts/dialog.js",
-    "parts/entry-actions.js",
-    "parts/entry.js",
-    "parts/failure.js",
-    "parts/layout.js",
-    "parts/region.js",
-    "parts/sample.js",
-    "samples/claims.en.jsonl",
-    "samples/claims.ko.jsonl",
-    "samples/history.en.jsonl",
-    "samples/history.ko.jsonl",
-    "session.js",
-    "settings.js",
-    "steps.js",
-    "styles/base.css",
-    "styles/parts.css",
-    "styles/timeline.css",
-    "styles/views.css",
-    "views/entry-context.js",
-    "views/entry.js",
-    "views/import.js",
-    "views/ledger.js",
-    "views/overview.js",
-    "views/recall.js",
-    "views/review.js",
-    "views/sign-in.js",
-    "views/spaces.js",
-    "views/timeline-chart.js",
-    "views/timeline-claims.js",
-    "views/timeline-scale.js",
-    "views/timeline.js",
-    "views/transfer.js",
-    "views/welcome.js",
-    "words/en.js",
-    "words/ko.js",
-];
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/page");
 
 pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    FILES.iter().chain([&INDEX]).fold(Router::new(), |router, &(path, content)| {
-        let headers = [(CONTENT_TYPE, media_type(path)), (CONTENT_SECURITY_POLICY, POLICY)];
-        router.route(path, get((headers, content)))
+    with_files(Router::new(), &PAGE)
+}
+
+fn with_files<S: Clone + Send + Sync + 'static>(router: Router<S>, folder: &'static Dir<'_>) -> Router<S> {
+    // An editor's or a file manager's hidden files are no part of the page.
+    let files = folder.files().filter(|file| {
+        file.path().file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    });
+    files.fold(folder.dirs().fold(router, with_files), |router, file| {
+        let name = file.path().to_string_lossy();
+        let route = if name == "index.html" { "/".to_owned() } else { format!("/page/{name}") };
+        let headers = [(CONTENT_TYPE, media_type(&name)), (CONTENT_SECURITY_POLICY, POLICY)];
+        router.route(&route, get((headers, file.contents())))
     })
 }
 
 fn media_type(path: &str) -> &'static str {
     match path.rsplit_once('.') {
-        None => "text/html; charset=utf-8",
+        Some((_, "html")) => "text/html; charset=utf-8",
         Some((_, "js")) => "text/javascript; charset=utf-8",
         Some((_, "css")) => "text/css; charset=utf-8",
         Some((_, "svg")) => "image/svg+xml",
-        Some(_) => "text/plain; charset=utf-8",
+        _ => "text/plain; charset=utf-8",
     }
 }

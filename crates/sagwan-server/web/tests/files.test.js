@@ -12,7 +12,7 @@ test("the binary holds every file of the page, and serves each under the policy"
   for (const name of readdirSync(folder, { recursive: true })) {
     if (statSync(join(folder, name)).isDirectory()) continue;
     const response = await fetch(name === "index.html" ? url : `${url}/page/${name}`);
-    assert.equal(response.status, 200, `list ${name} in src/page.rs`);
+    assert.equal(response.status, 200, `${name} is new: touch src/page.rs, and build again`);
     assert.equal(response.headers.get("content-security-policy"), POLICY);
     assert((await response.text()) === readFileSync(join(folder, name), "utf8"), `${name} has changed: build again`);
   }
