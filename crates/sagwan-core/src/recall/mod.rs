@@ -16,6 +16,7 @@ mod conversation;
 mod evidence;
 mod facts;
 mod feedback;
+mod find;
 mod names;
 mod nominees;
 mod pack;
@@ -35,7 +36,7 @@ mod tag;
 mod updates;
 mod view;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 pub use answer::{Found, Recall, Recalled, Weighed};
 pub(crate) use ranking::Vectors;
@@ -189,46 +190,6 @@ fn explain(
         });
     }
     Ok(weighed)
-}
-
-/// The best `limit` entries that `keep` accepts, whole and best first.
-fn find_entries(
-    view: &View<'_>,
-    vectors: Option<Vectors<'_>>,
-    limit: usize,
-    keep: &dyn Fn(&Entry) -> bool,
-) -> Result<Vec<Found>> {
-    /// A filter that few entries pass sends the search deeper, as far as this.
-    const DEEPEST: usize = 16_384;
-    let query = Query::new(view);
-    let mut depth = limit.clamp(96, DEEPEST);
-    loop {
-        let ranking = Ranking::new(view, &query, vectors, depth);
-        let (relevance, best) =
-            (ranking.relevance(), ranking.candidates.first().map_or(0.0, |best| best.score));
-        let mut found = Vec::new();
-        let mut seen = HashSet::new();
-        for page in ranking.candidates.chunks(limit.max(32)) {
-            view.load(page.iter().map(|candidate| candidate.evidence.id))?;
-            for candidate in page {
-                let passage = view.passage(candidate.evidence.id)?;
-                if let Some(passage) =
-                    passage.filter(|passage| seen.insert(passage.row.seq) && keep(&passage.entry))
-                {
-                    let score = relevance * ((candidate.score - best) / 6.0).exp();
-                    found.push(Found { entry: (*passage.entry).clone(), score, rejected: false });
-                }
-            }
-            if found.len() >= limit {
-                break;
-            }
-        }
-        if found.len() >= limit || depth >= DEEPEST.min(view.index.rows() as usize) {
-            found.truncate(limit);
-            return Ok(found);
-        }
-        depth = (depth * 8).min(DEEPEST);
-    }
 }
 
 /// The user's standing rules, as a context.

@@ -1,5 +1,6 @@
 //! Gathers what a recall reads: the space's index, its facts and the request's vector.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::remarks::Remarks;
@@ -37,11 +38,12 @@ pub(crate) fn find(
     space: &SpaceHandle,
     request: &Request,
     limit: usize,
+    sessions: Option<&BTreeSet<String>>,
     keep: impl Fn(&Entry) -> bool,
 ) -> Result<Vec<Found>> {
     viewing(space, request, |view, snapshot| {
         let mut found = with_vectors(space, request, snapshot, |vectors| {
-            super::find_entries(view, vectors, limit, &keep)
+            super::find::entries(view, vectors, limit, sessions, &keep)
         })?;
         let fact_index = fact_index_of(space, view)?;
         let remarks = Remarks::new(&fact_index, view.today());
