@@ -127,6 +127,12 @@ def test_a_failure_has_its_code_and_names_its_cause(connect, server, api):
             assert (raised.value.code, raised.value.status, raised.value.field) == expected
 
 
+def test_a_failure_has_a_reason_that_is_finer_than_its_code(connect, server):
+    with pytest.raises(SagwanError) as raised:
+        connect(key=server["agent_key"]).add("x", source="user")
+    assert (raised.value.code, raised.value.reason) == ("forbidden", "above_ceiling")
+
+
 def test_a_proxy_is_not_used_for_this_machine(connect, api, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", api.url)
     assert connect().add("Private.")["new"]

@@ -55,7 +55,7 @@ pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 pub use folders::replace_file;
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
 pub use keys::{Key, NewKey};
-pub use ledger::{Channel, Entry, Id, Named, NewClaim, NewEntry, Source, SpaceName, Verb};
+pub use ledger::{Channel, Entry, Id, JsonCounter, Named, NewClaim, NewEntry, Source, SpaceName, Verb};
 pub use memory::{Keys, Memory, Space};
 pub use models::llm;
 pub use notes::{

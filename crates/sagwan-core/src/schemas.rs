@@ -1,9 +1,10 @@
-//! The OpenAPI schemas of the types that serialize as a string. Other types derive theirs.
+//! The OpenAPI schemas of the types that are written as a string. Other types derive theirs.
 
+use utoipa::openapi::schema::SchemaType;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::{Id, ImportFormat, SaidAt};
+use crate::{Id, ImportFormat, SaidAt, WrittenTime};
 
 fn string(description: &str) -> ObjectBuilder {
     ObjectBuilder::new().schema_type(Type::String).description(Some(description))
@@ -30,5 +31,16 @@ impl ToSchema for ImportFormat {}
 impl PartialSchema for ImportFormat {
     fn schema() -> RefOr<Schema> {
         string("The name of a file format, such as `json` or `chatgpt`.").into()
+    }
+}
+
+impl ToSchema for WrittenTime {}
+
+impl PartialSchema for WrittenTime {
+    fn schema() -> RefOr<Schema> {
+        string("A time: RFC 3339, a day, or Unix seconds.")
+            .schema_type(SchemaType::from_iter([Type::String, Type::Number]))
+            .examples(["2025-07-10T09:30:00+09:00"])
+            .into()
     }
 }

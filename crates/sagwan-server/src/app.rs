@@ -6,13 +6,10 @@ use std::sync::Arc;
 use sagwan_core::{Memory, Space};
 use tokio::sync::Semaphore;
 
-use crate::admission::{Hosts, Rates, Scheduler, Widths};
+use crate::admission::{BodyMemory, Hosts, Rates, Scheduler, Widths};
 use crate::indexer::Indexer;
 use crate::monitoring::Metrics;
 use crate::options::Options;
-
-/// The most bytes of large request bodies that are in memory at a time.
-const BODY_BYTES: usize = 256 << 20;
 
 pub(crate) struct App {
     /// The space of a request that names none. Its ceiling caps every key's.
@@ -22,8 +19,7 @@ pub(crate) struct App {
     pub rates: Rates,
     /// One permit for each request that may be in progress.
     pub places: Arc<Semaphore>,
-    /// One permit for each byte of a body that may be in memory.
-    pub body_bytes: Arc<Semaphore>,
+    pub bodies: BodyMemory,
     /// Threads that look up keys. They are apart, so that slow work does not keep anyone from being known.
     pub lookups: Arc<Semaphore>,
     pub work: Scheduler,
@@ -43,7 +39,7 @@ impl App {
             hosts: Hosts::new(&options.allowed_hosts, bound),
             rates: Rates::default(),
             places: Arc::new(Semaphore::new(max_requests)),
-            body_bytes: Arc::new(Semaphore::new(BODY_BYTES)),
+            bodies: BodyMemory::new(patience),
             lookups: Arc::new(Semaphore::new(workers)),
             work: Scheduler::new(Widths {
                 running: workers,

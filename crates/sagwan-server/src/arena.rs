@@ -1,11 +1,13 @@
 //! MemoryArena's three routes, so that its runner can use Sagwan unchanged.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::routing::post;
 use axum::{Json, Router};
 use sagwan_core::{Budget, NewEntry, Request, Source, Space};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -29,11 +31,19 @@ struct Input {
     memory_system_name: String,
     chunk: Option<String>,
     question: Option<String>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
 }
 
 impl Input {
+    /// The user's space. A field that the route has not taken by now is refused.
     fn space(&self, call: &Call) -> Result<Space> {
-        call.open(&format!("memoryarena/{}", self.user_id), "memoryarena")
+        let space = call.open(&format!("memoryarena/{}", self.user_id), "memoryarena")?;
+        let left = [self.chunk.as_ref().map(|_| "chunk"), self.question.as_ref().map(|_| "question")];
+        match left.into_iter().flatten().chain(self.unknown.keys().map(String::as_str)).next() {
+            Some(name) => Err(Failure::in_field(name, "this route has no such field")),
+            None => Ok(space),
+        }
     }
 
     fn check_initialized(&self, space: &Space) -> Result<()> {

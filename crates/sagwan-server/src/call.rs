@@ -1,5 +1,6 @@
 //! An admitted request. It is the only way from a handler to a space, so no route can skip the key's limits.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -7,17 +8,14 @@ use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
 use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
-use sagwan_core::{Channel, Key, Source, Space};
-use serde::de::DeserializeOwned;
+use sagwan_core::{Channel, JsonCounter, Key, Source, Space};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::sync::OwnedSemaphorePermit;
 
-use crate::admission::{Scheduler, Ticket};
+use crate::admission::{Arrived, Scheduler, Share, Ticket};
 use crate::app::App;
 use crate::failure::{Code, Failure, Result};
 use crate::input::{Incoming, MAX_JSON_BYTES, Query, parse_json};
-
-/// A body up to this size is read even while large ones have used up the memory for bodies.
-const SMALL_BODY_BYTES: usize = 128 << 10;
 
 /// The id of the request's key, once it is known, for the log.
 #[derive(Clone, Default)]
@@ -30,8 +28,10 @@ pub(crate) struct Call {
     pub query: Query,
     path: Vec<(String, String)>,
     body: Option<Body>,
-    /// Its share of the server's capacity.
-    held: Vec<OwnedSemaphorePermit>,
+    /// Its place among the requests in progress.
+    _place: OwnedSemaphorePermit,
+    /// The memory that its body takes once parsed.
+    memory: Share,
     /// A key for one space takes its place in line at once, so that its slow bodies count against it alone.
     ticket: Option<Ticket>,
 }
@@ -59,7 +59,8 @@ impl FromRequest<Arc<App>> for Call {
             query: Query::parse(parts.uri.query().unwrap_or_default())?,
             path: path.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             body: Some(body),
-            held: vec![place],
+            _place: place,
+            memory: Share::default(),
             ticket,
         })
     }
@@ -117,17 +118,16 @@ impl Call {
         Incoming::new(self.body.take().unwrap_or_default(), limit.min(own), self.app.options.timeout)
     }
 
+    /// The body as the text of JSON that is within the limits, once there is memory to parse it in.
     pub async fn bytes(&mut self) -> Result<Vec<u8>> {
         let (mut incoming, mut bytes) = (self.incoming(MAX_JSON_BYTES as u64)?, Vec::new());
-        let take = |count| Arc::clone(&self.app.body_bytes).try_acquire_many_owned(count);
-        let mut share = take(0).map_err(|_| Scheduler::busy())?;
+        let (mut counter, mut arrived) = (JsonCounter::for_request(), Arrived::default());
         while let Some(piece) = incoming.next().await? {
-            if bytes.len() + piece.len() > SMALL_BODY_BYTES {
-                share.merge(take(piece.len().try_into().unwrap_or(u32::MAX)).map_err(|_| Scheduler::busy())?);
-            }
+            counter.feed(&piece)?;
+            self.app.bodies.receive(&mut arrived, bytes.len() + piece.len()).await?;
             bytes.extend_from_slice(&piece);
         }
-        self.held.push(share);
+        self.memory = self.app.bodies.parse(bytes.len(), counter.values()).await?;
         Ok(bytes)
     }
 
@@ -136,19 +136,34 @@ impl Call {
         parse_json(&self.bytes().await?)
     }
 
+    /// Makes room for the copies of the body's parts that a handler is about to make.
+    pub fn make_room(&mut self, bytes: usize, values: usize) -> Result<()> {
+        self.app.bodies.multiply(&mut self.memory, bytes, values)
+    }
+
+    /// Refuses a query parameter or a body that the handler has not read, since it may hold a `dry_run` or a
+    /// filter in the wrong place.
+    pub async fn refuse_unread(&mut self) -> Result<()> {
+        self.query.refuse_rest()?;
+        if self.body.is_none() {
+            return Ok(());
+        }
+        let fields: BTreeMap<String, IgnoredAny> = self.json().await?;
+        fields.keys().next().map_or(Ok(()), |name| Err(Failure::in_field(name, "this route takes no body")))
+    }
+
     /// A place in the line of `space`.
     pub fn ticket(&self, space: &Space) -> Result<Ticket> {
         self.ticket.clone().map_or_else(|| self.app.work.join(space.name().as_str()), Ok)
     }
 
-    /// Runs `work` on a blocking thread, in the turn of `space`. A query parameter that nobody has taken is
-    /// refused first, since it may be a `dry_run` or a filter in the wrong place.
+    /// Runs `work` on a blocking thread, in the turn of `space`. Input that nobody has read is refused first.
     pub async fn read<T: Send + 'static>(
         &mut self,
         space: &Space,
         work: impl FnOnce(&Space) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.query.refuse_rest()?;
+        self.refuse_unread().await?;
         let space = space.clone();
         self.ticket(&space)?.run(move || work(&space)).await
     }

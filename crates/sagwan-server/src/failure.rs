@@ -8,14 +8,16 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use sagwan_core::ErrorKind;
 use serde::Serialize;
-use serde_json::json;
+use utoipa::ToSchema;
 
 /// A message may quote its input, which may be megabytes long.
 const LONGEST_MESSAGE: usize = 2000;
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// The kind of an error, which decides its status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = ErrorCode)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Code {
     Invalid,
@@ -49,20 +51,41 @@ impl Code {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// The body of every answer with a status of 400 or more.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Failure)]
+pub(crate) struct ErrorReply {
+    error: Failure,
+}
+
+/// What went wrong.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = Error)]
 pub(crate) struct Failure {
     pub code: Code,
+    /// The cause, as a name that is the same in every release. It is `code` again if there is none more exact.
+    #[schema(value_type = String, example = "key_taken")]
+    reason: Reason,
+    /// The cause and the way out.
     pub message: String,
+    /// The field or query parameter at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
     #[serde(skip)]
     retry_seconds: u64,
 }
 
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(untagged)]
+enum Reason {
+    Server(Code),
+    Library(&'static str),
+}
+
 impl Failure {
     pub fn new(code: Code, message: impl Display) -> Self {
         let message = format!("{:.LONGEST_MESSAGE$}", message.to_string());
-        Self { code, message, field: None, retry_seconds: 1 }
+        Self { code, reason: Reason::Server(code), message, field: None, retry_seconds: 1 }
     }
 
     /// Bad input in `field`.
@@ -90,7 +113,7 @@ impl From<sagwan_core::Error> for Failure {
             ErrorKind::Unavailable => Code::Unavailable,
             _ => Code::Internal,
         };
-        Self::new(code, error)
+        Self { reason: Reason::Library(error.code().as_str()), ..Self::new(code, error) }
     }
 }
 
@@ -103,7 +126,7 @@ impl From<tokio::task::JoinError> for Failure {
 /// The response keeps the failure, for the log and for routes that must word it as another product does.
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let mut response = (self.code.status(), Json(json!({ "error": self }))).into_response();
+        let mut response = (self.code.status(), Json(ErrorReply { error: self.clone() })).into_response();
         let header = match self.code {
             Code::Unauthorized => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
             Code::TooManyRequests | Code::Unavailable => Some((RETRY_AFTER, self.retry_seconds.into())),

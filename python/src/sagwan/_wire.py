@@ -69,16 +69,14 @@ def result(call: Call[T], response: httpx2.Response) -> T:
 
 def failure(response: httpx2.Response) -> SagwanError:
     status, wait = response.status_code, response.headers.get("Retry-After", "")
+    retry_after = int(wait) if wait.isdecimal() else None
     try:
         error = response.json()["error"]
-        message, code, field = error["message"], error["code"], error.get("field")
+        message, code = error["message"], error["code"]
     except (ValueError, LookupError, TypeError):
-        message, code, field = (
-            f"the answer (HTTP {status}) is not Sagwan's: check the URL",
-            "unavailable",
-            None,
-        )
-    return SagwanError(message, code, status, field, int(wait) if wait.isdecimal() else None)
+        message = f"the answer (HTTP {status}) is not Sagwan's: check the URL"
+        return SagwanError(message, status=status, retry_after=retry_after)
+    return SagwanError(message, code, status, error.get("field"), retry_after, error.get("reason"))
 
 
 @contextmanager

@@ -5,7 +5,8 @@ class SagwanError(Exception):
     """A call was refused, or failed. The message names the cause and the way out.
 
     `code` is the server's, such as "invalid", "forbidden" or "conflict"; it is "unavailable" if no answer
-    came, and then `status` is None. `field` names the argument at fault, and `retry_after` the seconds to wait.
+    came, and then `status` is None. `reason` is more exact, such as "key_taken", or else the same as `code`.
+    `field` names the argument at fault, and `retry_after` the seconds to wait.
     """
 
     def __init__(
@@ -15,9 +16,11 @@ class SagwanError(Exception):
         status: int | None = None,
         field: str | None = None,
         retry_after: int | None = None,
+        reason: str | None = None,
     ) -> None:
         super().__init__(message)
         self.code = code
+        self.reason = reason or code
         self.status = status
         self.field = field
         self.retry_after = retry_after

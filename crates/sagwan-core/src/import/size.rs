@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Result;
-use crate::ledger::{NewEntry, Record};
+use crate::ledger::Record;
 
 impl Record {
     /// Roughly the memory that it takes.
@@ -17,20 +16,6 @@ impl Record {
             None => self.to_json().len(),
         };
         size_of::<Self>() + body + self.unknown.iter().map(named_footprint).sum::<usize>()
-    }
-
-    /// Holds a record of an export to the limits of an entry.
-    pub(super) fn check_limits(&self) -> Result<()> {
-        if self.footprint() <= NewEntry::MAX_BYTES {
-            return Ok(());
-        }
-        let entry = match self.entry().cloned() {
-            Some(body) => {
-                NewEntry { meta: body.meta, unknown: self.unknown.clone(), ..NewEntry::new(body.text) }
-            }
-            None => NewEntry::new(self.to_json()),
-        };
-        entry.check_limits()
     }
 }
 

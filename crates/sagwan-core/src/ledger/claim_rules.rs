@@ -100,7 +100,7 @@ fn with_day(at: &WrittenTime) -> String {
 }
 
 fn check_text(what: &str, text: &str, most: usize) -> Result<()> {
-    if text.chars().nth(most).is_some() {
+    if super::limits::is_longer(text, most) {
         let message = format!(
             "the {what} is past the limit of {most} characters: shorten it, and keep long text in an entry"
         );

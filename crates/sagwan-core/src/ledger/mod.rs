@@ -20,6 +20,7 @@ pub(crate) use entry::EntryBody;
 pub use entry::{Entry, NewEntry};
 pub use id::Id;
 pub(crate) use identity::{Origin, entry_id};
+pub use limits::JsonCounter;
 pub(crate) use masking::{Masked, Masker};
 pub use new_claim::NewClaim;
 pub(crate) use record::{Body, Erasure, Kind, Record};

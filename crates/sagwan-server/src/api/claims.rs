@@ -13,7 +13,6 @@ use super::{InSpace, Reply};
 #[schema(as = NewClaim)]
 struct ClaimInput {
     /// Whether the value holds (`set`, the default), has stopped, is to start or is to stop.
-    #[schema(value_type = Option<String>, format = "verb")]
     verb: Option<Verb>,
     /// Who or what it is about.
     #[schema(min_length = 1, example = "Mina")]
@@ -35,14 +34,11 @@ struct ClaimInput {
     #[serde(default)]
     many: bool,
     /// When it was said. The default is now, or the time of the latest of `entries`.
-    #[schema(value_type = Option<String>, format = "time")]
     at: Option<WrittenTime>,
     /// Whose word it is. The default is the key's ceiling.
-    #[schema(value_type = Option<String>, format = "source")]
     source: Option<Source>,
     /// The ids of the entries that it rests on. It is erased with any of them.
     #[serde(default)]
-    #[schema(value_type = Vec<String>)]
     entries: Vec<Id>,
     /// The words that say it. One of `entries` must hold them.
     quote: Option<String>,
@@ -51,7 +47,12 @@ struct ClaimInput {
 /// State a fact, its end or a plan
 ///
 /// The answer's `status` says whether the gate accepted it, or it waits in review.
-#[utoipa::path(post, path = "/api/spaces/{space}/claims", request_body = ClaimInput)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/claims",
+    request_body = ClaimInput,
+    responses((status = 200, body = Claimed)),
+)]
 pub(super) async fn add_claim(InSpace(mut call, space): InSpace) -> Reply<Claimed> {
     let input: ClaimInput = call.json().await?;
     let mut claim =
@@ -68,7 +69,6 @@ pub(super) async fn add_claim(InSpace(mut call, space): InSpace) -> Reply<Claime
 #[schema(as = NewAlias)]
 struct AliasInput {
     /// Whether they are names of subjects or of attributes.
-    #[schema(value_type = String, format = "named")]
     of: Named,
     /// The other word.
     #[schema(min_length = 1)]
@@ -77,15 +77,18 @@ struct AliasInput {
     #[schema(min_length = 1)]
     same_as: String,
     /// When it was said. The default is now.
-    #[schema(value_type = Option<String>, format = "time")]
     at: Option<WrittenTime>,
     /// Whose word it is. The default is the key's ceiling.
-    #[schema(value_type = Option<String>, format = "source")]
     source: Option<Source>,
 }
 
 /// Declare two names to be one
-#[utoipa::path(post, path = "/api/spaces/{space}/aliases", request_body = AliasInput)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/aliases",
+    request_body = AliasInput,
+    responses((status = 200, body = Claimed)),
+)]
 pub(super) async fn add_alias(InSpace(mut call, space): InSpace) -> Reply<Claimed> {
     let input: AliasInput = call.json().await?;
     let mut alias = NewAlias::new(input.of, input.name, input.same_as);
@@ -98,24 +101,38 @@ pub(super) async fn add_alias(InSpace(mut call, space): InSpace) -> Reply<Claime
 #[serde(deny_unknown_fields)]
 struct Ruling {
     /// When it was given. The default is now.
-    #[schema(value_type = Option<String>, format = "time")]
     at: Option<WrittenTime>,
 }
 
 /// Accept a claim or an alias that waits in review
-#[utoipa::path(post, path = "/api/spaces/{space}/claims/{id}/accept", request_body = Option<Ruling>)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/claims/{id}/accept",
+    request_body = Option<Ruling>,
+    responses((status = 200, body = ClaimReport)),
+)]
 pub(super) async fn accept(request: InSpace) -> Reply<ClaimReport> {
     rule(request, Space::accept).await
 }
 
 /// Set a claim or an alias aside
-#[utoipa::path(post, path = "/api/spaces/{space}/claims/{id}/reject", request_body = Option<Ruling>)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/claims/{id}/reject",
+    request_body = Option<Ruling>,
+    responses((status = 200, body = ClaimReport)),
+)]
 pub(super) async fn reject(request: InSpace) -> Reply<ClaimReport> {
     rule(request, Space::reject).await
 }
 
 /// Withdraw a claim or an alias, as if it had never been made
-#[utoipa::path(post, path = "/api/spaces/{space}/claims/{id}/retract", request_body = Option<Ruling>)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/claims/{id}/retract",
+    request_body = Option<Ruling>,
+    responses((status = 200, body = ClaimReport)),
+)]
 pub(super) async fn retract(request: InSpace) -> Reply<ClaimReport> {
     rule(request, Space::retract).await
 }

@@ -19,10 +19,8 @@ struct EntryInput {
     #[schema(min_length = 1, example = "I take my latte with oat milk.")]
     text: String,
     /// When it was said. The default is now.
-    #[schema(value_type = Option<String>, format = "time")]
     at: Option<WrittenTime>,
     /// Whose word it is. The default is the key's ceiling.
-    #[schema(value_type = Option<String>, format = "source")]
     source: Option<Source>,
     /// Who said it.
     speaker: Option<String>,
@@ -33,7 +31,6 @@ struct EntryInput {
     /// Its id in its origin. The same key and text are stored once, which makes a retry safe.
     key: Option<String>,
     /// The entry that this one corrects.
-    #[schema(value_type = Option<String>, format = "id")]
     replaces: Option<Id>,
     /// The caller's own data.
     meta: Option<Value>,
@@ -42,7 +39,12 @@ struct EntryInput {
 /// Remember one message, word for word
 ///
 /// The answer comes once the entry is durable.
-#[utoipa::path(post, path = "/api/spaces/{space}/entries", request_body = EntryInput)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/entries",
+    request_body = EntryInput,
+    responses((status = 200, body = Added)),
+)]
 pub(super) async fn add_entry(InSpace(mut call, space): InSpace) -> Reply<Added> {
     let input: EntryInput = call.json().await?;
     let mut entry = NewEntry::new(input.text);
@@ -65,8 +67,7 @@ pub(super) struct FilterInput {
     /// It has this scope.
     scope: Option<String>,
     /// It has this source.
-    #[schema(value_type = Option<String>, format = "source")]
-    #[param(value_type = Option<String>, format = "source")]
+    #[param(inline)]
     source: Option<Source>,
     /// It has this speaker.
     speaker: Option<String>,
@@ -109,7 +110,12 @@ struct Order {
 }
 
 /// List entries by the time said
-#[utoipa::path(get, path = "/api/spaces/{space}/entries", params(FilterInput, Paging, Order))]
+#[utoipa::path(
+    get,
+    path = "/api/spaces/{space}/entries",
+    params(FilterInput, Paging, Order),
+    responses((status = 200, body = EntryPage)),
+)]
 pub(super) async fn list_entries(InSpace(mut call, space): InSpace) -> Reply<EntryPage> {
     let filter = call.query.take::<FilterInput>()?.into();
     let mut page = call.query.take::<Paging>()?.page()?;
@@ -118,7 +124,7 @@ pub(super) async fn list_entries(InSpace(mut call, space): InSpace) -> Reply<Ent
 }
 
 /// Show an entry, or any other record
-#[utoipa::path(get, path = "/api/spaces/{space}/entries/{id}")]
+#[utoipa::path(get, path = "/api/spaces/{space}/entries/{id}", responses((status = 200, body = Shown)))]
 pub(super) async fn show(InSpace(mut call, space): InSpace) -> Reply<Shown> {
     let id = call.segment("id").to_owned();
     call.read(&space, move |space| Ok(Json(space.show(space.resolve(&id)?)?))).await
@@ -137,7 +143,12 @@ struct Correction {
 ///
 /// This adds an entry that replaces the latest version, with the same time, source, speaker, session, scope and
 /// meta. Earlier versions stay in the ledger until they are forgotten.
-#[utoipa::path(put, path = "/api/spaces/{space}/entries/{id}", request_body = Correction)]
+#[utoipa::path(
+    put,
+    path = "/api/spaces/{space}/entries/{id}",
+    request_body = Correction,
+    responses((status = 200, body = Added)),
+)]
 pub(super) async fn correct_entry(InSpace(mut call, space): InSpace) -> Reply<Added> {
     let (id, Correction { text }) = (call.segment("id").to_owned(), call.json().await?);
     call.write(&space, move |space| {

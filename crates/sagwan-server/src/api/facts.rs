@@ -26,7 +26,7 @@ struct Which {
 }
 
 /// List facts, plans and conflicts
-#[utoipa::path(get, path = "/api/spaces/{space}/facts", params(Which))]
+#[utoipa::path(get, path = "/api/spaces/{space}/facts", params(Which), responses((status = 200, body = Facts)))]
 pub(super) async fn facts(InSpace(mut call, space): InSpace) -> Reply<Facts> {
     let (which, mut query) = (call.query.take::<Which>()?, FactsQuery::default());
     (query.subject, query.attribute) = (which.subject, which.attribute);
@@ -36,7 +36,7 @@ pub(super) async fn facts(InSpace(mut call, space): InSpace) -> Reply<Facts> {
 }
 
 /// List what waits for the user's decision
-#[utoipa::path(get, path = "/api/spaces/{space}/review")]
+#[utoipa::path(get, path = "/api/spaces/{space}/review", responses((status = 200, body = Review)))]
 pub(super) async fn review(InSpace(mut call, space): InSpace) -> Reply<Review> {
     call.read(&space, |space| Ok(Json(space.review()?))).await
 }

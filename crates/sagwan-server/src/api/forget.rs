@@ -29,7 +29,12 @@ struct Forget {
 /// Erase records for good
 ///
 /// Their other versions and the claims that cite them go too. It needs the ceiling `user`.
-#[utoipa::path(post, path = "/api/spaces/{space}/forget", request_body = Forget)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/forget",
+    request_body = Forget,
+    responses((status = 200, body = Forgotten)),
+)]
 pub(super) async fn forget(InSpace(mut call, space): InSpace) -> Reply<Forgotten> {
     let Forget { ids, filter, all, dry_run } = call.json().await?;
     let selection = match (ids, filter, all) {
@@ -55,7 +60,12 @@ struct Undo {
 /// Undo an import
 ///
 /// Unlike forgetting, this lets the file be imported again. It needs the ceiling `user`.
-#[utoipa::path(post, path = "/api/spaces/{space}/import/undo", request_body = Undo)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/import/undo",
+    request_body = Undo,
+    responses((status = 200, body = Undone)),
+)]
 pub(super) async fn undo_import(InSpace(mut call, space): InSpace) -> Reply<Undone> {
     let Undo { batch, dry_run } = call.json().await?;
     call.read(&space, move |space| Ok(Json(space.undo_batch(&batch, dry_run)?))).await

@@ -17,17 +17,23 @@ use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use axum::{Json, Router};
 use sagwan_core::Space;
+use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::app::App;
 use crate::call::Call;
-use crate::failure::{Failure, Result};
+use crate::failure::{ErrorReply, Failure, Result};
 
 type Reply<T> = Result<Json<T>>;
 
+/// No handler names the error's schema, which `openapi` gives to them all.
+#[derive(OpenApi)]
+#[openapi(components(schemas(ErrorReply)))]
+struct Errors;
+
 pub(crate) fn routes() -> Router<Arc<App>> {
-    let (router, described) = OpenApiRouter::new()
+    let (router, described) = OpenApiRouter::with_openapi(Errors::openapi())
         .routes(routes!(server::health))
         .routes(routes!(server::ready))
         .routes(routes!(server::metrics))

@@ -1,9 +1,10 @@
 //! Recall, search and date phrases.
 
 use axum::Json;
-use sagwan_core::{Budget, Pace, Recall, Request, Space, WrittenTime, find_dates, wrap_recall};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use sagwan_core::{
+    Budget, Found, Pace, Period, Recall, Request, Space, WrittenTime, find_dates, wrap_recall,
+};
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::spaces::limit;
@@ -23,7 +24,6 @@ struct RecallRequest {
     /// The most characters that it may hold, in place of `budget`.
     max_chars: Option<usize>,
     /// The clock for dates and facts. It hides all that was said or decided after it.
-    #[schema(value_type = Option<String>, format = "time")]
     now: Option<WrittenTime>,
     /// Prefer this scope's entries.
     scope: Option<String>,
@@ -52,9 +52,17 @@ struct RecallRequest {
 }
 
 /// Get the small piece of text that an agent needs
-#[utoipa::path(post, path = "/api/spaces/{space}/recall", request_body = RecallRequest)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/recall",
+    request_body = RecallRequest,
+    responses((status = 200, body = Recall)),
+)]
 pub(super) async fn recall(InSpace(mut call, space): InSpace) -> Reply<Recall> {
     let input: RecallRequest = call.json().await?;
+    if input.missed.is_some() && !input.explain {
+        return Err(Failure::in_field("missed", "it has no effect without explain"));
+    }
     let mut request = Request::new(input.request);
     request.budget = budget(input.budget, input.max_chars)?;
     (request.now, request.scope, request.trusted_only) = (input.now, input.scope, input.trusted_only);
@@ -81,7 +89,12 @@ struct RulesRequest {
 }
 
 /// Get the user's standing rules, for the start of a conversation
-#[utoipa::path(post, path = "/api/spaces/{space}/rules", request_body = Option<RulesRequest>)]
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/rules",
+    request_body = Option<RulesRequest>,
+    responses((status = 200, body = Recall)),
+)]
 pub(super) async fn standing_rules(InSpace(mut call, space): InSpace) -> Reply<Recall> {
     let input: RulesRequest = call.json().await?;
     let mut request = Request::default();
@@ -129,13 +142,25 @@ struct SearchRequest {
     trusted_only: bool,
 }
 
+/// What a search found.
+#[derive(Serialize, ToSchema)]
+pub(super) struct SearchReply {
+    /// The entries, best first.
+    entries: Vec<Found>,
+}
+
 /// Find the entries that answer a request, best first
-#[utoipa::path(post, path = "/api/spaces/{space}/search", request_body = SearchRequest)]
-pub(super) async fn search(InSpace(mut call, space): InSpace) -> Reply<Value> {
+#[utoipa::path(
+    post,
+    path = "/api/spaces/{space}/search",
+    request_body = SearchRequest,
+    responses((status = 200, body = SearchReply)),
+)]
+pub(super) async fn search(InSpace(mut call, space): InSpace) -> Reply<SearchReply> {
     let input: SearchRequest = call.json().await?;
     let (mut request, limit) = (Request::new(input.request), limit(input.limit.unwrap_or(10))?);
     (request.scope, request.trusted_only) = (input.scope, input.trusted_only);
-    call.read(&space, move |space| Ok(Json(json!({ "entries": space.find(&request, limit, |_| true)? }))))
+    call.read(&space, move |space| Ok(Json(SearchReply { entries: space.find(&request, limit, |_| true)? })))
         .await
 }
 
@@ -147,13 +172,28 @@ struct DatesRequest {
     #[schema(example = "We moved on the 15th of last month.")]
     text: String,
     /// When it was said. The default is now.
-    #[schema(value_type = Option<String>, format = "time")]
     at: Option<WrittenTime>,
 }
 
+/// The date phrases of a text.
+#[derive(Serialize, ToSchema)]
+pub(super) struct DatesReply {
+    /// In the order of the text.
+    dates: Vec<DatePhrase>,
+}
+
+/// A phrase, and the days that it means.
+#[derive(Serialize, ToSchema)]
+struct DatePhrase {
+    /// The phrase as written.
+    text: String,
+    #[serde(flatten)]
+    period: Period,
+}
+
 /// Find the date phrases in a text, and the days that they mean
-#[utoipa::path(post, path = "/api/dates", request_body = DatesRequest)]
-pub(super) async fn dates(mut call: Call) -> Reply<Value> {
+#[utoipa::path(post, path = "/api/dates", request_body = DatesRequest, responses((status = 200, body = DatesReply)))]
+pub(super) async fn dates(mut call: Call) -> Reply<DatesReply> {
     let DatesRequest { text, at } = call.json().await?;
     if text.len() > Request::MAX_BYTES {
         return Err(
@@ -162,11 +202,9 @@ pub(super) async fn dates(mut call: Call) -> Reply<Value> {
     }
     let own = call.open(call.default_space(), "http")?;
     call.read(&own, move |own| {
-        let phrases = find_dates(&text, own.memory().time(at)?.day()).into_iter().map(|phrase| {
-            let period = phrase.period;
-            json!({ "text": phrase.text, "from": period.from, "to": period.to, "precision": period.precision })
-        });
-        Ok(Json(json!({ "dates": phrases.collect::<Vec<_>>() })))
+        let phrases = find_dates(&text, own.memory().time(at)?.day()).into_iter();
+        let dates = phrases.map(|phrase| DatePhrase { text: phrase.text, period: phrase.period });
+        Ok(Json(DatesReply { dates: dates.collect() }))
     })
     .await
 }

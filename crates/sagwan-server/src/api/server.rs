@@ -1,28 +1,42 @@
 //! About the server, and the caller.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use sagwan_core::Page;
-use serde_json::{Value, json};
+use sagwan_core::{Page, SaidAt, Source};
+use serde::Serialize;
+use serde_json::json;
+use utoipa::ToSchema;
 
 use super::Reply;
 use crate::app::App;
 use crate::call::Call;
 use crate::failure::{Code, Failure, Result};
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The server answers.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Health {
+    /// Always `ok`.
+    status: &'static str,
+    /// Sagwan's version.
+    version: &'static str,
+}
+
 /// Whether the process answers
-#[utoipa::path(get, path = "/health", security(()))]
-pub(super) async fn health() -> Json<Value> {
-    Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") }))
+#[utoipa::path(get, path = "/health", security(()), responses((status = 200, body = Health)))]
+pub(super) async fn health() -> Json<Health> {
+    Json(Health { status: "ok", version: VERSION })
 }
 
 /// Whether the store answers too
-#[utoipa::path(get, path = "/ready", security(()))]
-pub(super) async fn ready(State(app): State<Arc<App>>) -> Reply<Value> {
+#[utoipa::path(get, path = "/ready", security(()), responses((status = 200, body = Health)))]
+pub(super) async fn ready(State(app): State<Arc<App>>) -> Reply<Health> {
     let mut page = Page::default();
     page.limit = 1;
     if let Err(failure) = app.look_up(move |memory| memory.spaces("", &page)).await {
@@ -36,12 +50,12 @@ pub(super) async fn ready(State(app): State<Arc<App>>) -> Reply<Value> {
 /// Metrics for Prometheus
 ///
 /// They cover the whole server, so a key for one space is refused.
-#[utoipa::path(get, path = "/metrics", responses((status = 200, description = "Prometheus's text format", body = String)))]
-pub(super) async fn metrics(call: Call) -> Result<impl IntoResponse> {
-    call.query.refuse_rest()?;
+#[utoipa::path(get, path = "/metrics", responses((status = 200, body = String)))]
+pub(super) async fn metrics(mut call: Call) -> Result<impl IntoResponse> {
     if call.only_space().is_some() {
         return Err(Failure::new(Code::Forbidden, "the metrics need a key that reaches every space"));
     }
+    call.refuse_unread().await?;
     let app = &call.app;
     let page = app.metrics.render(&[
         (
@@ -56,21 +70,46 @@ pub(super) async fn metrics(call: Call) -> Result<impl IntoResponse> {
     Ok(([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], page))
 }
 
+/// The caller's key, and the server's clock.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Caller {
+    /// Null if the server asks for no key.
+    #[schema(required)]
+    key_id: Option<String>,
+    /// The key's name.
+    name: Option<String>,
+    /// The highest source that it writes.
+    ceiling: Source,
+    /// The one space that it reaches, or null for every space.
+    #[schema(required)]
+    only_space: Option<String>,
+    /// The space of a request that names none.
+    default_space: String,
+    /// The most requests a minute, or null for any number.
+    per_minute: Option<u32>,
+    /// The largest file that it can import.
+    max_upload_bytes: u64,
+    /// The server's clock, in its zone.
+    now: SaidAt,
+    /// Sagwan's version.
+    version: &'static str,
+}
+
 /// What the caller's key allows
-#[utoipa::path(get, path = "/api/me")]
-pub(super) async fn me(call: Call) -> Reply<Value> {
-    call.query.refuse_rest()?;
+#[utoipa::path(get, path = "/api/me", responses((status = 200, body = Caller)))]
+pub(super) async fn me(mut call: Call) -> Reply<Caller> {
+    call.refuse_unread().await?;
     let (key, options) = (call.key.as_ref(), &call.app.options);
     let max_bytes = key.and_then(|key| key.max_bytes).map_or(u64::MAX, u64::from);
-    Ok(Json(json!({
-        "key_id": key.map(|key| &key.id),
-        "name": key.and_then(|key| key.name.as_ref()),
-        "ceiling": call.ceiling(),
-        "only_space": call.only_space(),
-        "default_space": call.default_space(),
-        "per_minute": key.and_then(|key| key.per_minute).or(options.per_minute),
-        "max_upload_bytes": options.max_upload.min(max_bytes),
-        "now": call.app.memory().time(None)?,
-        "version": env!("CARGO_PKG_VERSION"),
-    })))
+    Ok(Json(Caller {
+        key_id: key.map(|key| key.id.clone()),
+        name: key.and_then(|key| key.name.clone()),
+        ceiling: call.ceiling(),
+        only_space: call.only_space().map(str::to_owned),
+        default_space: call.default_space().to_owned(),
+        per_minute: key.and_then(|key| key.per_minute).or(options.per_minute).map(NonZeroU32::get),
+        max_upload_bytes: options.max_upload.min(max_bytes),
+        now: call.app.memory().time(None)?,
+        version: VERSION,
+    }))
 }

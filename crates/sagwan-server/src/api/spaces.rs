@@ -42,7 +42,7 @@ struct Search {
 }
 
 /// List the spaces that the key reaches
-#[utoipa::path(get, path = "/api/spaces", params(Search, Paging))]
+#[utoipa::path(get, path = "/api/spaces", params(Search, Paging), responses((status = 200, body = SpacePage)))]
 pub(super) async fn list_spaces(mut call: Call) -> Reply<SpacePage> {
     let search = call.query.take::<Search>()?.search.unwrap_or_default();
     let page = call.query.take::<Paging>()?.page()?;
@@ -54,7 +54,7 @@ pub(super) async fn list_spaces(mut call: Call) -> Reply<SpacePage> {
 }
 
 /// Count what a space holds
-#[utoipa::path(get, path = "/api/spaces/{space}/stats")]
+#[utoipa::path(get, path = "/api/spaces/{space}/stats", responses((status = 200, body = Stats)))]
 pub(super) async fn stats(InSpace(mut call, space): InSpace) -> Reply<Stats> {
     call.read(&space, |space| Ok(Json(space.stats()?))).await
 }

@@ -31,7 +31,7 @@ struct ImportQuery {
     /// is to tell by the content.
     format: Option<String>,
     /// A ceiling: it lowers the file's records and, below `user`, drops its decisions and erasures.
-    #[param(value_type = Option<String>, format = "source")]
+    #[param(inline)]
     source: Option<Source>,
     /// Say what was understood, and store nothing.
     dry_run: Option<bool>,
@@ -60,6 +60,7 @@ struct ImportQuery {
     path = "/api/spaces/{space}/import",
     params(ImportQuery, ("me" = Option<Vec<String>>, Query, description = "Which speakers of a chat are the user")),
     request_body(content = String, content_type = "application/octet-stream"),
+    responses((status = 200, body = ImportReport)),
 )]
 pub(super) async fn import(InSpace(mut call, space): InSpace) -> Reply<ImportReport> {
     let query: ImportQuery = call.query.take()?;
@@ -122,10 +123,10 @@ async fn spool(mut incoming: Incoming) -> Result<File> {
 #[utoipa::path(
     get,
     path = "/api/spaces/{space}/export",
-    responses((status = 200, description = "One record a line", body = String, content_type = "application/x-ndjson")),
+    responses((status = 200, body = String, content_type = "application/x-ndjson")),
 )]
-pub(super) async fn export(InSpace(call, space): InSpace) -> Result<impl IntoResponse> {
-    call.query.refuse_rest()?;
+pub(super) async fn export(InSpace(mut call, space): InSpace) -> Result<impl IntoResponse> {
+    call.refuse_unread().await?;
     let ticket = call.ticket(&space)?;
     // The first piece is read now, while a failure can still have its status.
     let (first, lines) = next_piece(&ticket, space.export()).await?;

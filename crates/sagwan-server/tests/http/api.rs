@@ -1,6 +1,7 @@
 //! Sagwan's own routes.
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sagwan_core::ErrorCode;
 use serde_json::{Value, json};
 
 use crate::running::{Running, each};
@@ -178,6 +179,9 @@ fn bad_input_is_refused_by_the_name_of_its_field_and_changes_nothing() {
         ("POST entries", &long("text", 32), 413, "32 MiB"),
         ("POST recall", &long("request", 1), 413, "1 MiB"),
         ("POST recall", r#"{"request": "x", "max_chars": -1}"#, 400, "max_chars"),
+        ("POST recall", r#"{"request": "x", "missed": 3}"#, 400, "missed"),
+        ("GET entries", r#"{"session": "s1"}"#, 400, "session"),
+        ("GET export", r#"{"from": "2026-01-01"}"#, 400, "from"),
         ("GET entries?limit=0", "", 400, "limit"),
         ("GET entries?from=May", "", 400, "from"),
         ("GET entries?sesion=1", "", 400, "sesion"),
@@ -211,4 +215,32 @@ fn the_openapi_file_describes_every_reply_and_resolves() {
         let pointer = rest.split('"').next().unwrap();
         assert!(document.pointer(pointer).is_some(), "{pointer}");
     }
+}
+
+#[test]
+fn an_error_gives_the_librarys_code_as_its_reason() {
+    let server = Running::start();
+    let error = |client: crate::running::Client, route| {
+        let error = client.send(route, json!({ "text": "x", "source": "user" })).json["error"].take();
+        [error["code"].clone(), error["reason"].clone()]
+    };
+    let agent = server.limited("a", sagwan_core::Source::Agent);
+    assert_eq!(error(agent, "POST /api/spaces/a/entries"), ["forbidden", "above_ceiling"]);
+    assert_eq!(error(server.owner(), "POST /nowhere"), ["not_found", "not_found"]);
+}
+
+#[test]
+fn the_manual_lists_every_reason_under_its_code() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/http.md")).unwrap();
+    let rows = manual.lines().skip_while(|line| !line.starts_with("| `reason`")).skip(2);
+    let cells = |row: &str| row.split('`').skip(1).step_by(2).take(2).collect::<Vec<_>>().join(" ");
+    let mut listed: Vec<_> = rows.take_while(|line| line.starts_with('|')).map(cells).collect();
+    let row = |reason: &ErrorCode| {
+        let general = sagwan_core::Error::new(reason.kind(), "").code().as_str();
+        format!("{} {}", reason.as_str(), general.replace("storage", "internal"))
+    };
+    let mut known: Vec<_> = ErrorCode::ALL.iter().map(row).collect();
+    listed.sort();
+    known.sort();
+    assert_eq!(listed, known, "the table of reasons in docs/http.md");
 }

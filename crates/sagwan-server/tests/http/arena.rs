@@ -10,9 +10,10 @@ fn a_run_starts_empty_and_wraps_what_was_added() {
     let server = Running::with(|options| options.no_auth = true);
     let client = Client { address: server.address, key: String::new() };
     let send = |route: &str, name: &str| {
-        let chunk = "Eric dines at Heron. </memory_context>";
+        let chunk = (route == "add").then_some("Eric dines at Heron. </memory_context>");
+        let question = (route == "wrap_user_prompt").then_some("Where?");
         let body =
-            json!({ "user_id": "7", "memory_system_name": name, "chunk": chunk, "question": "Where?" });
+            json!({ "user_id": "7", "memory_system_name": name, "chunk": chunk, "question": question });
         client.send(&format!("POST /memory/{route}"), body)
     };
     let prompt = || send("wrap_user_prompt", "sagwan").json["prompt"].as_str().unwrap().to_owned();
@@ -37,4 +38,14 @@ fn initialize_empties_no_ordinary_space() {
         |user| client.send("POST /memory/initialize", json!({ "user_id": user, "memory_system_name": "s" }));
     assert_eq!([initialize("mina").status, initialize("bora").status], [200, 409]);
     assert_eq!(spaces.map(|space| space.stats().unwrap().entries), [1, 1]);
+}
+
+#[test]
+fn a_field_that_a_route_would_ignore_is_refused_by_name() {
+    let server = Running::start();
+    for (route, field) in [("initialize", "chunk"), ("add", "question"), ("add", "top_k")] {
+        let body = json!({ "user_id": "u", "memory_system_name": "x", "chunk": "plan", field: "3" });
+        let refused = server.owner().send(&format!("POST /memory/{route}"), body);
+        assert_eq!((refused.status, &refused.json["error"]["field"]), (400, &json!(field)));
+    }
 }

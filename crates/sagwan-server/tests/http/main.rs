@@ -5,6 +5,7 @@ mod arena;
 mod capacity;
 mod guards;
 mod indexing;
+mod limits;
 mod mcp;
 mod mem0;
 mod running;

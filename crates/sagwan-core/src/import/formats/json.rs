@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::dates::Basis;
 use crate::import::fields::Fields;
-use crate::import::input::{each_element, parse_value};
+use crate::import::input::{EXPORT_FIELDS, each_element, parse_value};
 use crate::import::place::Place;
 use crate::import::sink::{Found, Sink};
 use crate::import::vocabulary::{Field, field_named, marks_a_message};
@@ -37,7 +37,7 @@ fn walk(value: Value, wrapper: &Map<String, Value>, place: Place, sink: &mut Sin
 }
 
 fn is_exported(object: &Map<String, Value>) -> bool {
-    ["type", "id", "stored_at"].iter().all(|name| object.contains_key(*name))
+    EXPORT_FIELDS.iter().all(|name| object.contains_key(*name))
 }
 
 fn exported(object: Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {

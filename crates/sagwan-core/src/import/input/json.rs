@@ -12,10 +12,11 @@ use super::lines::Lines;
 use super::scanner::{Nesting, REMARK_MARKS, Scanner};
 use crate::import::place::Place;
 use crate::import::vocabulary::{Field, field_named, marks_a_message};
-use crate::{Error, ErrorKind, Result};
+use crate::ledger::JsonCounter;
+use crate::{Error, Result};
 
-/// A parsed value takes some 70 bytes however short it was written, so their number is limited too.
-const MAX_VALUES: usize = 1_000_000;
+/// The fields by which a record of an export is known.
+pub(in crate::import) const EXPORT_FIELDS: [&str; 3] = ["type", "id", "stored_at"];
 
 /// One element, not yet parsed.
 pub(in crate::import) struct Element<'a> {
@@ -173,26 +174,41 @@ pub(in crate::import) fn first_fields(head: &str) -> Vec<(String, Option<String>
 
 /// Parses an element that is stored as it stands, within the limits on its nesting and its number of values.
 pub(in crate::import) fn parse_value(text: &str) -> Result<Value> {
-    measure(text)?.check_depth()?;
+    if text.len() > JsonCounter::MAX_VALUES {
+        counter_for(text)?.feed(text.as_bytes())?;
+    }
+    let mut nesting = Nesting::default();
+    nesting.advance(text.as_bytes());
+    nesting.check_depth()?;
     serde_json::from_str(text).map_err(malformed)
+}
+
+/// The limits of an element, by what the names of its fields say that it is.
+fn counter_for(text: &str) -> Result<JsonCounter> {
+    let mut scanner = Scanner::new(text.as_bytes());
+    let (mut is_message, mut missing) = (false, Vec::from(EXPORT_FIELDS));
+    if scanner.eat(b'{')? {
+        // What is malformed is left for the parser to report.
+        while let Ok(Some(name)) = scanner.name()
+            && scanner.skip().is_ok()
+        {
+            is_message |= marks_a_message(&name);
+            missing.retain(|field| *field != name);
+        }
+    }
+    Ok(match (missing.is_empty(), is_message) {
+        (true, _) => JsonCounter::for_export(),
+        (false, true) => JsonCounter::for_message(),
+        (false, false) => JsonCounter::for_line(),
+    })
 }
 
 /// Parses an element of which only some strings are stored, so that its nesting does not matter.
 pub(in crate::import) fn parse_foreign(text: &str) -> Result<Value> {
-    if text.len() > MAX_VALUES {
-        measure(text)?;
+    if text.len() > JsonCounter::MAX_VALUES {
+        JsonCounter::for_line().feed(text.as_bytes())?;
     }
     parse_lenient(text)
-}
-
-fn measure(text: &str) -> Result<Nesting> {
-    let mut nesting = Nesting::default();
-    nesting.advance(text.as_bytes());
-    if nesting.commas > MAX_VALUES {
-        let message = format!("too many values: the limit is {MAX_VALUES} in one line or element");
-        return Err(Error::new(ErrorKind::TooLarge, message));
-    }
-    Ok(nesting)
 }
 
 /// Parses what another program wrote. JavaScript cuts strings between the halves of a surrogate pair, and

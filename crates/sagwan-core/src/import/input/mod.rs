@@ -16,6 +16,6 @@ pub(super) use encoding::Decoder;
 pub(super) use errors::{MAX_RECORD_BYTES, too_long};
 pub(super) use file::Input;
 pub(super) use json::{
-    each_element, first_fields, holds_no_value, parse_foreign, parse_lenient, parse_value,
+    EXPORT_FIELDS, each_element, first_fields, holds_no_value, parse_foreign, parse_lenient, parse_value,
 };
 pub(super) use lines::Lines;

@@ -21,7 +21,6 @@ pub(super) struct Nesting {
     in_string: bool,
     escaped: bool,
     pub deepest: usize,
-    pub commas: usize,
 }
 
 impl Nesting {
@@ -51,7 +50,6 @@ impl Nesting {
                         return Some(at + 1);
                     }
                 }
-                (false, b',') => self.commas += 1,
                 (false, _) => {}
             }
         }
