@@ -81,6 +81,23 @@ def test_deletions_take_only_what_they_name(client):
     assert texts(client.get_all(filters={"user_id": "*"})) == ["left"]
 
 
+def test_a_run_or_an_agent_is_deleted_from_every_user(client):
+    for user, run, agent in [("a", "r1", None), ("b", "r1", None), ("b", "r2", "bot"), ("b", "r2", None)]:
+        client.add(f"{user} {run} {agent}", user_id=user, run_id=run, agent_id=agent)
+    assert texts(client.get_all(filters={"run_id": "r1"})) == ["b r1 None", "a r1 None"]
+    client.delete_all(run_id="r1")
+    client.delete_users(agent_id="bot")
+    assert texts(client.get_all(filters={"user_id": "*"})) == ["b r2 None"]
+
+
+def test_options_are_obeyed_or_refused_by_name(client):
+    with pytest.raises(ValidationError, match="custom_instructions"):
+        client.add("I live at 4 Elm Row", user_id="mina", custom_instructions="Keep no addresses")
+    client.add("I row on Sundays", user_id="mina", infer=True)
+    found = client.search("row", filters=MINA, fields=["memory"], rerank=True, latest_only=True)
+    assert [set(memory) for memory in found["results"]] == [{"id", "memory", "source", "score"}]
+
+
 def test_refusals_arrive_as_the_clients_own_errors(server, sagwan):
     with pytest.raises(ValueError, match="wrong or was revoked"):
         MemoryClient(api_key="wrong", host=server.url)

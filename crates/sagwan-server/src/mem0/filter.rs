@@ -42,15 +42,6 @@ pub(super) enum Test {
     ContainsFolded(String),
 }
 
-/// Whose memories a filter can select: those of some owners, or of anyone.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Reach {
-    /// The kind of id that bounds it.
-    by: Entity,
-    pub is_anyone: bool,
-    pub owners: BTreeSet<(Entity, String)>,
-}
-
 pub(super) struct Parser<'a> {
     pub dialect: Dialect,
     /// For its zone.
@@ -121,6 +112,9 @@ impl Parser<'_> {
         let one = || self.operand(field, operand, path);
         let many = || {
             let items = operand.as_array().ok_or_else(|| Failure::in_field(path, "expected a list"))?;
+            if items.is_empty() && matches!(field, Field::Owner(_)) {
+                return Err(Failure::in_field(path, "it names no id"));
+            }
             items.iter().map(|item| self.operand(field, item, path)).collect::<Result<_>>()
         };
         let test = match (operator, operand) {
@@ -194,38 +188,46 @@ impl Filter {
         }
     }
 
-    /// `None` if it could select a memory without regard to its ids.
-    pub fn reach(&self) -> Option<Reach> {
-        let anyone = |by| Some(Reach { by, is_anyone: true, owners: BTreeSet::new() });
+    /// Whether it selects no memory without a look at its ids.
+    pub fn tests_owners(&self) -> bool {
         match self {
-            &Self::Test(Field::Owner(by), Test::OneOf(ref ids)) => {
-                let owners = ids.iter().filter_map(Value::as_str).map(|id| (by, id.to_owned())).collect();
-                Some(Reach { by, is_anyone: false, owners })
-            }
-            &Self::Test(Field::Owner(by), _) => anyone(by),
-            Self::Test(..) => None,
-            Self::Not(part) => anyone(part.reach()?.by),
-            Self::Any(parts) => parts.iter().map(Self::reach).reduce(|a, b| Some(a?.with(b?)))?,
-            Self::All(parts) => {
-                parts.iter().filter_map(Self::reach).reduce(|a, b| match a.rank().cmp(&b.rank()) {
-                    Ordering::Less => a,
-                    Ordering::Equal => a.with(b),
-                    Ordering::Greater => b,
-                })
-            }
+            Self::All(parts) => parts.iter().any(Self::tests_owners),
+            Self::Any(parts) => parts.iter().all(Self::tests_owners),
+            Self::Not(part) => part.tests_owners(),
+            Self::Test(field, _) => matches!(field, Field::Owner(_)),
         }
     }
-}
 
-impl Reach {
-    /// Of several bounds the lowest holds. Any word on users comes first, since a memory is with its user.
-    fn rank(&self) -> (bool, bool, Entity) {
-        (self.by != Entity::User, self.is_anyone, self.by)
+    /// Whether each memory that it selects has an id that it spells out.
+    pub fn names_owners(&self) -> bool {
+        match self {
+            Self::All(parts) => parts.iter().any(Self::names_owners),
+            Self::Any(parts) => parts.iter().all(Self::names_owners),
+            _ => matches!(self, Self::Test(Field::Owner(_), Test::OneOf(_))),
+        }
     }
 
-    fn with(mut self, other: Self) -> Self {
-        self.owners.extend(other.owners);
-        Self { by: self.by.max(other.by), is_anyone: self.is_anyone || other.is_anyone, ..self }
+    /// Ids of this kind, one of which each selected memory has. `None` if a memory may have any, or none.
+    pub fn bound(&self, kind: Entity) -> Option<BTreeSet<String>> {
+        match self {
+            Self::All(parts) => parts.iter().filter_map(|part| part.bound(kind)).min_by_key(BTreeSet::len),
+            Self::Any(parts) => {
+                let bounds = parts.iter().map(|part| part.bound(kind)).collect::<Option<Vec<_>>>()?;
+                Some(bounds.into_iter().flatten().collect())
+            }
+            Self::Test(Field::Owner(own), Test::OneOf(ids)) if *own == kind => {
+                Some(ids.iter().filter_map(Value::as_str).map(str::to_owned).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds each id of this kind that it asks for, in any branch.
+    pub fn gather_ids(&self, kind: Entity, ids: &mut BTreeSet<String>) {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.gather_ids(kind, ids)),
+            _ => ids.extend(self.bound(kind).into_iter().flatten()),
+        }
     }
 }
 
@@ -303,6 +305,7 @@ mod tests {
             (json!({ "user_id": null }), "filters"),
             (json!({ "user_id": "" }), "filters.user_id"),
             (json!({ "user_id": {} }), "filters.user_id"),
+            (json!({ "run_id": [] }), "filters.run_id"),
             (json!({ "AND": [] }), "filters.AND"),
             (json!({ "OR": [{ "user_id": "a" }, {}] }), "filters.OR[1]"),
             (json!({ "user": "mina" }), "filters.user"),
@@ -315,14 +318,15 @@ mod tests {
     }
 
     #[test]
-    fn a_filter_reaches_only_the_owners_that_it_names() {
-        let reach = |filter| {
-            let Reach { is_anyone, owners, .. } = parse(&filter).unwrap().reach()?;
-            Some(if is_anyone { "*".to_owned() } else { owners.into_iter().map(|(_, id)| id).collect() })
-        };
-        assert_eq!(reach(json!({ "agent_id": "g", "user_id": "a", "run_id": "*" })).unwrap(), "a");
-        assert_eq!(reach(json!({ "OR": [{ "user_id": "a" }, { "agent_id": "g" }] })).unwrap(), "ag");
-        assert_eq!(reach(json!({ "agent_id": "g", "user_id": { "ne": "a" } })).unwrap(), "*");
-        assert_eq!(reach(json!({ "OR": [{ "user_id": "a" }, { "keywords": "x" }] })), None);
+    fn a_filter_is_bound_to_the_users_that_every_branch_names() {
+        for (filter, users) in [
+            (json!({ "agent_id": "g", "user_id": "a", "run_id": "*" }), Some("a")),
+            (json!({ "OR": [{ "user_id": "a" }, { "user_id": ["b", "c"], "keywords": "x" }] }), Some("abc")),
+            (json!({ "OR": [{ "user_id": "a" }, { "agent_id": "g" }] }), None),
+            (json!({ "agent_id": "g", "user_id": { "ne": "a" } }), None),
+        ] {
+            let bound = parse(&filter).unwrap().bound(Entity::User);
+            assert_eq!(bound.map(String::from_iter).as_deref(), users, "{filter}");
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! An entry as one of Mem0's memories, and where such a memory's fields are kept in an entry.
 
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
 use sagwan_core::{Day, Entry, Id, SaidAt, Space};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -48,31 +51,64 @@ impl Marks {
     }
 }
 
-/// A memory: its first version, which gives it its id, and its latest.
+/// The two ends of a memory's versions.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    /// The first version, which gives the memory its id and its time.
+    first: Id,
+    created: SaidAt,
+    pub latest: Id,
+}
+
+impl Ends {
+    /// An import may store an edit before what it replaces, so the links decide, and then the order stored.
+    pub fn of(versions: &[Entry]) -> Option<Self> {
+        let ids: HashSet<Id> = versions.iter().map(|version| version.id).collect();
+        let replaced: HashSet<Id> = versions.iter().filter_map(|version| version.replaces).collect();
+        let first = versions.iter().find(|version| version.replaces.is_none_or(|id| !ids.contains(&id)));
+        let latest = versions.iter().rfind(|version| !replaced.contains(&version.id));
+        let (first, latest) = first.or(versions.first()).zip(latest.or(versions.last()))?;
+        Some(Self { first: first.id, created: first.at, latest: latest.id })
+    }
+}
+
+/// The ends of the edited memories that a request has met, so that each one's versions are read once.
+#[derive(Default)]
+pub(super) struct Edits(RefCell<HashMap<Id, Ends>>);
+
+impl Edits {
+    /// For an `entry` that no other replaces. The store is read only if it is an edit.
+    pub fn ends(&self, space: &Space, entry: &Entry) -> Result<Ends> {
+        let alone = Ends { first: entry.id, created: entry.at, latest: entry.id };
+        let mut known = self.0.borrow_mut();
+        if entry.replaces.is_some() && !known.contains_key(&entry.id) {
+            let versions = space.versions(entry.id)?;
+            let ends = Ends::of(&versions).unwrap_or(alone);
+            known.extend(versions.iter().map(|version| (version.id, ends)));
+        }
+        Ok(known.get(&entry.id).copied().unwrap_or(alone))
+    }
+}
+
+/// A memory, as of one of its versions.
 pub(super) struct Item {
-    pub first: Entry,
+    pub ends: Ends,
     pub latest: Entry,
 }
 
 impl Item {
     /// The memory that the entry `id` is a version of.
     pub fn read(space: &Space, id: Id) -> Result<Self> {
-        let mut versions = space.versions(id)?;
-        let first = versions.first().cloned();
-        first.zip(versions.pop()).map(|(first, latest)| Self { first, latest }).ok_or_else(not_found)
-    }
-
-    /// The memory as of `entry`. The store is read only if that is an edit.
-    pub fn at(space: &Space, entry: &Entry) -> Result<Self> {
-        let first =
-            if entry.replaces.is_some() { space.versions(entry.id)?.into_iter().next() } else { None };
-        Ok(Self { first: first.unwrap_or_else(|| entry.clone()), latest: entry.clone() })
+        let versions = space.versions(id)?;
+        let ends = Ends::of(&versions).ok_or_else(not_found)?;
+        let latest = versions.into_iter().find(|version| version.id == ends.latest).ok_or_else(not_found)?;
+        Ok(Self { ends, latest })
     }
 
     pub fn to_json(&self, space: &Space) -> Value {
         let (latest, (marks, metadata)) = (&self.latest, Marks::of(&self.latest));
         json!({
-            "id": memory_id(self.first.id, space),
+            "id": memory_id(self.ends.first, space),
             "memory": latest.text,
             "user_id": (!marks.no_user).then(|| space.name()),
             "agent_id": marks.agent_id,
@@ -81,7 +117,7 @@ impl Item {
             "session_id": latest.session,
             "metadata": (!metadata.is_empty()).then_some(metadata),
             "categories": marks.categories,
-            "created_at": time(self.first.at),
+            "created_at": time(self.ends.created),
             "updated_at": marks.updated_at.unwrap_or_else(|| time(latest.at)),
             "expiration_date": marks.expiration_date,
             "replaced_by": null,

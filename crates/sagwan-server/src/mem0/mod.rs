@@ -1,14 +1,19 @@
 //! Mem0's routes, hosted and open-source, so that its clients work with a new URL and key.
 //!
 //! A memory is an entry with all its versions, and a user is a space. `owner` maps ids to spaces, `item` shows
-//! an entry as a memory, `filter` and `selection` choose among them, and `read` and `write` are the handlers.
+//! an entry as a memory, and `filter` and `selection` choose among them. `fields` and `batch` read a request
+//! for the handlers: `add`, `read`, `update` and `delete`.
 
+mod add;
+mod batch;
+mod delete;
+mod fields;
 mod filter;
 mod item;
 mod owner;
 mod read;
 mod selection;
-mod write;
+mod update;
 
 use std::sync::Arc;
 
@@ -27,24 +32,26 @@ use crate::failure::{Code, Failure, Result};
 const CHANNEL: &str = "mem0";
 /// The id of an event that made no memory. Every call is done before it is answered.
 const PLAIN_EVENT: &str = "done";
+/// The most messages of an add, and memories of a batch.
+const MOST_AT_ONCE: usize = 1000;
 
 type Reply = Result<Json<Value>>;
 
 pub(crate) fn routes() -> Router<Arc<App>> {
-    let one = || get(read::get).put(write::update).delete(write::delete);
+    let one = || get(read::get).put(update::one).delete(delete::one);
     Router::new()
         .route("/v1/ping/", get(ping))
-        .route("/v3/memories/add/", post(write::add))
+        .route("/v3/memories/add/", post(add::add))
         .route("/v3/memories/search/", post(read::search))
         .route("/v3/memories/", post(read::page))
-        .route("/v1/memories/", delete(write::delete_all))
+        .route("/v1/memories/", delete(delete::all))
         .route("/v1/memories/{id}/", one())
         .route("/v1/memories/{id}/history/", get(read::history))
-        .route("/v1/batch/", put(write::update_batch).delete(write::delete_batch))
+        .route("/v1/batch/", put(update::many).delete(delete::many))
         .route("/v1/event/{id}/", get(read::event))
-        .route("/v2/entities/{kind}/{name}/", delete(write::delete_entity))
+        .route("/v2/entities/{kind}/{name}/", delete(delete::entity))
         .route("/v1/entities/", any(unsupported))
-        .route("/memories", post(write::add).get(read::first).delete(write::delete_all))
+        .route("/memories", post(add::add).get(read::first).delete(delete::all))
         .route("/search", post(read::search))
         .route("/memories/{id}", one())
         .route("/memories/{id}/history", get(read::history))
@@ -76,8 +83,18 @@ impl FromRequest<Arc<App>> for Mem0Call {
     }
 }
 
-async fn ping(_: Mem0Call) -> Json<Value> {
-    Json(json!({ "status": "ok", "org_id": "sagwan", "project_id": "sagwan", "user_email": null }))
+fn within_limit(field: &str, count: usize) -> Result<()> {
+    if count > MOST_AT_ONCE {
+        let message =
+            format!("{field}: there are more than the limit of {MOST_AT_ONCE}: send fewer at a time");
+        return Err(Failure::new(Code::TooLarge, message).naming(field));
+    }
+    Ok(())
+}
+
+async fn ping(Mem0Call(mut call, _): Mem0Call) -> Reply {
+    call.refuse_unread().await?;
+    Ok(Json(json!({ "status": "ok", "org_id": "sagwan", "project_id": "sagwan", "user_email": null })))
 }
 
 async fn unsupported(_: Mem0Call) -> Failure {

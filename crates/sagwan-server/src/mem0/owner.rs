@@ -31,8 +31,8 @@ impl Entity {
         }
     }
 
-    /// The space of the memories that `id` owns, if the key reaches it. A key for one space keeps the memories
-    /// that have no user in that space too.
+    /// The space that a new memory of `id` goes into, if the key reaches it. A key for one space keeps the
+    /// memories that have no user in that space too.
     pub fn space(self, id: &str, call: &Call) -> Result<Space> {
         let name = match (self, call.only_space()) {
             (Self::User, _) => id.to_owned(),

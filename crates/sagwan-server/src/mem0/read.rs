@@ -2,70 +2,111 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Arc;
 
 use axum::Json;
-use sagwan_core::{Request, WrittenTime};
-use serde::Deserialize;
+use sagwan_core::{Entry, Request, Space};
 use serde_json::{Map, Value, json};
 
-use super::item::Item;
+use super::fields::Fields;
+use super::item::{Edits, Ends, Item};
 use super::owner::{Entity, locate, not_found};
 use super::selection::Selection;
 use super::{Dialect, Mem0Call, PLAIN_EVENT, Reply};
 use crate::call::Call;
 use crate::failure::{Code, Failure, Result};
-use crate::input::from_value;
 
 const MOST_RESULTS: usize = 1000;
 
-#[derive(Deserialize)]
-struct Search {
-    query: String,
-    threshold: Option<f32>,
-    reference_date: Option<WrittenTime>,
-    /// Sagwan's own: also give `tool` and `external` text, which a caller would otherwise take for the user's.
-    unverified: Option<bool>,
-}
-
 pub(super) async fn search(Mem0Call(mut call, dialect): Mem0Call) -> Reply {
-    let fields: Map<String, Value> = call.json().await?;
-    let selection = Selection::read(&fields, &call, dialect)?;
-    let limit = count(&fields, &["top_k", "limit"], MOST_RESULTS)?.unwrap_or(10);
-    let search: Search = from_value(fields.into())?;
-    let mut request = Request::new(search.query);
-    (request.now, request.trusted_only) = (search.reference_date, search.unverified != Some(true));
-    request.include_expired = selection.today.is_none();
+    let mut fields = Fields::of_body(&mut call).await?;
+    let selection = Selection::take(&mut fields, &call, dialect)?;
+    let spaces = selection.spaces(&mut call).await?;
+    let mut request = Request::new(fields.require::<String>("query")?);
+    request.now = fields.take("reference_date")?;
+    // Sagwan's own: also give `tool` and `external` text, which a caller would otherwise take for the user's.
+    request.trusted_only = !fields.take_flag("unverified")?;
+    request.include_expired = selection.includes_expired();
+    request.check()?;
+    let limit = count(fields.take_either("top_k", "limit")?, MOST_RESULTS)?.unwrap_or(10);
+    let (threshold, shape) = (fields.take::<f32>("threshold")?, Shape::take(&mut fields)?);
+    // Every search goes by keywords and meaning, and ranks its results again.
+    fields.discard(&["rerank", "keyword_search"]);
+    fields.refuse_rest()?;
 
-    let mut results = Vec::new();
-    for space in selection.spaces(&mut call).await? {
-        let (request, selection) = (request.clone(), selection.clone());
+    // Most of many spaces hold nothing that is selected, and are not worth indexing to find that out.
+    let checks_first = spaces.len() > 1 && request.now.is_none();
+    let (request, mut results) = (Arc::new(request), Vec::new());
+    for space in spaces {
+        let (request, selection) = (Arc::clone(&request), selection.clone());
         let found = call.read(&space, move |space| {
-            // An entry that cannot be read is let through, so that its failure is reported below.
-            let found =
-                space.find(&request, limit, |entry| !matches!(selection.take(space, entry), Ok(None)))?;
-            let scored =
-                found.iter().map(|found| Ok((found.score, Item::at(space, &found.entry)?.to_json(space))));
-            scored.collect::<Result<Vec<_>>>()
+            if checks_first && !selection.has_any(space)? {
+                return Ok(Vec::new());
+            }
+            find(space, &request, &selection, limit)
         });
         results.extend(found.await?);
         results.sort_by(|a, b| b.0.total_cmp(&a.0));
         results.truncate(limit);
     }
-    results.retain(|(score, _)| search.threshold.is_none_or(|least| *score >= least));
-    let with_score = |(score, mut memory): (f32, Value)| {
+    results.retain(|(score, _)| threshold.is_none_or(|least| *score >= least));
+    let with_score = |(score, memory): (f32, Value)| {
+        let mut memory = shape.apply(memory);
         memory["score"] = score.into();
         memory
     };
     Ok(Json(json!({ "results": results.into_iter().map(with_score).collect::<Value>() })))
 }
 
+/// The best selected memories of one space, each with its score.
+fn find(space: &Space, request: &Request, selection: &Selection, limit: usize) -> Result<Vec<(f32, Value)>> {
+    let edits = Edits::default();
+    let select = |entry: &Entry| -> Result<Option<Value>> {
+        let ends = edits.ends(space, entry)?;
+        // As of an earlier time, an earlier version is the memory.
+        let is_current = ends.latest == entry.id || request.now.is_some();
+        Ok(is_current.then(|| selection.select(space, ends, entry.clone())).flatten())
+    };
+    // An entry that cannot be read is let through, so that its failure is reported below.
+    let keep = |entry: &Entry| !matches!(select(entry), Ok(None));
+    let found = match selection.filter.bound(Entity::Run) {
+        Some(runs) => space.find_in_sessions(&runs, request, limit, keep),
+        None => space.find(request, limit, keep),
+    }?;
+    let mut scored = Vec::new();
+    for found in found {
+        scored.extend(select(&found.entry)?.map(|memory| (found.score, memory)));
+    }
+    Ok(scored)
+}
+
+/// Which fields of each memory a caller wants. With none named, it wants all.
+struct Shape(Vec<String>);
+
+impl Shape {
+    fn take(fields: &mut Fields) -> Result<Self> {
+        // Only the latest version of a memory is ever listed or found.
+        fields.discard(&["latest_only"]);
+        Ok(Self(fields.take("fields")?.unwrap_or_default()))
+    }
+
+    /// A memory always keeps its id, and says whose word it is.
+    fn apply(&self, mut memory: Value) -> Value {
+        if let Some(all) = memory.as_object_mut().filter(|_| !self.0.is_empty()) {
+            all.retain(|name, _| self.0.contains(name) || ["id", "source"].contains(&name.as_str()));
+        }
+        memory
+    }
+}
+
 /// The hosted `get_all`.
 pub(super) async fn page(Mem0Call(mut call, dialect): Mem0Call) -> Reply {
-    let mut fields: Map<String, Value> = call.json().await?;
-    fields.extend(query_fields(&mut call, &["page", "page_size"])?);
-    let number = count(&fields, &["page"], usize::MAX / MOST_RESULTS)?.unwrap_or(1);
-    let size = count(&fields, &["page_size"], MOST_RESULTS)?.unwrap_or(100);
-    let (total, results) = list(&mut call, dialect, &fields, (number - 1) * size..number * size).await?;
+    let mut fields = Fields::of_body(&mut call).await?;
+    fields.add_query(&mut call, &["page", "page_size"])?;
+    let mut named = |name| fields.take_value(name).map(|value| (name, value));
+    let number = count(named("page"), usize::MAX / MOST_RESULTS)?.unwrap_or(1);
+    let size = count(named("page_size"), MOST_RESULTS)?.unwrap_or(100);
+    let (total, results) = list(&mut call, dialect, fields, (number - 1) * size..number * size).await?;
     let link = |number| format!("/v3/memories/?page={number}&page_size={size}");
     Ok(Json(json!({
         "count": total,
@@ -77,50 +118,43 @@ pub(super) async fn page(Mem0Call(mut call, dialect): Mem0Call) -> Reply {
 
 /// The open-source `get_all`, which has no pages.
 pub(super) async fn first(Mem0Call(mut call, dialect): Mem0Call) -> Reply {
-    let mut fields = query_fields(&mut call, &Entity::ALL.map(Entity::field))?;
-    fields.extend(query_fields(&mut call, &["top_k", "limit", "show_expired"])?);
-    let limit = count(&fields, &["top_k", "limit"], MOST_RESULTS)?.unwrap_or(100);
-    Ok(Json(json!({ "results": list(&mut call, dialect, &fields, 0..limit).await?.1 })))
+    let mut fields = Fields::new("", Map::new());
+    fields.add_query(&mut call, &Entity::ALL.map(Entity::field))?;
+    fields.add_query(&mut call, &["top_k", "limit", "show_expired"])?;
+    let limit = count(fields.take_either("top_k", "limit")?, MOST_RESULTS)?.unwrap_or(100);
+    Ok(Json(json!({ "results": list(&mut call, dialect, fields, 0..limit).await?.1 })))
 }
 
 /// How many memories are selected, and those in `window` of them, newest first.
 async fn list(
     call: &mut Call,
     dialect: Dialect,
-    fields: &Map<String, Value>,
+    mut fields: Fields,
     window: Range<usize>,
 ) -> Result<(usize, Vec<Value>)> {
-    let selection = Selection::read(fields, call, dialect)?;
-    let (spaces, mut all) = (selection.spaces(call).await?, Vec::new());
+    let selection = Selection::take(&mut fields, call, dialect)?;
+    let (spaces, shape) = (selection.spaces(call).await?, Shape::take(&mut fields)?);
+    fields.refuse_rest()?;
+    let mut all = Vec::new();
     for space in &spaces {
         let selection = selection.clone();
-        let scanned = call.read(space, move |space| selection.scan(space)).await?;
-        all.extend(scanned.selected.into_iter().map(|(at, id)| (at, id, space)));
+        let selected = call.read(space, move |space| selection.scan(space)).await?;
+        all.extend(selected.memories.into_iter().map(|(at, id)| (at, id, space)));
     }
     all.sort_by_key(|&(at, ..)| Reverse(at));
     let wanted = all.iter().take(window.end).skip(window.start);
     let wanted: Vec<_> = wanted.map(|&(_, id, space)| (id, space.clone())).collect();
     let Some(turn) = spaces.first() else { return Ok((0, Vec::new())) };
     let memories = call.read(turn, move |_| {
-        let items = wanted.iter().map(|(id, space)| Ok(Item::read(space, *id)?.to_json(space)));
+        let items = wanted.iter().map(|(id, space)| Ok(shape.apply(Item::read(space, *id)?.to_json(space))));
         // Another client may have deleted one since the scan.
         items.filter(|item| !matches!(item, Err(Failure { code: Code::NotFound, .. }))).collect()
     });
     Ok((all.len(), memories.await?))
 }
 
-pub(super) fn query_fields(call: &mut Call, names: &[&str]) -> Result<Map<String, Value>> {
-    let mut fields = Map::new();
-    for &name in names {
-        fields.extend(call.query.take_one(name)?.map(|value| (name.to_owned(), value.into())));
-    }
-    Ok(fields)
-}
-
-/// A number from 1 to `most`, under the first of its `names` that is given. From a query it comes as text.
-fn count(fields: &Map<String, Value>, names: &[&str], most: usize) -> Result<Option<usize>> {
-    let given =
-        names.iter().find_map(|name| Some((name, fields.get(*name).filter(|value| !value.is_null())?)));
+/// A number from 1 to `most`, given with its field's name. From a query it comes as text.
+fn count(given: Option<(&str, Value)>, most: usize) -> Result<Option<usize>> {
     let Some((name, value)) = given else { return Ok(None) };
     match value.to_string().trim_matches('"').parse() {
         Ok(number) if (1..=most).contains(&number) => Ok(Some(number)),
@@ -136,10 +170,10 @@ pub(super) async fn get(Mem0Call(mut call, _): Mem0Call) -> Reply {
 pub(super) async fn history(Mem0Call(mut call, _): Mem0Call) -> Reply {
     let (space, id) = locate(call.segment("id"), &call)?;
     let versions = call.read(&space, move |space| Ok(space.versions(id)?)).await?;
-    let first = versions.first().ok_or_else(not_found)?;
+    let ends = Ends::of(&versions).ok_or_else(not_found)?;
     let before = [None].into_iter().chain(versions.iter().map(|version| Some(&version.text)));
     let events = versions.iter().zip(before).map(|(version, old)| {
-        let memory = Item { first: first.clone(), latest: version.clone() }.to_json(&space);
+        let memory = Item { ends, latest: version.clone() }.to_json(&space);
         json!({
             "id": version.id,
             "memory_id": memory["id"],
@@ -159,7 +193,9 @@ pub(super) async fn history(Mem0Call(mut call, _): Mem0Call) -> Reply {
 /// An add's event has the id of its first memory, so any server can answer for it.
 pub(super) async fn event(Mem0Call(mut call, _): Mem0Call) -> Reply {
     let (event, mut results) = (call.segment("id").to_owned(), Vec::new());
-    if event != PLAIN_EVENT {
+    if event == PLAIN_EVENT {
+        call.refuse_unread().await?;
+    } else {
         let (space, id) = locate(&event, &call)?;
         results.push(call.read(&space, move |space| Ok(Item::read(space, id)?.to_json(space))).await?);
     }

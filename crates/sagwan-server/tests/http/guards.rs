@@ -91,7 +91,8 @@ fn a_key_for_one_space_reaches_no_other_by_any_route() {
         [json!({ "user_id": "*" }), json!({ "agent_id": "bot" }), json!({ "NOT": [{ "user_id": "own" }] })]
     {
         for route in ["POST /v3/memories/", "POST /v3/memories/search/"] {
-            let found = own.ok(route, json!({ "query": "plumquartz", "filters": filters }));
+            let query = route.contains("search").then_some("plumquartz");
+            let found = own.ok(route, json!({ "query": query, "filters": filters }));
             assert!(!found.to_string().contains("plumquartz"), "{filters}");
         }
     }
