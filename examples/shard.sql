@@ -1,5 +1,5 @@
 -- Turns an empty Sagwan database into a coordinator, whose tables are hash partitions by space on every foreign
--- server that it has. Each worker must have Sagwan's tables already. docs/operations.md has the steps.
+-- server that it has. Each worker must have Sagwan's tables already. docs/postgres.md has the steps.
 DO $$
 DECLARE
     workers name[] := ARRAY(SELECT srvname FROM pg_foreign_server ORDER BY srvname);

@@ -97,9 +97,27 @@ error_codes! {
     Unavailable = "unavailable", Unavailable;
     /// A model is not on this machine, and downloads are off.
     ModelNotDownloaded = "model_not_downloaded", Unavailable;
+    /// The database server is down, or does not answer.
+    StoreUnreachable = "store_unreachable", Unavailable;
+    /// Others keep the store locked, or use all its connections.
+    StoreBusy = "store_busy", Unavailable;
+    /// The database server is a standby or read-only, or else not what `target_session_attrs` asks for.
+    WrongServerRole = "wrong_server_role", Unavailable;
 
     /// A store or a file cannot be read or written.
     Storage = "storage", Storage;
+    /// A newer version of Sagwan wrote the store.
+    StoreTooNew = "store_too_new", Storage;
+    /// The store is damaged.
+    StoreDamaged = "store_damaged", Storage;
+    /// The store's disk is full.
+    StoreFull = "store_full", Storage;
+    /// This user may not write to the store, or may not even read it.
+    StoreReadOnly = "store_read_only", Storage;
+    /// The database server refuses the user, the password or the database's name.
+    LoginRefused = "login_refused", Storage;
+    /// The database server has no TLS, or its certificate fails the check.
+    TlsFailed = "tls_failed", Storage;
 }
 
 /// A failure, with a message that names its cause and, where there is one, the way out.
@@ -158,6 +176,11 @@ impl Error {
     /// The same error, with the one behind it. That one must not quote stored text or a secret.
     pub fn caused_by(self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self { cause: Some(cause.into().into()), ..self }
+    }
+
+    /// The same error, in other words.
+    pub(crate) fn reworded(self, message: String) -> Self {
+        Self { message, ..self }
     }
 
     /// The same error, with the place where it arose in front.

@@ -7,6 +7,7 @@ mod sqlite;
 #[cfg(test)]
 mod suite;
 mod tally;
+mod upgrade;
 
 use std::time::SystemTime;
 

@@ -93,7 +93,7 @@ impl<'a> Columns<'a> {
             id: Id::from_bytes(self.id.as_ref().try_into()?),
             source: Source::from_code(self.source)?,
             channel: Channel::new(str::from_utf8(&self.channel)?),
-            batch: self.batch.map(|batch| String::from_utf8(batch.into_owned())).transpose()?,
+            batch: self.batch.map(|batch| str::from_utf8(&batch).map(str::to_owned)).transpose()?,
             at: SaidAt::new(
                 said,
                 Offset::from_seconds(self.said_offset)?,

@@ -39,11 +39,7 @@ impl Database {
     /// The same without a data folder.
     pub fn unstarted() -> Option<Self> {
         let Some(programs) = find_programs() else {
-            let why = "PostgreSQL's initdb is not on PATH or under /usr/lib/postgresql";
-            assert!(env::var_os("SAGWAN_REQUIRE_POSTGRES").is_none_or(|value| value.is_empty()), "{why}");
-            // The test runner would swallow eprintln.
-            let test = std::thread::current().name().unwrap_or("a test").to_owned();
-            writeln!(std::io::stderr(), "SKIPPED {test}: {why}").expect("stderr is open");
+            skip("PostgreSQL's initdb is not on PATH or under /usr/lib/postgresql");
             return None;
         };
         let folder = TempDir::new().expect("a scratch folder");
@@ -52,10 +48,7 @@ impl Database {
             std::os::unix::fs::chown(folder.path(), Some(NOBODY), Some(NOBODY))
                 .expect("root may give it away");
         }
-        // Below the ports that the system hands out, so that it stays free while the server is down.
-        let mut ports = std::iter::repeat_with(|| fastrand::u16(20_000..32_000));
-        let port = ports.find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())?;
-        Some(Self { port, folder, programs, is_root })
+        Some(Self { port: free_port(), folder, programs, is_root })
     }
 
     pub fn url(&self) -> String {
@@ -108,6 +101,20 @@ impl Drop for Database {
         // It may be down already.
         self.command(self.programs.join("pg_ctl")).args(["stop", "--mode=immediate"]).output().ok();
     }
+}
+
+/// Says that the running test is skipped, or fails it if `SAGWAN_REQUIRE_POSTGRES` is set.
+pub fn skip(why: &str) {
+    assert!(env::var_os("SAGWAN_REQUIRE_POSTGRES").is_none_or(|value| value.is_empty()), "{why}");
+    // The test runner would swallow eprintln.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").expect("stderr is open");
+}
+
+/// It lies below the ports that the system hands out, so that it stays free while its server is down.
+pub fn free_port() -> u16 {
+    let mut ports = std::iter::repeat_with(|| fastrand::u16(20_000..32_000));
+    ports.find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).expect("the search has no end")
 }
 
 fn find_programs() -> Option<PathBuf> {

@@ -9,23 +9,44 @@ use super::variable;
 use crate::folders;
 
 /// libpq's variables, with the parameter of a URL that each stands in for.
-const LIBPQ: [(&str, &str); 13] = [
+const LIBPQ: [(&str, &str); 29] = [
     ("PGHOST", "host"),
+    ("PGHOSTADDR", "hostaddr"),
     ("PGPORT", "port"),
     ("PGUSER", "user"),
     ("PGPASSWORD", "password"),
+    ("PGPASSFILE", "passfile"),
     ("PGDATABASE", "dbname"),
+    ("PGSERVICE", "service"),
+    ("PGSERVICEFILE", "servicefile"),
     ("PGOPTIONS", "options"),
+    ("PGAPPNAME", "application_name"),
     ("PGSSLMODE", "sslmode"),
+    ("PGSSLNEGOTIATION", "sslnegotiation"),
     ("PGSSLROOTCERT", "sslrootcert"),
     ("PGSSLCERT", "sslcert"),
     ("PGSSLKEY", "sslkey"),
+    ("PGSSLCERTMODE", "sslcertmode"),
+    ("PGSSLCRL", "sslcrl"),
+    ("PGSSLCRLDIR", "sslcrldir"),
+    ("PGSSLSNI", "sslsni"),
+    ("PGSSLMINPROTOCOLVERSION", "ssl_min_protocol_version"),
+    ("PGSSLMAXPROTOCOLVERSION", "ssl_max_protocol_version"),
+    ("PGGSSENCMODE", "gssencmode"),
+    ("PGREQUIREAUTH", "require_auth"),
+    ("PGREQUIREPEER", "requirepeer"),
     ("PGCHANNELBINDING", "channel_binding"),
     ("PGCONNECT_TIMEOUT", "connect_timeout"),
     ("PGTARGETSESSIONATTRS", "target_session_attrs"),
+    ("PGLOADBALANCEHOSTS", "load_balance_hosts"),
 ];
 
 pub fn configure(mut config: Config) -> Result<Config> {
+    if let Ok(home) = folders::home() {
+        for (parameter, file) in [("passfile", ".pgpass"), ("servicefile", ".pg_service.conf")] {
+            config = config.store_default(parameter, home.join(file).to_string_lossy());
+        }
+    }
     for (name, parameter) in LIBPQ {
         // Another program's variable must not stop a store that has no use for it.
         if let Ok(Some(value)) = variable(name) {

@@ -1,62 +1,26 @@
-//! A `postgres://` URL, read as libpq reads it. No message quotes a part that could be a password.
+//! Where a database is, and how to talk to it.
 
-use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
+use tokio_postgres::config::{ChannelBinding, LoadBalanceHosts, SslNegotiation};
 
+use super::libpq_files;
+use super::parameters::{Parameters, malformed, unsupported};
 use super::tls::Tls;
-use crate::{Error, Result};
+use crate::Result;
 
-/// The parameters that the driver reads as they are.
-const PASSED_ON: [&str; 14] = [
-    "user",
-    "password",
-    "dbname",
-    "options",
-    "application_name",
-    "target_session_attrs",
-    "channel_binding",
-    "sslnegotiation",
-    "hostaddr",
-    "tcp_user_timeout",
-    "keepalives",
-    "keepalives_idle",
-    "keepalives_interval",
-    "keepalives_retries",
-];
-const OWN: [&str; 9] = [
-    "host",
-    "port",
-    "sslmode",
-    "sslrootcert",
-    "sslcert",
-    "sslkey",
-    "connect_timeout",
-    "query_timeout",
-    "pool_size",
-];
-/// The keepalives notice within a minute a host that went without closing its connections.
-const DEFAULTS: [(&str, &str); 9] = [
-    ("host", "/var/run/postgresql,/tmp"),
-    ("port", "5432"),
-    ("application_name", "sagwan"),
-    ("connect_timeout", "5"),
-    ("query_timeout", "120"),
-    ("pool_size", "10"),
-    ("keepalives_idle", "20"),
-    ("keepalives_interval", "5"),
-    ("keepalives_retries", "4"),
-];
+/// Where Debian, and then PostgreSQL's own build, keep the local socket.
+const SOCKET_FOLDERS: [&str; 2] = ["/var/run/postgresql", "/tmp"];
+const DEFAULT_PORT: u16 = 5432;
 
-type Parameters = BTreeMap<String, String>;
-
-/// Where a database is, and how to talk to it.
 pub(super) struct Address {
-    /// In the order in which they are tried.
     pub hosts: Vec<Host>,
-    pub tls: Tls,
+    /// What a host must be. A later role is for when no host has an earlier one.
+    pub roles: &'static [Role],
+    /// Whether each connection tries the hosts in a random order.
+    pub is_balanced: bool,
     pub connect_timeout: Duration,
     pub query_timeout: Duration,
     pub pool_size: usize,
@@ -66,113 +30,166 @@ pub(super) struct Host {
     /// Host and port, for messages.
     pub name: String,
     pub config: Config,
+    pub tls: Tls,
 }
+
+/// What `target_session_attrs` asks of a server.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Any,
+    ReadWrite,
+    ReadOnly,
+    Primary,
+    Standby,
+}
+
+const ROLES: [(&str, &[Role]); 6] = [
+    ("any", &[Role::Any]),
+    ("read-write", &[Role::ReadWrite]),
+    ("read-only", &[Role::ReadOnly]),
+    ("primary", &[Role::Primary]),
+    ("standby", &[Role::Standby]),
+    ("prefer-standby", &[Role::Standby, Role::Any]),
+];
 
 impl Address {
     /// Reads `url`. `defaults` stand in for the parameters that it leaves out.
     pub fn parse(url: &str, defaults: &[(String, String)]) -> Result<Self> {
-        let mut parameters: Parameters =
-            DEFAULTS.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        parameters.extend(defaults.iter().cloned().chain(split(url)?).filter(|(_, value)| !value.is_empty()));
-        if let Some(name) = parameters.keys().find(|name| !is_known(name)) {
-            // Before an @, it may be the tail of a password that holds a question mark.
-            let is_safe = url.split_once('?').is_none_or(|(_, query)| !query.contains('@'));
-            let name = if is_safe { format!("the parameter {name:.40}") } else { "a parameter".to_owned() };
-            return Err(malformed(&format!(
-                "{name} is none of {}, {}",
-                OWN.join(", "),
-                PASSED_ON.join(", ")
-            )));
+        let parameters = Parameters::read(url, defaults)?;
+        let mut login = driver_config(&parameters)?;
+        let is_balanced = parameters.choice("load_balance_hosts", &[("disable", false), ("random", true)])?;
+        if is_balanced == Some(true) {
+            login.load_balance_hosts(LoadBalanceHosts::Random);
         }
-        let number = |name: &str| {
-            parameters[name].parse::<u32>().map_err(|_| malformed(&format!("{name} is not a whole number")))
-        };
-        // As in libpq, 0 waits for ever.
+        // A standby lags, so it could give erased text. It is used only if it is asked for.
+        let is_cluster = parameters.list("host").len().max(parameters.list("hostaddr").len()) > 1;
+        let default_roles: &[Role] = if is_cluster { &[Role::ReadWrite] } else { &[Role::Primary] };
+        let for_ever = Duration::from_secs(u32::MAX.into());
         let seconds =
-            |name| number(name).map(|n| Duration::from_secs(if n == 0 { u32::MAX } else { n }.into()));
-        let tls = Tls::new(&parameters)?;
+            |name| Ok(positive(&parameters, name)?.map_or(for_ever, |n| Duration::from_secs(n.into())));
         Ok(Self {
-            hosts: hosts(&parameters, &tls)?,
+            hosts: hosts(&parameters, &login)?,
+            roles: parameters.choice("target_session_attrs", &ROLES)?.unwrap_or(default_roles),
+            is_balanced: is_balanced.unwrap_or(false),
             connect_timeout: seconds("connect_timeout")?,
             query_timeout: seconds("query_timeout")?,
-            pool_size: number("pool_size")?.max(1) as usize,
-            tls,
+            pool_size: parameters.number::<u16>("pool_size")?.max(1).into(),
         })
     }
 }
 
-fn is_known(name: &str) -> bool {
-    OWN.contains(&name) || PASSED_ON.contains(&name)
+/// A number, unless it is missing or at most 0, with which libpq switches a thing off.
+fn positive(parameters: &Parameters, name: &str) -> Result<Option<u32>> {
+    let number = parameters.get(name).map(|_| parameters.number::<i32>(name)).transpose()?;
+    Ok(number.filter(|number| *number > 0).map(i32::cast_unsigned))
 }
 
-fn malformed(why: &str) -> Error {
-    Error::invalid(format!(
-        "the store's URL is malformed: {why}. Write postgres://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE, with \
-         any % or ? in the password as %25 or %3F"
-    ))
-}
+/// What is the same for every host.
+fn driver_config(parameters: &Parameters) -> Result<Config> {
+    let mut config = Config::new();
+    // If the system has no name for this user, the driver says so when it connects.
+    let user = parameters.get("user").map(str::to_owned).or_else(|| whoami::username().ok());
+    user.map(|user| config.user(user));
+    parameters.get("password").map(|password| config.password(password));
+    parameters.get("dbname").map(|name| config.dbname(name));
+    parameters.get("options").map(|options| config.options(options));
+    let application = parameters.get("application_name").or(parameters.get("fallback_application_name"));
+    application.map(|name| config.application_name(name));
 
-/// The URL as a list of parameters, of which a later one overrides an earlier.
-fn split(url: &str) -> Result<Vec<(String, String)>> {
-    let (_, rest) = url.trim().split_once("://").ok_or_else(|| malformed("it has no ://"))?;
-    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-    let (login, rest) = rest.rsplit_once('@').unwrap_or(("", rest));
-    let (user, password) = login.split_once(':').unwrap_or((login, ""));
-    let (hosts, dbname) = rest.split_once('/').unwrap_or((rest, ""));
-    let (hosts, ports): (Vec<_>, Vec<_>) = hosts
-        .split(',')
-        .map(|host| host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).unwrap_or((host, "")))
-        .map(|(host, port)| (host.trim_matches(['[', ']']), port))
-        .unzip();
-    let (hosts, ports) = (hosts.join(","), ports.join(","));
-    let mut pairs =
-        vec![("user", user), ("password", password), ("dbname", dbname), ("host", &hosts), ("port", &ports)];
-    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-        pairs.push(pair.split_once('=').ok_or_else(|| malformed("a parameter has no ="))?);
+    let seconds = |name| Ok(positive(parameters, name)?.map(|n| Duration::from_secs(n.into())));
+    config.keepalives(parameters.get("keepalives").is_none() || parameters.number::<i32>("keepalives")? != 0);
+    seconds("keepalives_idle")?.map(|idle| config.keepalives_idle(idle));
+    seconds("keepalives_interval")?.map(|interval| config.keepalives_interval(interval));
+    positive(parameters, "keepalives_count")?.map(|count| config.keepalives_retries(count));
+    positive(parameters, "tcp_user_timeout")?
+        .map(|n| config.tcp_user_timeout(Duration::from_millis(n.into())));
+
+    let negotiations = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
+    parameters.choice("sslnegotiation", &negotiations)?.map(|way| config.ssl_negotiation(way));
+    let bindings = [
+        ("disable", ChannelBinding::Disable),
+        ("prefer", ChannelBinding::Prefer),
+        ("require", ChannelBinding::Require),
+    ];
+    parameters.choice("channel_binding", &bindings)?.map(|binding| config.channel_binding(binding));
+
+    // The driver takes whichever way of logging in the server offers, unless channel binding forces SCRAM.
+    let methods = parameters.list("require_auth");
+    let allows_scram = methods.contains(&"scram-sha-256")
+        || methods.iter().all(|method| method.starts_with('!') && *method != "!scram-sha-256");
+    if !(methods.is_empty() || (allows_scram && config.get_channel_binding() == ChannelBinding::Require)) {
+        let why = "Sagwan can insist on scram-sha-256 alone, and only with channel_binding=require";
+        return Err(unsupported("require_auth", why));
     }
-    let decode =
-        |text| percent_decode_str(text).decode_utf8().map_err(|_| malformed("an escape is not UTF-8"));
-    pairs.into_iter().map(|(name, value)| Ok((decode(name)?.into(), decode(value)?.into()))).collect()
+    Ok(config)
 }
 
-fn hosts(parameters: &Parameters, tls: &Tls) -> Result<Vec<Host>> {
-    let list = |name| parameters.get(name).map_or(Vec::new(), |values| values.split(',').collect());
-    let (names, ports, numeric) = (list("host"), list("port"), list("hostaddr"));
-    if ![1, names.len()].contains(&ports.len()) || ![0, names.len()].contains(&numeric.len()) {
+fn hosts(parameters: &Parameters, login: &Config) -> Result<Vec<Host>> {
+    let [names, ports, addresses] = ["host", "port", "hostaddr"].map(|name| parameters.list(name));
+    let count = names.len().max(addresses.len()).max(1);
+    if ![0, 1, count].contains(&ports.len())
+        || [&names, &addresses].iter().any(|l| ![0, count].contains(&l.len()))
+    {
         return Err(malformed("there is not one port or hostaddr for each host"));
     }
-    let host = |(index, name): (usize, &&str)| {
-        let port = match ports[index % ports.len()] {
-            "" => 5432,
-            port => port.parse::<u16>().map_err(|_| malformed("a port is not a number up to 65535"))?,
+    let mut hosts = Vec::new();
+    for index in 0..count {
+        let [name, port, address] = [&names, &ports, &addresses]
+            .map(|list| list.get(index).or(list.first()).map_or("", |value| *value));
+        let port = match port {
+            "" => DEFAULT_PORT,
+            port => port.trim().parse().map_err(|_| malformed("a port is not a number up to 65535"))?,
         };
-        let mut own = parameters.clone();
-        own.extend(numeric.get(index).map(|&address| ("hostaddr".into(), address.into())));
-        // A standby lags, so it could give erased text. It is used only if it is the one host, or asked for.
-        match own.get("target_session_attrs").map(String::as_str) {
-            None if names.len() == 1 => {}
-            None | Some("primary") => drop(own.insert("target_session_attrs".into(), "read-write".into())),
-            Some(_) => {}
+        let ip = (!address.is_empty()).then(|| address.parse::<IpAddr>()).transpose();
+        let ip = ip.map_err(|_| malformed("hostaddr is not an IP address"))?;
+        let names = match name {
+            _ if ip.is_some() && (name.is_empty() || is_socket(name)) => &[address][..],
+            "" => &SOCKET_FOLDERS,
+            _ => &[name],
+        };
+        for name in names {
+            hosts.push(host(parameters, login.clone(), name, ip, port)?);
         }
-        let mut config = driver_config(&own)?;
-        config.host(*name).port(port).ssl_mode(tls.mode(name));
-        Ok(Host { name: format!("{name}:{port}"), config })
-    };
-    names.iter().enumerate().map(host).collect()
+    }
+    Ok(hosts)
 }
 
-fn driver_config(parameters: &Parameters) -> Result<Config> {
-    let quoted =
-        |name| Some(format!("{name}='{}' ", parameters.get(name)?.replace('\\', r"\\").replace('\'', r"\'")));
-    // The driver's complaints name a parameter, and never its value.
-    let text: String = PASSED_ON.into_iter().filter_map(quoted).collect();
-    text.parse().map_err(|cause| malformed(&super::error::chain(&cause)))
+fn host(
+    parameters: &Parameters,
+    mut config: Config,
+    name: &str,
+    ip: Option<IpAddr>,
+    port: u16,
+) -> Result<Host> {
+    if name.starts_with('@') {
+        return Err(unsupported("host", "Sagwan cannot use an abstract socket"));
+    }
+    if is_socket(name) && parameters.get("requirepeer").is_some() {
+        return Err(unsupported("requirepeer", "Sagwan cannot tell which user serves a socket"));
+    }
+    if let (None, Some(file), Some(user)) =
+        (config.get_password(), parameters.get("passfile"), config.get_user())
+    {
+        let host = if SOCKET_FOLDERS.contains(&name) { "localhost" } else { name };
+        let login = [host, &port.to_string(), config.get_dbname().unwrap_or(user), user];
+        libpq_files::password(file, login).map(|password| config.password(password));
+    }
+    // Any other name may resolve to another machine by the time of the next connection.
+    let is_loopback = |ip: IpAddr| ip.to_canonical().is_loopback();
+    let is_local = (name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_loopback))
+        && ip.is_none_or(is_loopback);
+    let tls = if is_socket(name) { Tls::for_socket(parameters) } else { Tls::new(parameters, is_local) }?;
+    config.host(name).port(port).ssl_mode(tls.mode);
+    ip.map(|ip| config.hostaddr(ip));
+    Ok(Host { name: format!("{name}:{port}"), config, tls })
+}
+
+fn is_socket(host: &str) -> bool {
+    host.starts_with('/')
 }
 
 #[cfg(test)]
 mod tests {
-    use tokio_postgres::config::TargetSessionAttrs;
-
     use super::*;
 
     #[test]
@@ -187,10 +204,29 @@ mod tests {
         let config = &address.hosts[0].config;
         assert_eq!((config.get_user(), config.get_dbname()), (Some("kim"), Some("my db")));
         assert_eq!(config.get_password(), Some(&b"p@s/s'?\\"[..]));
+        assert_eq!((address.roles, address.pool_size), (&[Role::ReadWrite][..], 3));
+    }
+
+    #[test]
+    fn only_a_host_that_is_plainly_this_machine_does_without_a_certificate() {
+        let checked = |url: &str| -> Vec<bool> {
+            let address = Address::parse(&format!("postgres://kim@{url}"), &[]).unwrap();
+            address
+                .hosts
+                .iter()
+                .map(|host| host.tls.mode == tokio_postgres::config::SslMode::Require)
+                .collect()
+        };
+        assert_eq!(checked("localhost,127.0.0.9,[::1],[::ffff:127.0.0.1],%2Ftmp/db"), [false; 5]);
         assert_eq!(
-            (config.get_target_session_attrs(), address.pool_size),
-            (TargetSessionAttrs::ReadWrite, 3)
+            checked("db.test,192.0.2.1,[2001:db8::1],localhost.db.test,127.0.0.1.db.test/db"),
+            [true; 5]
         );
+        assert_eq!(checked("localhost,db.test/db"), [false, true]);
+        assert_eq!(checked("/db?hostaddr=192.0.2.1,127.0.0.1"), [true, false]);
+        assert_eq!(checked("localhost,%2Ftmp,db.test/db?hostaddr=192.0.2.1,192.0.2.1,127.0.0.1"), [true; 3]);
+        assert_eq!(checked("db.test/db?sslmode=&requiressl=0"), [true]);
+        assert_eq!(checked("db.test/db?sslmode=prefer"), [false]);
     }
 
     #[test]

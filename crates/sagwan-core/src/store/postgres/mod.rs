@@ -5,9 +5,12 @@
 
 mod address;
 mod connection;
+mod connector;
 mod error;
 mod identity;
 mod key;
+mod libpq_files;
+mod parameters;
 mod pool;
 mod read;
 mod schema;
@@ -17,6 +20,8 @@ mod tests;
 mod tls;
 mod write;
 
+use std::sync::OnceLock;
+
 use self::address::Address;
 use self::connection::Connection;
 use self::error::Outcome;
@@ -24,6 +29,7 @@ use self::key::{Key, key, lock, slot};
 use self::pool::Pool;
 use self::write::Writer;
 use super::row::signed;
+use super::upgrade::upgraded;
 use super::{
     Appended, Counted, Engine, Head, ReadRecords, Scan, Seq, Settings, SpaceRow, Spaces, Store, Stored,
     StoredVectors, Tally, Vectors, WriteRecords,
@@ -31,7 +37,10 @@ use super::{
 use crate::Result;
 use crate::ledger::{Id, Record, SpaceName};
 
-pub(crate) struct Postgres(Pool);
+pub(crate) struct Postgres {
+    pool: Pool,
+    name: OnceLock<String>,
+}
 
 impl Postgres {
     /// Whether `store` is meant as such a URL.
@@ -43,11 +52,15 @@ impl Postgres {
     /// The store at `url`, with `defaults` for the parameters that it leaves out. The first call connects,
     /// and creates the tables if need be.
     pub fn at(url: &str, defaults: &[(String, String)]) -> Result<Self> {
-        Pool::new(Address::parse(url, defaults)?).map(Self)
+        Ok(Self { pool: Pool::new(Address::parse(url, defaults)?)?, name: OnceLock::new() })
+    }
+
+    fn records(&self, query: impl Fn(&Connection) -> Outcome<Vec<Stored>>) -> Result<Vec<Stored>> {
+        self.pool.read(|db| Ok(upgraded(schema::version_to_read(db)?, query(db)?)))
     }
 
     fn write<T>(&self, space: &SpaceName, change: impl Fn(&mut Writer<'_>) -> Outcome<T>) -> Result<T> {
-        self.0.write(lock(&key(space)), |db| {
+        self.pool.write(lock(&key(space)), |db| {
             let mut writer = Writer::start(db, space)?;
             let answer = change(&mut writer)?;
             writer.finish().map(|()| answer)
@@ -64,32 +77,32 @@ impl Store for Postgres {}
 
 impl ReadRecords for Postgres {
     fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>> {
-        self.0.read(|db| read::scan(db, &key(space), scan))
+        self.records(|db| read::scan(db, &key(space), scan))
     }
 
     fn by_id(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
-        self.0.read(|db| read::by_id(db, &key(space), ids))
+        self.records(|db| read::by_id(db, &key(space), ids))
     }
 
     fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>> {
-        self.0.read(|db| read::by_seq(db, &key(space), seqs))
+        self.records(|db| read::by_seq(db, &key(space), seqs))
     }
 
     fn ids_between(&self, space: &SpaceName, first: Id, last: Id, limit: usize) -> Result<Vec<Id>> {
-        self.0.read(|db| read::ids_between(db, &key(space), [first, last], limit))
+        self.pool.read(|db| read::ids_between(db, &key(space), [first, last], limit))
     }
 
     fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
-        self.0.read(|db| read::linked_to(db, &key(space), ids))
+        self.records(|db| read::linked_to(db, &key(space), ids))
     }
 
     fn tally(&self, space: &SpaceName, counted: Counted) -> Result<Vec<Tally>> {
-        self.0.read(|db| read::tally(db, &key(space), counted))
+        self.pool.read(|db| read::tally(db, &key(space), counted))
     }
 
     fn removed_since(&self, space: &SpaceName, removals: u64) -> Result<Vec<Seq>> {
         let sql = "SELECT seq FROM sagwan_removals WHERE space = $1 AND number > $2 ORDER BY number";
-        self.0.read(|db| read::numbers(&db.query(sql, &[&key(space), &signed(removals)])?))
+        self.pool.read(|db| read::numbers(&db.query(sql, &[&key(space), &signed(removals)])?))
     }
 }
 
@@ -109,22 +122,22 @@ impl WriteRecords for Postgres {
 
     fn clear(&self, space: &SpaceName) -> Result<()> {
         let space = key(space);
-        self.0.write(lock(&space), |db| write::clear(db, &space))
+        self.pool.write(lock(&space), |db| write::clear(db, &space))
     }
 }
 
 impl Spaces for Postgres {
     fn head(&self, space: &SpaceName) -> Result<Option<Head>> {
-        self.0.read(|db| read::head(db, &key(space)))
+        self.pool.read(|db| read::head(db, &key(space)))
     }
 
     fn space(&self, space: &SpaceName) -> Result<Option<SpaceRow>> {
         let sql = "SELECT name, entries, written_at FROM sagwan_spaces WHERE space = $1 AND seq > 0";
-        self.0.read(|db| db.query(sql, &[&key(space)])?.first().map(read::space_row).transpose())
+        self.pool.read(|db| db.query(sql, &[&key(space)])?.first().map(read::space_row).transpose())
     }
 
     fn spaces(&self, after: Option<&SpaceName>, limit: usize) -> Result<Vec<SpaceRow>> {
-        self.0.read(|db| read::spaces(db, after, limit))
+        self.pool.read(|db| read::spaces(db, after, limit))
     }
 }
 
@@ -137,7 +150,7 @@ impl Vectors for Postgres {
         vectors: &[StoredVectors],
     ) -> Result<()> {
         let space = key(space);
-        self.0.write(lock(&space), |db| match read::head(db, &space)? {
+        self.pool.write(lock(&space), |db| match read::head(db, &space)? {
             Some(head) if head.epoch == epoch => write::put_vectors(db, &space, model.as_bytes(), vectors),
             _ => Ok(()),
         })
@@ -152,7 +165,7 @@ impl Vectors for Postgres {
     ) -> Result<Vec<StoredVectors>> {
         let sql = "SELECT seq, bytes FROM sagwan_vectors WHERE space = $1 AND seq > $2 AND seq <= $3 AND model = $4 \
             ORDER BY seq";
-        self.0.read(|db| {
+        self.pool.read(|db| {
             let rows = db.query(sql, &[&key(space), &signed(after), &signed(through), &model.as_bytes()])?;
             rows.iter().map(|row| Ok((read::unsigned(row, 0)?, row.try_get(1)?))).collect()
         })
@@ -160,19 +173,19 @@ impl Vectors for Postgres {
 
     fn models(&self, space: &SpaceName) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT model FROM sagwan_vectors WHERE space = $1";
-        self.0.read(|db| db.query(sql, &[&key(space)])?.iter().map(|row| read::text(row, 0)).collect())
+        self.pool.read(|db| db.query(sql, &[&key(space)])?.iter().map(|row| read::text(row, 0)).collect())
     }
 }
 
 impl Settings for Postgres {
     fn setting(&self, space: Option<&SpaceName>, name: &str) -> Result<Option<String>> {
-        self.0.read(|db| setting(db, &space.map(key).unwrap_or_default(), name))
+        self.pool.read(|db| setting(db, &space.map(key).unwrap_or_default(), name))
     }
 
     fn settings(&self, space: Option<&SpaceName>, prefix: &str) -> Result<Vec<(String, String)>> {
         let sql = "SELECT name, value FROM sagwan_settings WHERE space = $1 AND substr(name, 1, length($2)) = $2 \
             ORDER BY name";
-        self.0.read(|db| {
+        self.pool.read(|db| {
             let rows = db.query(sql, &[&space.map(key).unwrap_or_default(), &prefix.as_bytes()])?;
             rows.iter().map(|row| Ok((read::text(row, 0)?, read::text(row, 1)?))).collect()
         })
@@ -186,7 +199,7 @@ impl Settings for Postgres {
         new: Option<&str>,
     ) -> Result<bool> {
         let (space, slot) = (space.map(key).unwrap_or_default(), slot(name));
-        self.0.write(lock(&space), |db| {
+        self.pool.write(lock(&space), |db| {
             if setting(db, &space, name)?.as_deref() != old {
                 return Ok(false);
             }
@@ -203,7 +216,7 @@ impl Settings for Postgres {
 impl Engine for Postgres {
     fn faults(&self) -> Result<Vec<String>> {
         let sql = "SELECT 1 WHERE current_setting('fsync') = 'off'";
-        let unsynced = self.0.read(|db| db.query(sql, &[]))?;
+        let unsynced = self.pool.read(|db| db.query(sql, &[]))?;
         Ok(unsynced
             .iter()
             .map(|_| "the server runs with fsync off, so a power cut can lose writes".into())
@@ -211,15 +224,19 @@ impl Engine for Postgres {
     }
 
     fn shared_name(&self) -> Result<Option<String>> {
-        self.0.store_name().map(Some)
+        if self.name.get().is_none() {
+            let name = self.pool.read(schema::name)?;
+            self.name.get_or_init(|| name);
+        }
+        Ok(self.name.get().cloned())
     }
 
     fn fingerprint(&self) -> Result<Option<Id>> {
-        self.0.read(identity::fingerprint).map(Some)
+        self.pool.read(identity::fingerprint).map(Some)
     }
 
     fn wrote_in_format_1(&self, _: std::time::SystemTime) -> Result<bool> {
-        self.0.read(identity::was_created_in_format_1)
+        self.pool.read(identity::was_created_in_format_1)
     }
 
     fn scrub(&self) -> Result<()> {

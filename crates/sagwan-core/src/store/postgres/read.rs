@@ -21,10 +21,12 @@ const COLUMNS: &str =
 const PAGE_ROWS: usize = 4096;
 
 pub(super) fn head(db: &Connection, space: &Key) -> Outcome<Option<Head>> {
-    let sql = "SELECT version, epoch # current_setting('sagwan.timeline')::bigint, seq, removals \
-               FROM sagwan_format LEFT JOIN sagwan_spaces ON space = $1 AND seq > 0";
-    let Some(row) = db.query(sql, &[space])?.pop() else { return Ok(None) };
-    schema::accept(row.try_get(0)?)?;
+    let sql = format!(
+        "SELECT version, epoch # {}, seq, removals FROM sagwan_format LEFT JOIN sagwan_spaces ON space = $1 AND seq > 0",
+        db.timeline
+    );
+    let Some(row) = db.query(&sql, &[space])?.pop() else { return Ok(None) };
+    schema::accept(db, row.try_get(0)?)?;
     if row.try_get::<_, Option<i64>>(1)?.is_none() {
         return Ok(None);
     }
@@ -208,7 +210,7 @@ pub(super) fn unsigned(row: &Row, column: usize) -> Outcome<u64> {
 }
 
 pub(super) fn text(row: &Row, column: usize) -> Outcome<String> {
-    String::from_utf8(row.try_get(column)?).map_err(damaged)
+    str::from_utf8(row.try_get(column)?).map(str::to_owned).map_err(damaged)
 }
 
 fn timestamp(row: &Row, column: usize) -> Outcome<Timestamp> {

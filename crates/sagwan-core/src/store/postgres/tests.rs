@@ -65,6 +65,8 @@ fn a_coordinator_with_two_workers_passes_the_suite_and_spreads_the_spaces() {
     let store = open(&coordinator);
     store.shared_name().unwrap();
     coordinator.sql(include_str!("../../../../../examples/shard.sql"));
+    // The suite's first write then migrates through the coordinator.
+    coordinator.sql("UPDATE sagwan_format SET version = 1");
     run_suite(&coordinator);
 
     let spaces: Vec<SpaceName> = (0..40).map(|n| format!("customer {n}").into()).collect();

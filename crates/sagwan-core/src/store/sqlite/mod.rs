@@ -20,6 +20,7 @@ use self::pool::Pool;
 use self::row::unsigned;
 use self::write::Writer;
 use super::row::signed;
+use super::upgrade::upgraded;
 use super::{
     Appended, Counted, Engine, Head, ReadRecords, Scan, Seq, Settings, SpaceRow, Spaces, Store, Stored,
     StoredVectors, Tally, Vectors, WriteRecords,
@@ -54,21 +55,29 @@ impl Sqlite {
             key.map_or_else(|| Ok(T::default()), |key| query(db, key))
         })
     }
+
+    fn records(
+        &self,
+        space: &SpaceName,
+        query: impl FnOnce(&Connection, i64) -> rusqlite::Result<Vec<Stored>>,
+    ) -> Result<Vec<Stored>> {
+        self.read_in(space, |db, key| Ok(upgraded(schema::version(db)?, query(db, key)?)))
+    }
 }
 
 impl Store for Sqlite {}
 
 impl ReadRecords for Sqlite {
     fn read(&self, space: &SpaceName, scan: &Scan) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| read::scan(db, key, scan))
+        self.records(space, |db, key| read::scan(db, key, scan))
     }
 
     fn by_id(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| read::by_column(db, key, "id", ids.iter().map(Id::as_bytes)))
+        self.records(space, |db, key| read::by_column(db, key, "id", ids.iter().map(Id::as_bytes)))
     }
 
     fn by_seq(&self, space: &SpaceName, seqs: &[Seq]) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| read::by_column(db, key, "seq", seqs.iter().copied().map(signed)))
+        self.records(space, |db, key| read::by_column(db, key, "seq", seqs.iter().copied().map(signed)))
     }
 
     fn ids_between(&self, space: &SpaceName, first: Id, last: Id, limit: usize) -> Result<Vec<Id>> {
@@ -76,7 +85,7 @@ impl ReadRecords for Sqlite {
     }
 
     fn linked_to(&self, space: &SpaceName, ids: &[Id]) -> Result<Vec<Stored>> {
-        self.read_in(space, |db, key| {
+        self.records(space, |db, key| {
             let mut seqs = std::collections::BTreeSet::new();
             for id in ids {
                 seqs.extend(read::linked_to(db, key, *id)?);

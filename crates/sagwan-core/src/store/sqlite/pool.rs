@@ -12,7 +12,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use super::{error, schema};
 use crate::folders::create_private;
 use crate::sync::lock;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorCode, Result};
 
 const FILE_NAME: &str = "ledger.db";
 const IDLE_READERS: usize = 8;
@@ -60,20 +60,24 @@ impl Pool {
             None if !file.try_exists().map_err(|cause| Error::io("read", file, cause))? => {
                 return Ok(T::default());
             }
-            None => match connect(file, self.page_bytes / 3 / IDLE_READERS) {
-                Ok(db) => (db, true),
-                Err(cause) if error::is_unwritable(&cause) && !has_journal(file) => {
-                    (connect_frozen(file).map_err(|_| self.explain(&cause))?, false)
+            None => {
+                match connect(file, self.page_bytes / 3 / IDLE_READERS, |db| schema::version(db).map(drop)) {
+                    Ok(db) => (db, true),
+                    Err(cause) if error::is_unwritable(&cause) && !has_journal(file) => {
+                        (connect_frozen(file).map_err(|_| self.explain(cause))?, false)
+                    }
+                    Err(cause) => return Err(self.explain(cause)),
                 }
-                Err(cause) => return Err(self.explain(&cause)),
-            },
+            }
         };
-        let run = |sql| {
-            db.prepare_cached(sql).and_then(|mut s| s.execute([])).map_err(|cause| self.explain(&cause))
-        };
+        let run =
+            |sql| db.prepare_cached(sql).and_then(|mut s| s.execute([])).map_err(|cause| self.explain(cause));
         run("BEGIN")?;
-        self.check_version(&db)?;
-        let answer = query(&db).map_err(|cause| self.explain(&cause))?;
+        let answer = match self.version(&db)? {
+            // Its first write is still making the tables.
+            0 => T::default(),
+            _ => query(&db).map_err(|cause| self.explain(cause))?,
+        };
         run("COMMIT")?;
         let mut readers = lock(&self.readers);
         if reusable && readers.len() < IDLE_READERS {
@@ -85,9 +89,9 @@ impl Pool {
     /// Runs `change` in one transaction, which is on the disk when this returns.
     pub fn write<T>(&self, change: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.with_writer(|db| {
-            let explain = |cause| self.explain(&cause);
+            let explain = |cause| self.explain(cause);
             let tx = db.transaction_with_behavior(TransactionBehavior::Immediate).map_err(explain)?;
-            self.check_version(&tx)?;
+            self.version(&tx)?;
             let answer = change(&tx).map_err(explain)?;
             tx.commit().map_err(explain)?;
             Ok(answer)
@@ -101,12 +105,12 @@ impl Pool {
             // A checkpoint does not wait for another process's checkpoint, so it is tried again here.
             while db
                 .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))
-                .map_err(|cause| self.explain(&cause))?
+                .map_err(|cause| self.explain(cause))?
             {
                 if started.elapsed() > PATIENCE {
                     let message = "the records are gone, but their text is still on the disk because another \
                         process keeps reading the store: run the same command again once it is done";
-                    return Err(Error::new(ErrorKind::Unavailable, message));
+                    return Err(Error::coded(ErrorCode::StoreBusy, message));
                 }
                 pause();
             }
@@ -124,35 +128,37 @@ impl Pool {
     }
 
     fn open_writer(&self) -> Result<Connection> {
+        let start = |db: &mut Connection| db.execute_batch(WRITER_PRAGMAS).and_then(|()| schema::migrate(db));
         let db = match &self.file {
             Some(file) => {
                 create(file)?;
-                connect(file, self.page_bytes / 3 * 2)
+                connect(file, self.page_bytes / 3 * 2, start)
             }
-            None => Connection::open_in_memory().and_then(prepare),
+            None => Connection::open_in_memory().and_then(|db| prepare(db, start)),
         };
-        db.and_then(|db| db.execute_batch(WRITER_PRAGMAS).map(|()| db)).map_err(|cause| self.explain(&cause))
+        db.map_err(|cause| self.explain(cause))
     }
 
-    /// Checked in every transaction, since a newer program may migrate the store while this one has it open.
-    fn check_version(&self, db: &Connection) -> Result<()> {
-        let (found, known) = (schema::version(db).map_err(|cause| self.explain(&cause))?, schema::VERSION);
-        let advice = match found.cmp(&known) {
-            std::cmp::Ordering::Equal => return Ok(()),
-            std::cmp::Ordering::Greater => "a newer version of Sagwan wrote it, so upgrade this one",
-            std::cmp::Ordering::Less => "it is read-only, so it cannot be upgraded",
-        };
-        let path = self.path().display();
-        let message =
-            format!("the store {path} has format {found}, and this program reads {known}: {advice}");
-        Err(Error::new(ErrorKind::Storage, message))
+    /// The store's version, unless it is too new. It is checked in every transaction, since a newer program may
+    /// migrate the store while this one has it open.
+    fn version(&self, db: &Connection) -> Result<u32> {
+        let (found, known) = (schema::version(db).map_err(|cause| self.explain(cause))?, schema::VERSION);
+        if found <= known {
+            return Ok(found);
+        }
+        let message = format!(
+            "the store {} has format {found}, and this program reads {known}: a newer version of Sagwan wrote it, \
+             so upgrade this one",
+            self.path().display()
+        );
+        Err(Error::coded(ErrorCode::StoreTooNew, message))
     }
 
     fn path(&self) -> &Path {
         self.file.as_deref().unwrap_or(Path::new("in memory"))
     }
 
-    fn explain(&self, cause: &rusqlite::Error) -> Error {
+    fn explain(&self, cause: rusqlite::Error) -> Error {
         error::explain(self.path(), cause)
     }
 }
@@ -161,14 +167,22 @@ fn pause() {
     std::thread::sleep(PAUSE.mul_f64(0.5 + fastrand::f64()));
 }
 
-fn connect(file: &Path, page_bytes: usize) -> rusqlite::Result<Connection> {
+fn connect(
+    file: &Path,
+    page_bytes: usize,
+    start: fn(&mut Connection) -> rusqlite::Result<()>,
+) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let db = prepare(Connection::open_with_flags(file, flags)?)?;
-    db.execute_batch(&format!("PRAGMA cache_size = -{}", page_bytes >> 10))?;
-    Ok(db)
+    prepare(Connection::open_with_flags(file, flags)?, |db| {
+        db.execute_batch(&format!("PRAGMA cache_size = -{}", page_bytes >> 10)).and_then(|()| start(db))
+    })
 }
 
-fn prepare(mut db: Connection) -> rusqlite::Result<Connection> {
+/// `start` is the first use of the file. It is repeated while another process is in the way.
+fn prepare(
+    mut db: Connection,
+    start: impl Fn(&mut Connection) -> rusqlite::Result<()>,
+) -> rusqlite::Result<Connection> {
     db.set_prepared_statement_cache_capacity(48);
     // Otherwise a query whose plan could depend on a bound value is compiled again each time that it runs.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
@@ -179,7 +193,7 @@ fn prepare(mut db: Connection) -> rusqlite::Result<Connection> {
     let started = Instant::now();
     loop {
         // The switch to a write-ahead log fails at once, without waiting, while another process reads.
-        match schema::migrate(&mut db) {
+        match start(&mut db) {
             Err(cause) if error::is_busy(&cause) && started.elapsed() < PATIENCE => pause(),
             result => return result.map(|()| db),
         }
@@ -216,6 +230,11 @@ fn create(file: &Path) -> Result<()> {
             folder.display(),
             cause.kind()
         );
-        Error::new(ErrorKind::Storage, message)
+        let code = match cause.kind() {
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => ErrorCode::StoreReadOnly,
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => ErrorCode::StoreFull,
+            _ => ErrorCode::Storage,
+        };
+        Error::coded(code, message).caused_by(cause)
     })
 }

@@ -1,4 +1,5 @@
-//! The schema's versions, and the way from each to the next.
+//! The schema's versions, and the way from each to the next. An older store is read as it is, and migrated by
+//! the first write.
 
 use rusqlite::{Connection, Result, TransactionBehavior};
 

@@ -75,5 +75,8 @@ fn a_changed_letter_is_never_read_as_data() {
     let change = "UPDATE contents SET bytes = CAST(replace(CAST(bytes AS TEXT), 'is 900', 'is 100') AS BLOB)";
     Connection::open(folder.path().join("ledger.db")).unwrap().execute(change, []).unwrap();
     let error = Sqlite::in_folder(folder.path(), usize::MAX).by_id(&space, &[id]).unwrap_err();
-    assert!(error.kind() == crate::ErrorKind::Storage && error.to_string().contains("checksum"), "{error}");
+    assert!(
+        error.code() == crate::ErrorCode::StoreDamaged && error.to_string().contains("checksum"),
+        "{error}"
+    );
 }

@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use sagwan_core::{Config, ErrorKind, FactsQuery, Memory, NewClaim, Space, Verb};
+use sagwan_core::{Config, ErrorCode, ErrorKind, FactsQuery, Memory, NewClaim, Space, Verb};
 
-use super::open;
+use super::{open, standby_of};
 use crate::database::{Database, PASSWORD};
 use crate::scratch::{fill, keyed};
 
 /// Writes from four threads before, during and after `fault`, retrying each key until it is confirmed.
-fn write_through(space: &Space, fault: impl FnOnce()) -> usize {
+pub(super) fn write_through(space: &Space, fault: impl FnOnce()) -> usize {
     let (confirmed, goal) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
     let count = || confirmed.load(Ordering::SeqCst);
     let pause = || std::thread::sleep(Duration::from_millis(20));
@@ -55,9 +55,7 @@ fn a_crash_and_restart_loses_no_confirmed_write_and_stores_a_retry_once() {
 #[test]
 fn a_failover_to_a_synchronous_standby_loses_no_confirmed_write() {
     let Some(primary) = Database::start() else { return };
-    let standby = Database::unstarted().unwrap();
-    let data = format!("--pgdata={}", standby.path("data").display());
-    primary.run("pg_basebackup", &[&data, "--write-recovery-conf", "--no-sync", "--checkpoint=fast"]);
+    let standby = standby_of(&primary);
     standby.up();
     primary.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
     primary.sql("SELECT pg_reload_conf()");
@@ -96,30 +94,38 @@ fn no_cache_gives_what_a_failover_to_a_lagging_standby_lost() {
 
 #[test]
 fn a_wrong_address_names_its_cause_and_not_its_password() {
+    use ErrorCode::{Invalid, LoginRefused, StoreReadOnly, StoreUnreachable, TlsFailed};
     let Some(database) = Database::start() else { return };
     let (url, port) = (database.url(), format!(":{}", database.port));
     database
         .sql(&format!("CREATE USER guest PASSWORD '{PASSWORD}'; REVOKE CREATE ON SCHEMA public FROM PUBLIC"));
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let silent_url = url.replace(&port, &format!(":{}", silent.local_addr().unwrap().port()));
-    for (url, cause) in [
-        (url.replace('@', "x@"), "password authentication failed"),
-        (url.replace(PASSWORD, ""), "password missing"),
-        (format!("{url}?dbname=absent"), "does not exist"),
-        (format!("{url}?user=guest"), "permission denied"),
-        (format!("{url}?sslmode=require"), "does not support TLS"),
-        (format!("{url}?sslmode=strict"), "sslmode is none of"),
-        (format!("{url}?sslrootcrt=ca.pem"), "parameter sslrootcrt"),
-        (format!("{url}?target_session_attrs=some"), "target_session_attrs"),
-        (url.replace(&port, ":port"), "not a number"),
-        (url.replace("://", ":/"), "malformed"),
-        (url.replace("postgres:", "mysql:"), "not supported"),
-        (format!("host=127.0.0.1 password={PASSWORD}"), "keywords"),
-        (format!("{silent_url}?connect_timeout=1"), "no answer within 1 s"),
+    for (url, code, cause) in [
+        (url.replace('@', "x@"), LoginRefused, "password authentication failed"),
+        (url.replace(PASSWORD, ""), LoginRefused, "password missing"),
+        (format!("{url}?dbname=absent"), LoginRefused, "does not exist"),
+        (format!("{url}?user=guest"), StoreReadOnly, "permission denied"),
+        (format!("{url}?sslmode=require"), TlsFailed, "does not support TLS"),
+        (format!("{url}?sslmode=strict"), Invalid, "sslmode is none of"),
+        (format!("{url}?sslrootcrt=ca.pem"), Invalid, "parameter sslrootcrt"),
+        (format!("{url}?target_session_attrs=some"), Invalid, "target_session_attrs"),
+        (url.replace(&port, ":port"), Invalid, "not a number"),
+        (url.replace("://", ":/"), Invalid, "malformed"),
+        (url.replace("postgres:", "mysql:"), Invalid, "not supported"),
+        (format!("host=127.0.0.1 password={PASSWORD}"), Invalid, "keywords"),
+        (format!("{silent_url}?connect_timeout=1"), StoreUnreachable, "no answer within 1 s"),
     ] {
         let add = |memory: Memory| memory.space("kim").add(keyed("a"));
-        let error = Memory::open(Config::new(&url)).and_then(add).unwrap_err().to_string();
-        assert!(error.contains(cause) && !error.contains(PASSWORD), "{url}: {error}");
+        let error = Memory::open(Config::new(&url)).and_then(add).unwrap_err();
+        assert!(
+            error.to_string().contains(cause) && !format!("{error:?}").contains(PASSWORD),
+            "{url}: {error}"
+        );
+        assert_eq!(error.code(), code, "{url}");
+        let has_cause =
+            std::error::Error::source(&error).is_some_and(|cause| cause.is::<tokio_postgres::Error>());
+        assert_eq!(has_cause, ![Invalid, StoreUnreachable].contains(&code), "{url}");
     }
     let apart = Config::new(url.replace(PASSWORD, "")).store_default("password", PASSWORD);
     assert!(Memory::open(apart).unwrap().space("kim").add(keyed("a")).unwrap().new);
@@ -136,6 +142,15 @@ fn a_damaged_page_is_reported_and_never_read_as_data() {
     bytes[8192 + 6000] ^= 1;
     std::fs::write(&file, bytes).unwrap();
     database.up();
-    assert!(space.export().any(|line| line.is_err_and(|error| error.to_string().contains("damaged"))));
+    assert!(space.export().any(|line| line.is_err_and(|error| error.code() == ErrorCode::StoreDamaged)));
     assert!(space.memory().verify().unwrap().problems[0].contains("damaged"));
+}
+
+#[test]
+fn a_pool_opens_no_connection_before_it_is_needed_and_no_more_than_its_size() {
+    let Some(database) = Database::start() else { return };
+    let space = open(&format!("{}?pool_size=2", database.url()));
+    let opened = || database.sql("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'sagwan'");
+    assert_eq!(opened(), "0");
+    assert_eq!(write_through(&space, || assert_eq!(opened(), "2")), space.stats().unwrap().entries as usize);
 }

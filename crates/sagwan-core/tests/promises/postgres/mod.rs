@@ -1,6 +1,9 @@
 //! A store in PostgreSQL gives what one in a folder gives, on any number of machines.
 
 mod faults;
+mod formats;
+mod parameters;
+mod pooler;
 mod tls;
 
 use std::path::Path;
@@ -15,6 +18,14 @@ use crate::scratch::{Scratch, exported, fill, index_files};
 
 fn open(url: &str) -> Space {
     Memory::open(Config::new(url)).expect("the URL is good").space("default")
+}
+
+/// A copy of `primary` as it is now, which follows it once it is up.
+fn standby_of(primary: &Database) -> Database {
+    let standby = Database::unstarted().expect("PostgreSQL's programs");
+    let data = format!("--pgdata={}", standby.path("data").display());
+    primary.run("pg_basebackup", &[&data, "--write-recovery-conf", "--no-sync", "--checkpoint=fast"]);
+    standby
 }
 
 fn recall(space: &Space, text: &str) -> String {
