@@ -2,6 +2,7 @@
 //! and a store that cannot be written to still opens.
 
 use super::Stored;
+use super::row::Coded;
 use crate::dates::{Basis, SaidAt};
 use crate::ledger::Kind;
 
@@ -18,4 +19,13 @@ pub(super) fn upgraded(format: u32, mut records: Vec<Stored>) -> Vec<Stored> {
         }
     }
     records
+}
+
+/// The SQL condition that a row of a store of `format` is undated.
+pub(super) fn undated_rows(format: u32) -> String {
+    if format < 2 {
+        "kind = 0 AND said_basis = 2 AND batch IS NOT NULL AND channel NOT IN ('hook', 'library')".to_owned()
+    } else {
+        format!("said_basis = {}", Basis::Undated.code())
+    }
 }

@@ -68,6 +68,9 @@ impl Fixture {
         let pending = serde_json::to_string(&mina.review().expect("a review").pending).expect("JSON");
         assert!(pending.contains("Quickcash") && !pending.contains("Atlantis"), "{pending}");
         assert!(mina.recall(&Request::new("latte")).expect("a recall").context.contains("oat milk"));
+        // The undated entry belongs to no month.
+        let stats = mina.stats().expect("the counts");
+        assert_eq!((stats.entries, stats.months.values().sum::<u64>()), (8, 7));
         assert_eq!(memory.space("gone").stats().expect("the counts").entries, 0);
 
         let key = |name| memory.key(&format!("sk-sagwan-{}", self.read(name).trim())).expect("a look-up");

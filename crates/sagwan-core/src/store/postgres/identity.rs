@@ -24,9 +24,9 @@ pub(super) fn fingerprint(db: &Connection) -> Outcome<Id> {
 }
 
 /// Whether format 1's own script made these tables. It made each index with its table, where a dump makes all the
-/// tables first. And it ran in an earlier transaction than the migration that last set the version.
+/// tables first. And either it was the last to run, or a later transaction has set the version.
 pub(super) fn was_created_in_format_1(db: &Connection) -> Outcome<bool> {
     let sql = "SELECT 1 FROM sagwan_format f, pg_class i WHERE i.oid = 'sagwan_format_pkey'::regclass
-        AND i.oid < 'sagwan_spaces'::regclass::oid AND NOT f.xmin = i.xmin";
+        AND i.oid < 'sagwan_spaces'::regclass::oid AND (f.version = 1 OR NOT f.xmin = i.xmin)";
     Ok(!db.query(sql, &[])?.is_empty())
 }

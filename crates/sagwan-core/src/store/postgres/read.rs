@@ -9,9 +9,9 @@ use super::connection::{Connection, Value};
 use super::error::{Fault, Outcome};
 use super::key::{Key, name_start};
 use super::schema;
-use crate::dates::Basis;
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, Columns, day_of, signed, tag};
+use crate::store::upgrade::undated_rows;
 use crate::store::{Counted, Head, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tally};
 
 /// What [`decode`] reads.
@@ -177,10 +177,10 @@ pub(super) fn tally(db: &Connection, space: &Key, counted: Counted) -> Outcome<V
     };
     let sql = format!(
         "SELECT kind, source, batch, min(local), min(stored), count(*), sum(text_bytes) \
-         FROM (SELECT *, CASE WHEN said_basis <> {undated} THEN said + said_offset * 1000000::bigint END AS local \
+         FROM (SELECT *, CASE WHEN NOT ({undated}) THEN said + said_offset * 1000000::bigint END AS local \
          FROM sagwan_records WHERE space = $1 AND {condition}) r \
          GROUP BY local / 86400000000 - (local % 86400000000 < 0)::int, kind, source, batch",
-        undated = Basis::Undated.code()
+        undated = undated_rows(schema::version_to_read(db)?)
     );
     let tally = |row: &Row| {
         Ok(Tally {

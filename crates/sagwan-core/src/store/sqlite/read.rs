@@ -4,9 +4,10 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
 use super::row::{self, COLUMNS, coded, unsigned};
-use crate::dates::Basis;
+use super::schema;
 use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::row::{Coded, day_of, signed, tag};
+use crate::store::upgrade::undated_rows;
 use crate::store::{Counted, Order, PAGE_BYTES, Scan, Seq, SpaceRow, Stored, Tallies, Tally};
 
 /// The conditions of a scan, on the table `f`.
@@ -135,9 +136,9 @@ pub(super) fn tally(db: &Connection, space: i64, counted: Counted) -> Result<Vec
         Counted::Others => ("INDEXED BY records_but_entries", "kind != 0", 0, Seq::MAX),
     };
     let mut query = db.prepare_cached(&format!(
-        "SELECT kind, source, batch, CASE WHEN said_basis != {undated} THEN said + said_offset * 1000000 END, \
+        "SELECT kind, source, batch, CASE WHEN NOT ({undated}) THEN said + said_offset * 1000000 END, \
          stored, text_bytes FROM records {index} WHERE space = ? AND seq > ? AND seq <= ? AND {condition}",
-undated = Basis::Undated.code()
+        undated = undated_rows(schema::version(db)?)
     ))?;
     let (mut rows, mut tallies) = (query.query([space, signed(after), signed(through)])?, Tallies::default());
     while let Some(row) = rows.next()? {
