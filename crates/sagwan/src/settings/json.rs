@@ -1,4 +1,7 @@
 //! Edits JSON text in place. A path is made of keys and, in arrays, of indexes written as text.
+//!
+//! jsonc-parser would refuse the half surrogate pairs that Claude Code writes into its settings, and leaves line
+//! breaks behind when a member is taken out again.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,7 +12,7 @@ use serde_json::ser::PrettyFormatter;
 use serde_json::value::RawValue;
 use serde_json::{Serializer, Value, json};
 
-const INVALID: &str = "it is not valid JSON: mend it, and run this again";
+const INVALID: &str = "it is not valid JSON: fix it, and run this again";
 
 /// The value at `path`, or null.
 pub fn get(text: &str, path: &[&str]) -> Result<Value> {
@@ -36,7 +39,7 @@ pub fn set(text: &mut String, path: &[&str], value: &Value) -> Result<()> {
     let key = match text.as_bytes()[parent.start] {
         b'{' => format!("{}: ", json!(name)),
         b'[' if name.parse::<usize>().is_ok() => String::new(),
-        _ => bail!("{} is not an object: mend it, and run this again", above.last().unwrap_or(&"the whole")),
+        _ => bail!("{} is not an object: fix it, and run this again", above.last().unwrap_or(&"the whole")),
     };
     let member = format!("\n{}{key}{}", unit.repeat(path.len()), pretty(value, &unit, path.len())?);
     match children(text, parent.clone())?.last() {
@@ -72,7 +75,7 @@ fn find(text: &str, path: &[&str]) -> Result<Option<Range<usize>>> {
         return Ok(None);
     }
     let mut place = range_in(text, serde_json::from_str(text).context(INVALID)?);
-    ensure!(text[place.clone()].starts_with('{'), "it is not a JSON object: mend it, and run this again");
+    ensure!(text[place.clone()].starts_with('{'), "it is not a JSON object: fix it, and run this again");
     for name in path {
         let Some((_, child)) = children(text, place)?.into_iter().find(|(key, _)| key == name) else {
             return Ok(None);

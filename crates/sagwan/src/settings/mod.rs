@@ -1,7 +1,7 @@
 //! Changes to files that belong to someone else. All but the changed part stays as it was, byte for byte.
 
 pub mod json;
-mod residue;
+mod undo;
 pub mod yaml;
 
 use std::fs;
@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use serde::Serialize;
 
 use crate::folders;
-use residue::Residue;
+use undo::UndoPatch;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -88,7 +88,7 @@ impl Change {
     pub fn reversible(file: PathBuf, add: Option<Edit<'_>>, remove: Edit<'_>) -> Result<Self> {
         let mut change = Self::plan(file, add.unwrap_or(remove))?;
         if add.is_none() && !change.is_empty() {
-            change.after = Residue::restore(&change.file, change.after.take());
+            change.after = UndoPatch::restore(&change.file, change.after.take());
         } else if add.is_some() && edited(change.before.as_deref(), remove)?.0 == change.before {
             change.undone = Some(edited(change.after.as_deref(), remove)?.0);
         }
@@ -101,7 +101,7 @@ impl Change {
 
     pub fn apply(&self) -> Result<()> {
         if let Some(undone) = &self.undone {
-            Residue::keep(&self.file, undone.as_deref(), self.before.as_deref())?;
+            UndoPatch::keep(&self.file, undone.as_deref(), self.before.as_deref())?;
         }
         match &self.after {
             Some(text) => write(&self.file, text, true),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::folders;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Residue {
+pub(super) struct UndoPatch {
     /// The digest of the text that it applies to.
     undone: String,
     start: usize,
@@ -18,7 +18,7 @@ pub(super) struct Residue {
     original: String,
 }
 
-impl Residue {
+impl UndoPatch {
     /// Notes how to get from `undone` to `original`.
     pub fn keep(file: &Path, undone: Option<&str>, original: Option<&str>) -> Result<()> {
         let Some(original) = original.filter(|_| undone != original) else {
@@ -28,22 +28,22 @@ impl Residue {
         let undone = undone.unwrap_or_default();
         let start = common_bytes(undone.chars(), original.chars());
         let tail = common_bytes(undone[start..].chars().rev(), original[start..].chars().rev());
-        let residue = Self {
+        let patch = Self {
             undone: folders::digest(undone.as_bytes()),
             start,
             end: undone.len() - tail,
             original: original[start..original.len() - tail].to_owned(),
         };
-        super::replace(&place(file)?, &serde_json::to_string(&residue)?)
+        super::replace(&place(file)?, &serde_json::to_string(&patch)?)
     }
 
     /// The original, if nothing else has changed the file since; else `undone`.
     pub fn restore(file: &Path, undone: Option<String>) -> Option<String> {
         let text = undone.as_deref().unwrap_or_default();
         let original = || {
-            let residue: Self = serde_json::from_slice(&fs::read(place(file).ok()?).ok()?).ok()?;
-            let parts = [text.get(..residue.start)?, &residue.original, text.get(residue.end..)?];
-            (residue.undone == folders::digest(text.as_bytes())).then(|| parts.concat())
+            let patch: Self = serde_json::from_slice(&fs::read(place(file).ok()?).ok()?).ok()?;
+            let parts = [text.get(..patch.start)?, &patch.original, text.get(patch.end..)?];
+            (patch.undone == folders::digest(text.as_bytes())).then(|| parts.concat())
         };
         original().or(undone)
     }
