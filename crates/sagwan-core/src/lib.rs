@@ -53,7 +53,7 @@ pub use event::Event;
 pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 #[doc(hidden)]
 pub use folders::replace_file;
-pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile};
+pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile, SecretFiles};
 pub use keys::{Key, NewKey};
 pub use ledger::{Channel, Entry, Id, JsonCounter, Named, NewClaim, NewEntry, Source, SpaceName, Verb};
 pub use memory::{Keys, Memory, Space};

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::detect::detect;
 use super::document::Document;
 use super::format::ImportFormat;
+use super::formats::claude_code;
 use super::input::Input;
 use super::options::ImportOptions;
 use super::people::People;
@@ -81,7 +82,7 @@ impl Documents {
             let file_name = input.path_parts().swap_remove(0);
             let is_companion = is_export && word_list::lines(COMPANIONS).any(|name| file_name == name);
             match chosen(detected, options.format) {
-                _ if is_companion => {}
+                _ if is_companion || claude_code::is_side_file(&input) => {}
                 None => self.passed_over.push(input.name),
                 Some(format) => {
                     let mut document =

@@ -36,6 +36,8 @@ mod run;
 
 pub use format::ImportFormat;
 pub(crate) use formats::claude_code::early_turns::add_early_turn;
+pub(crate) use formats::claude_code::private_turns::{pause_capture, resume_capture};
+pub use formats::secret_files::SecretFiles;
 pub use options::{FolderScope, ImportOptions};
 pub use report::{ImportReport, ImportedFile};
 pub(crate) use run::{import, import_from};

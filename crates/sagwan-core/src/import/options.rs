@@ -51,6 +51,8 @@ pub struct ImportOptions {
     /// Where to start in a Claude Code transcript: the [`resume_at`](crate::ImportedFile::resume_at) of its
     /// last import. If no line starts there, the whole file is read.
     pub resume_at: u64,
+    /// With `resume_at`: the [`secret_lines`](crate::ImportedFile::secret_lines) of that import.
+    pub secret_lines: Vec<u64>,
     /// Leaves indexing and embedding to later recalls, so that no model is loaded.
     pub defer_indexing: bool,
     /// The name of the batch, for many small imports that belong together. The default is a new one.

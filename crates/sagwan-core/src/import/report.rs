@@ -69,4 +69,8 @@ pub struct ImportedFile {
     /// For a Claude Code transcript, the byte from which to go on when it has grown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resume_at: Option<u64>,
+    /// Where its lines start that show a file of secrets. An import that resumes reads them again, to know
+    /// when the agent quotes one.
+    #[serde(skip)]
+    pub secret_lines: Vec<u64>,
 }

@@ -200,12 +200,12 @@ impl Run<'_> {
 }
 
 fn note_file(report: &mut ImportReport, document: &Document, findings: Findings) {
-    let Findings { records, bad, ignored, warnings, resume_at, .. } = findings;
+    let Findings { records, bad, ignored, warnings, resume_at, secret_lines, .. } = findings;
     let name = document.name().to_owned();
     report.bad += bad;
     report.ignored += ignored;
     report.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
-    report.files.push(ImportedFile { name, format: document.format, records, resume_at });
+    report.files.push(ImportedFile { name, format: document.format, records, resume_at, secret_lines });
 }
 
 fn some_of<'a>(names: impl IntoIterator<Item = &'a String>, most: usize) -> String {

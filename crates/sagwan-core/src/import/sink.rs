@@ -37,6 +37,7 @@ pub(super) struct Findings {
     pub others: BTreeSet<String>,
     pub met_user: bool,
     pub resume_at: Option<u64>,
+    pub secret_lines: Vec<u64>,
 }
 
 /// A format's reader.

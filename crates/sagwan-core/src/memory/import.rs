@@ -41,4 +41,24 @@ impl Space {
     pub fn add_early_turn(&self, turn: NewEntry, batch: Option<String>) -> Result<bool> {
         import::add_early_turn(&self.handle, turn, batch)
     }
+
+    /// Keeps out of every space of this store, for good, the turns of a Claude Code `transcript` from the byte
+    /// `from` on, and all that `session` says until [`resume_capture`](Self::resume_capture). The store keeps
+    /// hashes of their ids and none of their text. Gives the `from` for the next call.
+    pub fn pause_capture(&self, session: &str, transcript: &Path, from: u64) -> Result<u64> {
+        import::pause_capture(&self.handle, session, transcript, from)
+    }
+
+    /// Ends the pause of `session`, if it has one, so that its later turns are stored again. `from` is the
+    /// byte at which the lines start that no pause has read, if that is known. With `is_answered`, the
+    /// transcript's last turn was made after the pause.
+    pub fn resume_capture(
+        &self,
+        session: &str,
+        transcript: &Path,
+        from: Option<u64>,
+        is_answered: bool,
+    ) -> Result<()> {
+        import::resume_capture(&self.handle, session, transcript, from, is_answered)
+    }
 }

@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 
+use super::secret_files::SecretFiles;
 use super::transcript::{OpenCalls, each_record, turn};
 use crate::Result;
 use crate::import::blocks;
@@ -12,6 +13,9 @@ use crate::spans::{self, RECALL_TAG};
 
 /// What an editor puts between its own context and the person's words.
 const REQUEST_HEADING: &str = "## My request for Codex:";
+const SHORT_REQUEST_HEADING: &str = "## My request:";
+/// Names the file of which an editor's context shows the selection.
+const ACTIVE_FILE: &str = "## Active file:";
 
 const INSERTED: &[&str] =
     &[RECALL_TAG, "environment_context", "user_instructions", "turn_aborted", "subagent_notification"];
@@ -23,6 +27,9 @@ struct Rollout {
     /// Its "user" is the agent that started it.
     is_subagent: bool,
     calls: OpenCalls,
+    secrets: SecretFiles,
+    /// What the subagents were asked, if a file of secrets was named in it. Their reports come by other calls.
+    secret_task: Option<Value>,
     /// The last turn, and whether it was written the old way: a version may write it both ways.
     last: Option<(bool, Source, String)>,
 }
@@ -53,6 +60,7 @@ impl Rollout {
         if self.is_subagent || !matches!(kind, "event_msg" | "response_item") {
             return Ok(None);
         }
+        let output = if kind == "response_item" { self.follow_secrets(payload) } else { String::new() };
         let Some(turn) = turn(record, self.session.as_deref(), self.folder.as_deref(), sink)? else {
             return Ok(None);
         };
@@ -69,13 +77,15 @@ impl Rollout {
                 return Ok(None);
             }
             ("response_item", "function_call_output" | "custom_tool_call_output", _) => {
-                return Ok(Some(self.calls.close(word("call_id"), blocks::words(&payload["output"]), turn)));
+                return Ok(Some(self.calls.close(word("call_id"), output, turn)));
             }
             _ => return Ok(None),
         };
         let mut text = blocks::words(content);
-        if let Some((_, request)) = text.rsplit_once(REQUEST_HEADING).filter(|_| source == Source::User) {
-            text = request.trim().to_owned();
+        if source == Source::User {
+            text = self.request_in(text);
+        } else {
+            text = self.secrets.filter_quotes(&text);
         }
         let text = spans::without(text, INSERTED);
         if self.last.take().is_some_and(|last| (last.0, last.1, &last.2) == (!old_way, source, &text)) {
@@ -83,5 +93,33 @@ impl Rollout {
         }
         self.last = Some((old_way, source, text.clone()));
         Ok(Some(NewEntry { text, source: Some(source), ..turn }))
+    }
+
+    /// Notes a call, or gives what may be stored of its output. An excluded folder's calls count too.
+    fn follow_secrets(&mut self, item: &Value) -> String {
+        let id = item["call_id"].as_str().unwrap_or_default();
+        if !item["output"].is_null() {
+            return self.secrets.filter_result(id, &blocks::words(&item["output"]));
+        }
+        // Functions, custom tools and the built-in shell each have a field of their own.
+        for input in ["arguments", "input", "action"].map(|field| &item[field]) {
+            if self.secrets.note_call(id, input) && item["name"] == "spawn_agent" {
+                self.secret_task = Some(input.clone());
+            }
+        }
+        let brings_report = ["wait", "wait_agent", "close_agent"].iter().any(|name| item["name"] == *name);
+        if let Some(task) = self.secret_task.as_ref().filter(|_| brings_report) {
+            self.secrets.note_call(id, task);
+        }
+        String::new()
+    }
+
+    /// A person's turn without the context that an editor put before it.
+    fn request_in(&mut self, text: String) -> String {
+        let active = text.lines().find(|line| line.starts_with(ACTIVE_FILE)).unwrap_or_default();
+        let shows_secrets = self.secrets.filter_file(active, &text).is_some();
+        let request = text.rsplit_once(REQUEST_HEADING);
+        let request = request.or_else(|| text.rsplit_once(SHORT_REQUEST_HEADING).filter(|_| shows_secrets));
+        request.map(|(_, request)| request.trim().to_owned()).unwrap_or(text)
     }
 }

@@ -9,6 +9,7 @@ pub(super) mod kakaotalk;
 mod mem0;
 mod prose;
 mod rows;
+pub(super) mod secret_files;
 mod slack;
 pub(super) mod table;
 mod transcript;

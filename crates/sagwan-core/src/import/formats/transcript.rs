@@ -2,6 +2,7 @@
 //! calls to tools, some of which are calls to Sagwan.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -15,20 +16,22 @@ use crate::import::sink::Sink;
 use crate::ledger::{NewEntry, Source};
 use crate::spans::{self, RECALL_TAG};
 
-/// Calls `read` on each record, with the number of bytes up to its end if its line is finished.
+/// Calls `read` on each record, with the byte at which its line starts and, if it is finished, ends.
 pub(super) fn each_record(
     text: Decoder,
     sink: &mut Sink<'_>,
-    mut read: impl FnMut(&Value, Option<u64>, &mut Sink<'_>) -> Result<()>,
+    mut read: impl FnMut(&Value, (u64, Option<u64>), &mut Sink<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut lines = Lines::new(text)?;
+    let mut reached = 0;
     while let Some(line) = lines.next()? {
+        let start = std::mem::replace(&mut reached, line.offset);
         if line.text.as_ref().is_ok_and(|text| holds_no_value(text)) {
             continue;
         }
         let (place, end) = (Place::line(line.number), line.ended.then_some(line.offset));
         let outcome = match line.text.and_then(parse_foreign) {
-            Ok(record) => read(&record, end, sink),
+            Ok(record) => read(&record, (start, end), sink),
             Err(_) if lines.only_space_is_left()? => {
                 sink.warn(format!("the last line ({place}) is cut off, and is left for the next import"));
                 break;
@@ -38,6 +41,23 @@ pub(super) fn each_record(
         sink.settle(place, outcome)?;
     }
     Ok(())
+}
+
+/// The records with their bytes, for a reading that stores nothing and so passes over bad lines.
+pub(super) fn records(text: Decoder) -> Result<impl Iterator<Item = Result<(Value, Range<u64>)>>> {
+    let (mut lines, mut reached) = (Lines::new(text)?, 0);
+    Ok(std::iter::from_fn(move || {
+        loop {
+            let line = match lines.next().transpose()? {
+                Ok(line) => line,
+                Err(error) => return Some(Err(error)),
+            };
+            let bytes = std::mem::replace(&mut reached, line.offset)..line.offset;
+            if let Ok(record) = line.text.and_then(parse_foreign) {
+                return Some(Ok((record, bytes)));
+            }
+        }
+    }))
 }
 
 /// An entry with the time, session and scope of a turn, or `None` if its working folder is excluded.

@@ -108,6 +108,13 @@ impl Input {
         name.rsplit(['/', '\\']).map(str::to_owned).collect()
     }
 
+    /// The file at `path` in the folder that has this file's name without its ending, if both are on disk.
+    pub fn below_stem(&self, path: &str) -> Option<Self> {
+        let Backing::Path(own) = &self.backing else { return None };
+        let path = own.with_extension("").join(path);
+        path.is_file().then(|| Self::from_path(&path).ok())?
+    }
+
     /// What follows the last dot of its name, in lower case.
     pub fn extension(&self) -> String {
         let parts = self.path_parts();

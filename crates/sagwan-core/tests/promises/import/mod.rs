@@ -5,6 +5,7 @@ mod bad_input;
 mod formats;
 mod merging;
 mod repeating;
+mod secret_files;
 mod spellings;
 mod undated;
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::private_turns::take_private_turns;
 use super::{TURN_KEY, own_words};
 use crate::erasure;
 use crate::handle::SpaceHandle;
@@ -19,14 +20,16 @@ pub(crate) fn add_early_turn(space: &SpaceHandle, mut turn: NewEntry, batch: Opt
     Ok(space.append(&[record])? == [Appended::Added])
 }
 
-/// Takes out of `records` those turns of the import `batch` that were stored early, and says what became
-/// of each.
+/// Takes out of `records` those turns of the import `batch` that were stored early or are private, and says
+/// what became of each.
 pub(crate) fn take_early_turns(
     space: &SpaceHandle,
     records: &mut Vec<Record>,
     batch: &str,
     dry_run: bool,
 ) -> Result<Vec<Appended>> {
+    // First, so that a private turn does not stand for an early one with the same words.
+    let mut outcomes = vec![Appended::Erased; take_private_turns(space, records, batch)?];
     let twin_of = |record: &Record| {
         let is_turn = record.entry()?.key.as_ref()?.starts_with(TURN_KEY);
         let is_read_now = record.batch.as_deref() == Some(batch);
@@ -35,12 +38,11 @@ pub(crate) fn take_early_turns(
     let twins: Vec<_> = records.iter().map(twin_of).collect();
     let wanted: Vec<_> = twins.iter().flatten().flat_map(|&id| [id, Erasure::id_for(id)]).collect();
     if wanted.is_empty() {
-        return Ok(Vec::new());
+        return Ok(outcomes);
     }
     let found = space.store().by_id(&space.name, &wanted)?;
     let found: HashMap<_, _> = found.iter().map(|stored| (stored.record.id, &stored.record)).collect();
 
-    let mut outcomes = Vec::new();
     for (record, twin) in std::mem::take(records).into_iter().zip(twins) {
         let early = twin.and_then(|id| Some((id, *found.get(&id).or(found.get(&Erasure::id_for(id)))?)));
         match early {

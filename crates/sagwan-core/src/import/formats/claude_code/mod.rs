@@ -1,13 +1,17 @@
 //! Claude Code's transcripts. Most records of the type `user` were not typed by anyone.
 
 pub(crate) mod early_turns;
+pub(crate) mod private_turns;
+mod secrets;
 
 use serde_json::Value;
 
+use super::secret_files::SecretFiles;
 use super::transcript::{OpenCalls, each_record, turn};
 use crate::Result;
 use crate::dates::word_list;
 use crate::import::blocks;
+use crate::import::input::Input;
 use crate::import::sink::Sink;
 use crate::ledger::{NewEntry, Source};
 use crate::spans::{self, RECALL_TAG};
@@ -44,6 +48,17 @@ const INSERTED: &[&str] = &[
     "bash-stderr",
 ];
 
+/// Whether `input` is a long output or a subagent's title, which lie beside a transcript. Nothing in them says
+/// whether they came from a file of secrets or from a private turn.
+pub(in crate::import) fn is_side_file(input: &Input) -> bool {
+    match input.path_parts().as_slice() {
+        [name, folder, ..] => {
+            folder == "tool-results" || folder == "subagents" && name.ends_with(".meta.json")
+        }
+        _ => false,
+    }
+}
+
 pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
     let input = &sink.document.input;
     let is_subagent = input.path_parts().iter().skip(1).take(3).any(|folder| folder == "subagents");
@@ -52,9 +67,28 @@ pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
         None => (input.text()?, 0),
     };
     sink.findings.resume_at = Some(start);
-    let mut calls = OpenCalls::default();
-    each_record(text, sink, |record, end, sink| {
-        let entries = if is_subagent { Vec::new() } else { entries(record, &mut calls, sink)? };
+    sink.findings.secret_lines =
+        sink.options.secret_lines.iter().copied().filter(|&line| line < start).collect();
+    let (mut calls, mut secrets) = (OpenCalls::default(), SecretFiles::default());
+    secrets::follow_again(&sink.findings.secret_lines, input, &mut secrets)?;
+    each_record(text, sink, |record, (line, end), sink| {
+        let mut entries = Vec::new();
+        if !is_subagent {
+            let outputs = secrets::follow(record, input, &mut secrets)?;
+            if secrets.take_news() {
+                sink.findings.secret_lines.push(start + line);
+            }
+            entries = entries_of(record, outputs, &mut calls, sink)?;
+        }
+        // A prompt stays as it was typed, which is also how a hook has stored it.
+        for entry in &mut entries {
+            if record["type"] == "assistant"
+                || entry.source == Some(Source::External)
+                || entry.text.starts_with('!')
+            {
+                entry.text = secrets.filter_quotes(&entry.text);
+            }
+        }
         // A later reading must see a call to know whether its result is Sagwan's own.
         if let Some(end) = end.filter(|_| calls.is_empty()) {
             sink.findings.resume_at = Some(start + end);
@@ -63,7 +97,13 @@ pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
     })
 }
 
-fn entries(record: &Value, calls: &mut OpenCalls, sink: &mut Sink<'_>) -> Result<Vec<NewEntry>> {
+/// `outputs` is what may be stored of each of the record's tool results.
+fn entries_of(
+    record: &Value,
+    outputs: Vec<String>,
+    calls: &mut OpenCalls,
+    sink: &mut Sink<'_>,
+) -> Result<Vec<NewEntry>> {
     let kind = record["type"].as_str().unwrap_or_default();
     if !matches!(kind, "user" | "assistant" | "attachment") || record["isSidechain"] == true {
         return Ok(Vec::new());
@@ -81,9 +121,9 @@ fn entries(record: &Value, calls: &mut OpenCalls, sink: &mut Sink<'_>) -> Result
     turn.key = record["uuid"].as_str().map(|uuid| format!("{TURN_KEY}{uuid}"));
 
     let mut entries = Vec::new();
-    for (index, result) in results.enumerate() {
+    for (index, (result, output)) in results.zip(outputs).enumerate() {
         let turn = part(&turn, "result", index);
-        entries.push(calls.close(&word(&result["tool_use_id"]), blocks::words(&result["content"]), turn));
+        entries.push(calls.close(&word(&result["tool_use_id"]), output, turn));
     }
     let attachment = &record["attachment"];
     let is_queued = attachment["type"] == "queued_command" && attachment["commandMode"] == "prompt";
@@ -92,7 +132,7 @@ fn entries(record: &Value, calls: &mut OpenCalls, sink: &mut Sink<'_>) -> Result
             let text = spans::without(blocks::words(content), &[RECALL_TAG]);
             entries.push(NewEntry { text, source: Some(Source::Agent), ..turn });
         }
-        "user" if entries.is_empty() && record["toolUseResult"].is_null() && is_typed(record) => {
+        "user" if is_prompt(record) => {
             // Calls that a new turn finds open were interrupted, and will never have a result.
             calls.clear();
             entries = prompt(blocks::words(content), record, turn);
@@ -103,6 +143,13 @@ fn entries(record: &Value, calls: &mut OpenCalls, sink: &mut Sink<'_>) -> Result
         _ => {}
     }
     Ok(entries)
+}
+
+/// Whether `record` opens a turn.
+fn is_prompt(record: &Value) -> bool {
+    let has_results = blocks::of_type(&record["message"]["content"], "tool_result").next().is_some();
+    let is_own = record["type"] == "user" && record["isSidechain"] != true;
+    is_own && !has_results && record["toolUseResult"].is_null() && is_typed(record)
 }
 
 fn is_typed(record: &Value) -> bool {
