@@ -25,6 +25,6 @@ mod listener;
 mod routes;
 
 pub use listener::{Server, termination};
-pub use mcp::mcp_on_stdio;
+pub use mcp::{WorkingFolder, mcp_on_stdio};
 pub use monitoring::Log;
 pub use options::Options;

@@ -41,6 +41,18 @@ impl Context {
         Self { globals, memory: OnceCell::new() }
     }
 
+    /// The same, with the store, space and zone of `earlier` where no option names one.
+    pub fn or(&self, earlier: Globals) -> Self {
+        let Globals { store, space, json, zone } = self.globals.clone();
+        let (store, space, zone) = (store.or(earlier.store), space.or(earlier.space), zone.or(earlier.zone));
+        Self::new(Globals { store, space, json, zone })
+    }
+
+    /// The zone that an option names, if one does.
+    pub fn named_zone(&self) -> Option<&TimeZone> {
+        self.globals.zone.as_ref()
+    }
+
     /// Whether `--json` was given.
     pub fn json(&self) -> bool {
         self.globals.json

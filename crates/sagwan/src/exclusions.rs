@@ -1,4 +1,4 @@
-//! The folders and repositories whose conversations are never stored, by a hook or by an import.
+//! The folders and repositories whose conversations are never stored, by a hook, an import or MCP.
 
 use std::path::{Path, PathBuf};
 
@@ -48,8 +48,36 @@ impl Exclusions {
         Ok(exclusions)
     }
 
+    /// Adds the names in `exclude` to the text of a list, takes out those in `include`, and says what changed.
+    pub fn edit(list: &mut String, exclude: &[String], include: &[String]) -> Result<Vec<String>> {
+        let mut changed = Vec::new();
+        for name in include {
+            // The folder may be gone, and the line may be written in another way.
+            let named = Self::parse(&Self::line_for(name).unwrap_or_else(|_| name.clone()))?;
+            let is_named = |line: &&str| {
+                Self::parse(line).is_ok_and(|line| {
+                    line.folders.iter().any(|folder| named.folders.contains(folder))
+                        || line.repositories.iter().any(|name| named.repositories.contains(name))
+                })
+            };
+            let (gone, kept): (Vec<_>, Vec<_>) = list.split_inclusive('\n').partition(is_named);
+            ensure!(!gone.is_empty(), "--include {name}: no line of this list names it");
+            changed.push(format!("store the conversations in {name} again"));
+            *list = kept.concat();
+        }
+        for name in exclude {
+            let line = Self::line_for(name)?;
+            if !list.lines().any(|known| known.trim() == line) {
+                let separator = if list.is_empty() || list.ends_with('\n') { "" } else { "\n" };
+                *list += &format!("{separator}{line}\n");
+                changed.push(format!("never store the conversations in {line}"));
+            }
+        }
+        Ok(changed)
+    }
+
     /// The line of the list for what the user named on the command line.
-    pub fn line_for(name: &str) -> Result<String> {
+    fn line_for(name: &str) -> Result<String> {
         ensure!(
             !name.trim().is_empty() && !name.contains(char::is_control),
             "--exclude needs one line of text"
@@ -75,12 +103,17 @@ impl Exclusions {
         // A worktree may lie anywhere, but its git folder lies in the repository that it came from.
         let places = [Some(folder.to_owned()), folder.canonicalize().ok(), scope::repository_of(folder)];
         let is_inside = |excluded: &PathBuf| places.iter().flatten().any(|place| place.starts_with(excluded));
-        let parts = format!("/{}/", name.to_lowercase());
-        let is_named = |excluded: &String| parts.contains(&format!("/{excluded}/"));
-        if self.folders.iter().any(is_inside) || self.repositories.iter().any(is_named) {
+        if self.folders.iter().any(is_inside) || self.has_scope(&name) {
             return FolderScope::Excluded;
         }
         FolderScope::Named(name)
+    }
+
+    /// Whether `scope` is that of an excluded folder or repository.
+    pub fn has_scope(&self, scope: &str) -> bool {
+        let parts = format!("/{}/", scope.to_lowercase());
+        self.repositories.iter().any(|excluded| parts.contains(&format!("/{excluded}/")))
+            || self.folders.iter().any(|excluded| Path::new(scope).starts_with(excluded))
     }
 
     /// The options of an import that scopes each turn by its folder, and leaves out the excluded ones.

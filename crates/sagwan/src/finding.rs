@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
+use crate::output::describe;
+
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -21,15 +23,20 @@ pub struct Finding {
     pub status: Status,
     pub detail: String,
     /// What to do about it.
-    pub mend: Option<String>,
+    #[serde(rename = "mend")]
+    pub advice: Option<String>,
 }
 
 impl Finding {
     pub fn ok(check: &str, detail: impl Display) -> Self {
-        Self { check: check.to_owned(), status: Status::Ok, detail: detail.to_string(), mend: None }
+        Self { check: check.to_owned(), status: Status::Ok, detail: detail.to_string(), advice: None }
     }
 
-    pub fn new(check: &str, status: Status, detail: impl Display, mend: impl Display) -> Self {
-        Self { status, mend: Some(mend.to_string()), ..Self::ok(check, format_args!("{detail:#}")) }
+    pub fn new(check: &str, status: Status, detail: impl Display, advice: impl Display) -> Self {
+        Self { status, advice: Some(advice.to_string()), ..Self::ok(check, detail) }
+    }
+
+    pub fn broken(check: &str, error: &anyhow::Error, advice: impl Display) -> Self {
+        Self::new(check, Status::Broken, describe(error), advice)
     }
 }

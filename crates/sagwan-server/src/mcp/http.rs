@@ -12,7 +12,7 @@ use axum::routing::any;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
-use super::Handler;
+use super::{Handler, WorkingFolder};
 use crate::app::App;
 use crate::call::Call;
 use crate::failure::Result;
@@ -30,7 +30,7 @@ async fn exchange(State(app): State<Arc<App>>, request: Request) -> Result<Respo
     let space = call.open(name.as_deref().unwrap_or(call.default_space()), "mcp")?;
     let body = call.bytes().await?;
     let ticket = call.ticket(&space)?;
-    let handler = Handler::new(space, ticket, Some(app));
+    let handler = Handler::new(space, WorkingFolder::default(), ticket, Some(app));
 
     // Host and Origin have been checked, as for every route.
     let config = StreamableHttpServerConfig::default()

@@ -36,26 +36,26 @@ pub(super) fn read(line: &[u8]) -> Line {
             Err(cause) => ErrorData::parse_error(format!("the line is not valid JSON: {cause}"), None),
         },
     };
-    let mut envelope = Envelope::default();
-    let is_whole = serde_json::Deserializer::from_slice(line).deserialize_map(&mut envelope).is_ok();
-    let is_notification = is_whole && envelope.has_method && !envelope.has_id;
+    let mut outer = OuterFields::default();
+    let is_whole = serde_json::Deserializer::from_slice(line).deserialize_map(&mut outer).is_ok();
+    let is_notification = is_whole && outer.has_method && !outer.has_id;
     // To answer an answer could go on for ever.
-    if is_notification || envelope.is_answer {
+    if is_notification || outer.is_answer {
         return Line::Ignored;
     }
-    Line::Refused(ServerJsonRpcMessage::error(error, envelope.id))
+    Line::Refused(ServerJsonRpcMessage::error(error, outer.id))
 }
 
 /// The outer fields of a message, as far as they can be read.
 #[derive(Default)]
-struct Envelope {
+struct OuterFields {
     id: Option<RequestId>,
     has_id: bool,
     has_method: bool,
     is_answer: bool,
 }
 
-impl<'de> Visitor<'de> for &mut Envelope {
+impl<'de> Visitor<'de> for &mut OuterFields {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,5 +1,6 @@
 //! MCP, on stdio and streamable HTTP, in the generations with and without a handshake.
 
+mod folder;
 mod http;
 mod line;
 mod stdio;
@@ -16,6 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use sagwan_core::{Channel, Source, Space};
 use serde::Deserialize;
 
+pub use folder::WorkingFolder;
 pub(crate) use http::routes;
 pub use stdio::mcp_on_stdio;
 
@@ -40,6 +42,7 @@ static OFFER: LazyLock<Offer> = LazyLock::new(|| {
 #[derive(Clone)]
 struct Handler {
     space: Space,
+    folder: WorkingFolder,
     ticket: Ticket,
     /// The HTTP server, if this is part of one.
     app: Option<Arc<App>>,
@@ -47,8 +50,8 @@ struct Handler {
 
 impl Handler {
     /// Whoever calls a tool is a model, so nothing that comes this way is the user's word.
-    fn new(space: Space, ticket: Ticket, app: Option<Arc<App>>) -> Self {
-        Self { space: space.through(Channel::new("mcp"), Source::Agent), ticket, app }
+    fn new(space: Space, folder: WorkingFolder, ticket: Ticket, app: Option<Arc<App>>) -> Self {
+        Self { space: space.through(Channel::new("mcp"), Source::Agent), folder, ticket, app }
     }
 }
 
@@ -79,7 +82,8 @@ impl ServerHandler for Handler {
             return Err(ErrorData::invalid_params(message, None));
         };
         let (space, arguments) = (self.space.clone(), request.arguments.unwrap_or_default());
-        let outcome = self.ticket.run(move || tool(&space, arguments.into())).await;
+        let folder = self.folder.clone();
+        let outcome = self.ticket.run(move || tool(&space, &folder, arguments.into())).await;
         if let Some(app) = self.app.as_ref().filter(|_| request.name == "remember") {
             app.indexer.note_write(&self.space);
         }

@@ -10,8 +10,8 @@ use rmcp::{RoleServer, ServiceExt};
 use sagwan_core::Space;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::Handler;
 use super::line::{self, Line};
+use super::{Handler, WorkingFolder};
 use crate::admission::{Scheduler, Widths};
 use crate::input::MAX_JSON_BYTES;
 
@@ -20,7 +20,7 @@ const LAST_WAIT: Duration = Duration::from_secs(5);
 
 /// Offers `space` as MCP tools on stdin and stdout, with the ceiling `agent` at most, until stdin ends.
 /// It blocks, and must not be called from async code.
-pub fn mcp_on_stdio(space: Space) -> io::Result<()> {
+pub fn mcp_on_stdio(space: Space, folder: WorkingFolder) -> io::Result<()> {
     // Calls run one at a time and in order, so a recall sees what was sent before it.
     let patience = Duration::MAX;
     let scheduler = Scheduler::new(Widths {
@@ -40,7 +40,7 @@ pub fn mcp_on_stdio(space: Space) -> io::Result<()> {
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        match Handler::new(space, ticket, None).serve(transport).await {
+        match Handler::new(space, folder, ticket, None).serve(transport).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(io::Error::other(cause)),

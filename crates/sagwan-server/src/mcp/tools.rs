@@ -10,18 +10,21 @@ use sagwan_core::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::folder::WorkingFolder;
 use crate::failure::{Failure, Result};
 use crate::input::from_value;
 
 /// Clients begin to warn of, and then to cut, results that are much longer.
 const FACTS_CHARS: usize = 24_000;
 
-pub(super) fn named(name: &str) -> Option<fn(&Space, Value) -> Result<String>> {
+type Tool = fn(&Space, &WorkingFolder, Value) -> Result<String>;
+
+pub(super) fn named(name: &str) -> Option<Tool> {
     Some(match name {
-        "recall" => |space, arguments| recall(space, from_value(arguments)?),
-        "remember" => |space, arguments| remember(space, from_value(arguments)?),
-        "record_fact" => |space, arguments| record_fact(space, from_value(arguments)?),
-        "facts" => |space, arguments| facts(space, from_value(arguments)?),
+        "recall" => |space, folder, arguments| recall(space, folder, from_value(arguments)?),
+        "remember" => |space, folder, arguments| remember(space, folder, from_value(arguments)?),
+        "record_fact" => |space, folder, arguments| record_fact(space, folder, from_value(arguments)?),
+        "facts" => |space, _, arguments| facts(space, from_value(arguments)?),
         _ => return None,
     })
 }
@@ -29,6 +32,15 @@ pub(super) fn named(name: &str) -> Option<fn(&Space, Value) -> Result<String>> {
 /// Some models fill every optional field, and mean nothing by an empty one.
 fn given(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.trim().is_empty())
+}
+
+/// Refuses a `field` that would have no effect.
+fn refuse_if(is_ignored: bool, field: &str, when: &str) -> Result<()> {
+    if is_ignored {
+        Err(Failure::in_field(field, format!("it has no effect {when}: leave it out")))
+    } else {
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]
@@ -41,11 +53,13 @@ struct Recall {
     trusted_only: Option<bool>,
 }
 
-fn recall(space: &Space, input: Recall) -> Result<String> {
+fn recall(space: &Space, folder: &WorkingFolder, input: Recall) -> Result<String> {
+    refuse_if(input.budget.is_some() && input.max_chars.is_some(), "budget", "with max_chars")?;
     let budget = input.max_chars.map(Budget::Chars).or(input.budget.map(Budget::Tokens)).unwrap_or_default();
     let mut request = Request::new(input.request);
     request.budget = budget.less_wrapping();
-    (request.scope, request.trusted_only) = (given(input.scope), input.trusted_only.unwrap_or_default());
+    (request.scope, request.trusted_only) =
+        (folder.scope(given(input.scope)), input.trusted_only.unwrap_or_default());
     let recalled = space.recall(&request)?;
     Ok(match recalled.context.as_str() {
         "" if recalled.complete => "Nothing is remembered yet.".to_owned(),
@@ -65,7 +79,8 @@ struct Remember {
     replaces: Option<String>,
 }
 
-fn remember(space: &Space, input: Remember) -> Result<String> {
+fn remember(space: &Space, folder: &WorkingFolder, input: Remember) -> Result<String> {
+    let scope = folder.scope_of_write(given(input.scope))?;
     let mut entry = NewEntry::new(without_recall(&input.text));
     let had_recall = entry.text != input.text;
     if had_recall && entry.text.is_empty() {
@@ -74,7 +89,7 @@ fn remember(space: &Space, input: Remember) -> Result<String> {
         );
     }
     (entry.source, entry.speaker, entry.session, entry.scope) =
-        (input.source, input.speaker, input.session, input.scope);
+        (input.source, input.speaker, input.session, scope);
     let replaces = given(input.replaces).map(|id| id.parse::<Id>()).transpose();
     entry.replaces = replaces.map_err(|cause| Failure::in_field("replaces", cause))?;
     let mut reply = json!(space.add(entry)?);
@@ -98,11 +113,13 @@ struct RecordFact {
     source: Option<Source>,
 }
 
-fn record_fact(space: &Space, input: RecordFact) -> Result<String> {
+fn record_fact(space: &Space, folder: &WorkingFolder, input: RecordFact) -> Result<String> {
+    folder.scope_of_write(None)?;
     let mut claim =
         NewClaim::new(input.verb.unwrap_or(Verb::Set), input.subject, input.attribute, input.value);
     (claim.since, claim.until, claim.source) = (given(input.since), given(input.until), input.source);
     [claim.past, claim.many] = [input.past, input.many].map(Option::unwrap_or_default);
+    refuse_if(claim.many && claim.verb != Verb::Set, "many", "unless the verb is set")?;
     let claimed = space.claim(claim)?;
     let claim = &claimed.claim;
     let mut reply =
@@ -129,6 +146,7 @@ fn facts(space: &Space, input: Facts) -> Result<String> {
     let mut query = FactsQuery::default();
     [query.subject, query.attribute, query.on] = [input.subject, input.attribute, input.on].map(given);
     query.history = input.history.unwrap_or_default();
+    refuse_if(query.on.is_some() && query.history, "on", "with history")?;
     let found = json!(space.facts(&query)?);
 
     let (mut reply, mut chars, mut left_out) = (json!({}), 0, 0);

@@ -21,8 +21,8 @@ tools:
       properties:
         request: {type: string, description: "What you have been asked, in any language. There is no query syntax."}
         budget: {type: integer, minimum: 0, description: The most tokens to return. The default is 2000.}
-        max_chars: {type: integer, minimum: 0, description: "The most characters to return, in place of budget."}
-        scope: {type: string, description: "A project whose entries are preferred, such as github.com/owner/name."}
+        max_chars: {type: integer, minimum: 0, description: "The most characters to return, in place of budget. Do not give both."}
+        scope: {type: string, description: "A project whose entries are preferred, such as github.com/owner/name. The default is the one that you work in."}
         trusted_only: {type: boolean, description: Leave out what came from tools and outsiders.}
       required: [request]
       additionalProperties: false
@@ -48,7 +48,7 @@ tools:
             pages and other people.
         speaker: {type: string, description: Who said it.}
         session: {type: string, description: The conversation that it belongs to.}
-        scope: {type: string, description: "The project that it applies to, if it does not apply everywhere."}
+        scope: {type: string, description: "The project that it applies to. Leave it out for the one that you work in."}
         replaces: {type: string, description: The id of an entry of yours that this one corrects.}
       required: [text]
       additionalProperties: false
@@ -75,7 +75,7 @@ tools:
         since: {type: string, description: "For set and plan, the first day: 2025-06-15, 2025-06 or \"last Monday\"."}
         until: {type: string, description: "The last day, written as since is."}
         past: {type: boolean, description: "It held once, and is over."}
-        many: {type: boolean, description: "The attribute has several values at a time, as hobbies do."}
+        many: {type: boolean, description: "For set: the attribute has several values at a time, as hobbies do."}
         source: *source
       required: [subject, attribute, value]
       additionalProperties: false
@@ -94,6 +94,6 @@ tools:
         subject: {type: string, description: Only this subject.}
         attribute: {type: string, description: Only this attribute.}
         "on": {type: string, description: "What held then: a day, a month, a year or a phrase. The default is today."}
-        history: {type: boolean, description: All that ever held.}
+        history: {type: boolean, description: "All that ever held, in place of on."}
       additionalProperties: false
     annotations: *reads

@@ -68,3 +68,18 @@ fn a_recall_that_is_remembered_again_adds_nothing() {
     let entries = &client.get("/api/spaces/default/entries?source=agent")["entries"];
     assert_eq!(each(entries, "text"), ["She sold the boat."]);
 }
+
+#[test]
+fn a_field_that_would_have_no_effect_is_refused_by_name() {
+    let server = Running::start();
+    let client = server.owner();
+    let ending =
+        json!({ "subject": "Mina", "attribute": "hobby", "value": "rowing", "verb": "end", "many": true });
+    for (tool, arguments, field) in [
+        ("recall", json!({ "request": "x", "budget": 100, "max_chars": 900 }), "budget: "),
+        ("facts", json!({ "on": "2025", "history": true }), "on: "),
+        ("record_fact", ending, "many: "),
+    ] {
+        assert!(call(&client, tool, arguments).unwrap_err().starts_with(field), "{field}");
+    }
+}

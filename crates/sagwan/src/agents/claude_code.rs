@@ -37,6 +37,24 @@ pub fn changes(wanted: Option<&Wanted>) -> Result<Vec<Change>> {
     ])
 }
 
+/// The hook's command, which has all the options; else the server's.
+pub fn launch() -> Result<Option<Launch>> {
+    let file = hooks_file()?;
+    let text = settings::read(&file)?.unwrap_or_default();
+    for event in Kind::ALL.map(Kind::name) {
+        if let Some(hook) = installed(&text, &event).with_context(|| file.display().to_string())?.pop() {
+            return Ok(Some(hook.launch));
+        }
+    }
+    Ok(server_in(&server_setting()?))
+}
+
+fn server_setting() -> Result<Value> {
+    let file = servers_file()?;
+    json::get(&settings::read(&file)?.unwrap_or_default(), &SERVER)
+        .with_context(|| file.display().to_string())
+}
+
 /// One of Sagwan's hooks in the settings.
 struct Installed {
     group: String,
@@ -64,14 +82,14 @@ fn add_hooks(text: &mut String, wanted: &Wanted) -> Result<Vec<String>> {
     let options = wanted.hook.arguments();
     let words = ["hook", "claude-code"].into_iter().chain(options.iter().map(String::as_str));
     let launch = wanted.launch.running(words);
-    let timeout = wanted.hook.deadline.ceil() as u32 + GRACE_SECONDS;
+    let timeout = wanted.hook.deadline().as_secs_f32().ceil() as u32 + GRACE_SECONDS;
     let hook = json!({ "type": "command", "command": launch.for_shell()?, "timeout": timeout });
     let mut changed = Vec::new();
     for event in Kind::ALL.map(Kind::name) {
         let groups = json::get(text, &["hooks", &event])?;
         ensure!(
             groups.is_array() || groups.is_null(),
-            "hooks.{event} is not a list: mend it, and run this again"
+            "hooks.{event} is not a list: fix it, and run this again"
         );
         let group = json!({ "hooks": [hook] });
         match (installed(text, &event)?.first(), groups.as_array()) {
@@ -119,11 +137,10 @@ fn remove_server(text: &mut String) -> Result<Vec<String>> {
 }
 
 pub fn check() -> Result<Vec<Finding>> {
-    let (hooks_file, servers_file) = (hooks_file()?, servers_file()?);
+    let hooks_file = hooks_file()?;
     let hooks = check_hooks(&settings::read(&hooks_file)?.unwrap_or_default());
-    let server = json::get(&settings::read(&servers_file)?.unwrap_or_default(), &SERVER);
     let hooks = hooks.with_context(|| hooks_file.display().to_string())?;
-    let server = Agent::ClaudeCode.check_server(&server.with_context(|| servers_file.display().to_string())?);
+    let server = Agent::ClaudeCode.check_server(&server_setting()?);
     let missing =
         |check, detail| Finding::new(check, Status::Warning, detail, "run `sagwan setup claude-code`");
     Ok(match (hooks, server) {
@@ -148,8 +165,8 @@ fn check_hooks(text: &str) -> Result<Option<Finding>> {
         return Ok(None);
     };
     Ok(Some(if json::get(text, &["disableAllHooks"])? == true {
-        let mend = format!("take disableAllHooks out of {}", hooks_file()?.display());
-        Finding::new(CHECK, Status::Broken, "all hooks are switched off", mend)
+        let advice = format!("take disableAllHooks out of {}", hooks_file()?.display());
+        Finding::new(CHECK, Status::Broken, "all hooks are switched off", advice)
     } else if missing.is_empty() {
         worst
     } else {

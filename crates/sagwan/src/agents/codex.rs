@@ -6,16 +6,18 @@ use anyhow::{Context as _, Result};
 use serde_json::Value;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-use super::{Agent, NAME, Wanted, moved_home, replaces_server, server_in};
+use super::{Agent, Launch, NAME, Wanted, moved_home, replaces_server, server_in};
 use crate::finding::Finding;
 use crate::folders;
 use crate::settings::{self, Change, Edit};
 
 const SERVERS: &str = "mcp_servers";
-const INVALID: &str = "it is not valid TOML: mend it, and run this again";
+const CONFIG_HOME: &str = "XDG_CONFIG_HOME";
+const INVALID: &str = "it is not valid TOML: fix it, and run this again";
 
-/// Codex gives a server only the variables that are listed. These choose the store, the model and their folders.
-const PASSED_ON: [&str; 9] = [
+/// Codex gives a server only the variables that are listed. These choose the store, the model and their folders,
+/// and where the exclusions are.
+const PASSED_ON: [&str; 10] = [
     "SAGWAN_CEILING",
     "SAGWAN_MODEL",
     "SAGWAN_MODEL_DIR",
@@ -24,6 +26,7 @@ const PASSED_ON: [&str; 9] = [
     "HF_ENDPOINT",
     "HF_HUB_OFFLINE",
     "XDG_CACHE_HOME",
+    CONFIG_HOME,
     "XDG_DATA_HOME",
 ];
 
@@ -40,6 +43,15 @@ pub fn changes(wanted: Option<&Wanted>) -> Result<Vec<Change>> {
     Ok(vec![Change::reversible(file()?, add.as_ref().map(|add| add as Edit<'_>), &remove)?])
 }
 
+pub fn launch() -> Result<Option<Launch>> {
+    Ok(server_in(&stored_setting()?))
+}
+
+fn stored_setting() -> Result<Value> {
+    let file = file()?;
+    setting(&settings::read(&file)?.unwrap_or_default()).with_context(|| file.display().to_string())
+}
+
 fn setting(text: &str) -> Result<Value> {
     // toml_edit's own message quotes the line, which may hold a key.
     let whole: Value = toml_edit::de::from_str(text).map_err(|error| {
@@ -51,15 +63,17 @@ fn setting(text: &str) -> Result<Value> {
 
 fn add(text: &mut String, wanted: &Wanted) -> Result<Vec<String>> {
     let server = wanted.launch.running(["mcp"]);
-    if !replaces_server(&server, &setting(text)?) {
+    let old = setting(text)?;
+    let misses_exclusions = server_in(&old).is_some()
+        && old["env_vars"].as_array().is_some_and(|names| names.iter().all(|name| name != CONFIG_HOME));
+    if !replaces_server(&server, &old) && !misses_exclusions {
         return Ok(Vec::new());
     }
     // A new table is written out by hand at the end, so that no comment changes its place.
     let appended = format!("{text}{}[{SERVERS}.{NAME}]\n", if text.is_empty() { "" } else { "\n" });
     let mut document: DocumentMut = appended.parse().or_else(|_| text.parse()).context(INVALID)?;
     let servers = document.get_mut(SERVERS).and_then(Item::as_table_like_mut);
-    let servers =
-        servers.with_context(|| format!("{SERVERS} is not a table: mend it, and run this again"))?;
+    let servers = servers.with_context(|| format!("{SERVERS} is not a table: fix it, and run this again"))?;
     if !servers.contains_key(NAME) {
         servers.insert(NAME, Item::Table(Table::new()));
     }
@@ -68,6 +82,10 @@ fn add(text: &mut String, wanted: &Wanted) -> Result<Vec<String>> {
     table.insert("args", value(Array::from_iter(&server.arguments)));
     if !table.contains_key("env_vars") {
         table.insert("env_vars", value(Array::from_iter(PASSED_ON)));
+    }
+    if let Some(names) = table.get_mut("env_vars").and_then(Item::as_array_mut).filter(|_| misses_exclusions)
+    {
+        names.push(CONFIG_HOME);
     }
     *text = document.to_string();
     Ok(vec![format!("as the MCP server {NAME}, run: {}", server.shown())])
@@ -88,12 +106,10 @@ fn remove(text: &mut String) -> Result<Vec<String>> {
 }
 
 pub fn check() -> Result<Vec<Finding>> {
-    let file = file()?;
-    let setting = setting(&settings::read(&file)?.unwrap_or_default());
-    let setting = setting.with_context(|| file.display().to_string())?;
+    let (file, setting) = (file()?, stored_setting()?);
     if setting["enabled"] == false {
-        let mend = format!("take `enabled = false` out of {}", file.display());
-        return Ok(vec![Finding::new("codex mcp", crate::finding::Status::Off, "switched off", mend)]);
+        let advice = format!("take `enabled = false` out of {}", file.display());
+        return Ok(vec![Finding::new("codex mcp", crate::finding::Status::Off, "switched off", advice)]);
     }
     Ok(Vec::from_iter(Agent::Codex.check_server(&setting)))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::CommandFactory;
+use jiff::fmt::temporal::DateTimePrinter;
 use serde_json::Value;
 
 use crate::context::Context;
@@ -32,6 +33,9 @@ impl Launch {
         }
         if let Some(space) = context.named_space()? {
             arguments.extend(["--space".to_owned(), space]);
+        }
+        if let Some(zone) = context.named_zone() {
+            arguments.extend(["--zone".to_owned(), DateTimePrinter::new().time_zone_to_string(zone)?]);
         }
         Ok(Self { program: text(this_program()?)?, arguments })
     }

@@ -3,6 +3,7 @@
 
 mod claude_code;
 mod codex;
+mod earlier;
 mod hermes;
 mod launch;
 
@@ -16,8 +17,10 @@ use serde_json::Value;
 
 use crate::environment::variable;
 use crate::finding::{Finding, Status};
+use crate::output::describe;
 use crate::settings::Change;
 use crate::{folders, hook};
+pub use earlier::{Earlier, Kept};
 pub use launch::{Launch, has_password, without_password};
 
 /// The name of Sagwan's server or plugin in an agent's settings.
@@ -66,6 +69,15 @@ impl Agent {
         Ok(changes)
     }
 
+    /// The command that an earlier `setup` put in its settings.
+    pub fn installed(self) -> Result<Option<Launch>> {
+        match self {
+            Self::ClaudeCode => claude_code::launch(),
+            Self::Codex => codex::launch(),
+            Self::Hermes => hermes::launch(),
+        }
+    }
+
     /// Where a store's URL with a password is kept. An agent's settings get shared and committed, and its
     /// commands show in the list of processes.
     pub fn url_file(self) -> Result<PathBuf> {
@@ -109,17 +121,20 @@ impl Agent {
                 vec![Finding::new(name, Status::Off, "not set up", format!("run `sagwan setup {name}`"))]
             }
             Ok(findings) => findings,
-            Err(error) => vec![Finding::new(name, Status::Broken, error, "mend that file, or move it aside")],
+            Err(error) => vec![Finding::broken(name, &error, "fix that file, or move it aside")],
         }
     }
 
     fn broken(self, check: &str, fault: impl std::fmt::Display) -> Finding {
-        let mend = format!("run `sagwan setup {}` again, with the options that you want", self.name());
-        Finding::new(check, Status::Broken, fault, mend)
+        let advice = format!("run `sagwan setup {}` again", self.name());
+        Finding::new(check, Status::Broken, fault, advice)
     }
 
     fn check_launch(self, check: &str, launch: &Launch) -> Finding {
-        launch.check().map_or_else(|fault| self.broken(check, fault), |()| Finding::ok(check, launch.shown()))
+        launch.check().map_or_else(
+            |fault| self.broken(check, describe(&fault)),
+            |()| Finding::ok(check, launch.shown()),
+        )
     }
 
     fn check_server(self, setting: &Value) -> Option<Finding> {

@@ -21,7 +21,7 @@ use crate::output::one_line;
 /// How many of the hook's latest runs are looked at.
 const RECENT_RUNS: usize = 100;
 
-/// Check the store, the model, the caches and the agents' settings, and say how to mend each
+/// Check the store, the model, the caches and the agents' settings, and say how to fix each
 #[derive(Args)]
 #[command(after_help = "It exits 1 if something is broken.\n\nExample:\n  sagwan doctor --space mina")]
 pub struct Doctor {
@@ -43,11 +43,11 @@ impl Doctor {
 
         let broken = findings.iter().filter(|finding| finding.status == Status::Broken).count();
         context.print(&json!({ "ok": broken == 0, "checks": findings }), |out| {
-            for Finding { check, status, detail, mend } in &findings {
+            for Finding { check, status, detail, advice } in &findings {
                 let status = json!(status);
                 writeln!(out, "{:8} {check:18} {}", status.as_str().unwrap_or_default(), one_line(detail))?;
-                if let Some(mend) = mend {
-                    writeln!(out, "{:27} -> {}", "", one_line(mend))?;
+                if let Some(advice) = advice {
+                    writeln!(out, "{:27} -> {}", "", one_line(advice))?;
                 }
             }
             Ok(())
@@ -70,11 +70,11 @@ impl Doctor {
             Ok(names) if names.is_empty() => Finding::ok("model", "none, so recall uses keywords alone"),
             Ok(names) => Finding::ok("model", names.join(", ")),
             Err(error) if variable("SAGWAN_MODEL")?.is_some() || variable("SAGWAN_RERANKER")?.is_some() => {
-                let mend = "correct SAGWAN_MODEL or SAGWAN_RERANKER, or run `sagwan download`";
-                Finding::new("model", Status::Broken, error, mend)
+                let advice = "correct SAGWAN_MODEL or SAGWAN_RERANKER, or run `sagwan download`";
+                Finding::broken("model", &error, advice)
             }
             Err(error) if self.download => {
-                Finding::new("model", Status::Broken, error, "try again, or name a mirror in HF_ENDPOINT")
+                Finding::broken("model", &error, "try again, or name a mirror in HF_ENDPOINT")
             }
             Err(_) => {
                 let detail = "not downloaded, so a hook recalls by keywords alone";
@@ -97,11 +97,8 @@ fn store(context: &Context) -> Finding {
         space.import_from("probe.jsonl", &br#"{"text": "probe"}"#[..], &rehearsal)?;
         Ok(format!("{}, space {}, records: {records}", without_password(&context.store()?), space.name()))
     };
-    let mend = "remove that cause, or choose another store with --store or SAGWAN_STORE";
-    check().map_or_else(
-        |error| Finding::new("store", Status::Broken, error, mend),
-        |ok| Finding::ok("store", ok),
-    )
+    let advice = "remove that cause, or choose another store with --store or SAGWAN_STORE";
+    check().map_or_else(|error| Finding::broken("store", &error, advice), |ok| Finding::ok("store", ok))
 }
 
 /// Closing a database's file drops this process's locks on it, so this comes before the store is opened.
@@ -135,8 +132,8 @@ fn caches(context: &Context, has_model: bool) -> Finding {
         Ok(context.space_in(&Memory::open(config)?)?.recall(&request).map(drop)?)
     };
     if let Err(error) = check() {
-        let mend = "delete `cache` in the store's folder, and run `sagwan reindex`";
-        return Finding::new("caches", Status::Broken, error, mend);
+        let advice = "delete `cache` in the store's folder, and run `sagwan reindex`";
+        return Finding::broken("caches", &error, advice);
     }
     let heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
     if heard.is_empty() {
@@ -149,9 +146,7 @@ fn exclusions() -> Option<Finding> {
     let file = Exclusions::file().ok().filter(|file| file.exists())?;
     Some(match Exclusions::load() {
         Ok(list) => Finding::ok("exclusions", format!("{} in {}", list.count(), file.display())),
-        Err(error) => {
-            Finding::new("exclusions", Status::Broken, error, "mend it: until then no hook stores anything")
-        }
+        Err(error) => Finding::broken("exclusions", &error, "fix it: until then no hook stores anything"),
     })
 }
 
@@ -178,7 +173,7 @@ fn hook_runs(runs: &[Run]) -> Option<Finding> {
     let event = run.event.as_ref().map(|event| format!(", on {event}")).unwrap_or_default();
     let (count, cause) = (failed.len(), run.failure.as_deref()?);
     let detail = format!("{count} of the last {} failed. At {:.0}{event}: {cause}", runs.len(), run.at);
-    let mend = match status {
+    let advice = match status {
         Status::Broken if cause.contains("deadline") => {
             "end what keeps the store or the model busy, or give `sagwan setup claude-code` a longer --deadline"
         }
@@ -189,7 +184,7 @@ fn hook_runs(runs: &[Run]) -> Option<Finding> {
         CHECK,
         status,
         detail,
-        format!("{mend} (the runs are in {})", journal::file().ok()?.display()),
+        format!("{advice} (the runs are in {})", journal::file().ok()?.display()),
     ))
 }
 

@@ -12,7 +12,7 @@ use crate::hook;
 `sagwan setup claude-code` installs it. It always exits 0; `sagwan doctor` shows its failures.
 
 Environment:
-  SAGWAN_HOOKS  off to store and inject nothing")]
+  SAGWAN_HOOKS  off to inject nothing, and to keep the turns made meanwhile out of the store for good")]
 pub struct Hook {
     /// The agent that sends the event
     agent: Sender,
@@ -23,7 +23,7 @@ pub struct Hook {
 #[derive(Clone, Copy, ValueEnum)]
 enum Sender {
     ClaudeCode,
-    /// Its plugin sends events of the same shape, and stores the turns itself
+    /// Its plugin sends events of the same shape, with each turn in place of a transcript
     Hermes,
 }
 

@@ -2,13 +2,18 @@
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use sagwan_core::{FolderScope, scope};
+use sagwan_server::WorkingFolder;
 
 use crate::context::Context;
+use crate::exclusions::Exclusions;
+use crate::output::describe;
 
 /// Offer this space to an agent as MCP tools, on stdin and stdout
 #[derive(Args)]
 #[command(after_help = "\
-The tools write as the agent at most, and none of them reviews or erases.
+The tools write as the agent at most, and none of them reviews or erases. They take their scope from the
+working folder, and store nothing in one that is excluded.
 
 Example:
   claude mcp add sagwan -- sagwan mcp --space mina")]
@@ -17,6 +22,18 @@ pub struct Mcp {}
 impl Mcp {
     pub fn run(self, context: &Context) -> Result<()> {
         crate::allocator::keep_lean();
-        sagwan_server::mcp_on_stdio(context.space()?).context("the MCP server stopped")
+        let path = std::env::current_dir().context("cannot find the working folder")?;
+        let folder = WorkingFolder::new(scope::of_folder(&path), move |scope| {
+            // Read for each write, since a server outlives many a change to the list.
+            let exclusions = Exclusions::load().map_err(|error| describe(&error))?;
+            if exclusions.scope_of(&path) == FolderScope::Excluded {
+                return Err("the user has excluded this folder from memory".to_owned());
+            }
+            if exclusions.has_scope(scope) {
+                return Err("the user has excluded that scope from memory".to_owned());
+            }
+            Ok(())
+        });
+        sagwan_server::mcp_on_stdio(context.space()?, folder).context("the MCP server stopped")
     }
 }

@@ -5,7 +5,7 @@ use clap::Args;
 use sagwan_core::{ImportReport, Memory};
 use serde::Serialize;
 
-use crate::agents::{Agent, Launch, Wanted, has_password};
+use crate::agents::{Agent, Earlier, Kept, Launch, Wanted, has_password};
 use crate::context::Context;
 use crate::environment::variable;
 use crate::exclusions::Exclusions;
@@ -18,10 +18,12 @@ use crate::settings::Change;
 #[derive(Args)]
 #[command(after_help = "\
 It shows what it will change, and asks first. The agent uses the --store and --space that are given here.
+The options of an earlier setup stay until you give them again or --unset them.
 
 Examples:
   sagwan setup claude-code
   sagwan setup claude-code --yes --download --import --exclude ~/clients
+  sagwan setup claude-code --unset skip-tools --include ~/clients
   sagwan setup codex --space mina --dry-run
   sagwan setup hermes --undo")]
 pub struct Setup {
@@ -34,7 +36,7 @@ pub struct Setup {
     #[arg(long)]
     dry_run: bool,
     /// Take out what setup put in; the store stays
-    #[arg(long, conflicts_with_all = ["import", "download", "exclude", "Options"])]
+    #[arg(long, conflicts_with_all = ["import", "download", "exclude", "include", "unset", "Options"])]
     undo: bool,
     /// Import the agent's past conversations
     #[arg(long)]
@@ -45,6 +47,12 @@ pub struct Setup {
     /// Never store the conversations held in this folder or repository. May be repeated
     #[arg(long, value_name = "DIR|REPOSITORY")]
     exclude: Vec<String>,
+    /// Take back an --exclude. May be repeated
+    #[arg(long, value_name = "DIR|REPOSITORY")]
+    include: Vec<String>,
+    /// Drop an option that an earlier setup was given. May be repeated
+    #[arg(long, value_name = "OPTION", value_delimiter = ',')]
+    unset: Vec<Kept>,
     #[command(flatten)]
     hook: hook::Options,
 }
@@ -60,6 +68,7 @@ struct Outcome {
 
 impl Setup {
     pub fn run(mut self, context: &Context) -> Result<()> {
+        let context = &self.keep_earlier_options(context)?;
         let wanted = if self.undo { None } else { Some(self.wanted(context)?) };
         let changes = self.changes(wanted.as_ref())?;
         let mut outcome = Outcome { agent: self.agent, dry_run: self.dry_run, changes, imported: None };
@@ -87,14 +96,37 @@ impl Setup {
         context.print(&outcome, |out| self.describe(&outcome, out))
     }
 
-    fn wanted(&mut self, context: &Context) -> Result<Wanted> {
+    /// An earlier option outranks a variable, which may be set in this shell for another purpose.
+    fn keep_earlier_options(&mut self, context: &Context) -> Result<Context> {
         let name = self.agent.name();
-        if let Some(option) = self.hook.arguments().first().filter(|_| self.agent != Agent::ClaudeCode) {
-            bail!("{option} is an option of Claude Code's hook, and {name} has none: leave it out");
+        if let Some(option) = self.hook.arguments().first() {
+            ensure!(
+                self.agent == Agent::ClaudeCode,
+                "{option} is an option of Claude Code's hook, and {name} has none: leave it out"
+            );
         }
+        if self.undo {
+            return Ok(context.clone());
+        }
+        let earlier = Earlier::read(self.agent.installed()?, &self.unset)?;
+        self.hook = self.hook.clone().or(earlier.hook);
+        let kept = context.or(earlier.globals);
+        if context.named_space()?.is_some() && context.named_space()? != kept.named_space()? {
+            tell(format_args!("SAGWAN_SPACE is not used: {name} keeps its space until you give --space."));
+        }
+        let place = |context: &Context| -> Result<_> {
+            Ok(context.store_folder()?.unwrap_or(context.store()?.into()))
+        };
+        if context.named_store()?.is_some() && place(context)? != place(&kept)? {
+            tell(format_args!("SAGWAN_STORE is not used: {name} keeps its store until you give --store."));
+        }
+        Ok(kept)
+    }
+
+    fn wanted(&mut self, context: &Context) -> Result<Wanted> {
         ensure!(
-            self.agent != Agent::Hermes || !self.import && self.exclude.is_empty(),
-            "--import and --exclude are for transcripts, and those of hermes are not read: leave them out"
+            self.agent != Agent::Hermes || !self.import,
+            "--import is for transcripts, and those of hermes are not read: leave it out"
         );
         if self.hook.consolidate {
             let llm = self.hook.llm.take().or(variable("SAGWAN_LLM")?);
@@ -113,21 +145,11 @@ impl Setup {
 
     fn changes(&self, wanted: Option<&Wanted>) -> Result<Vec<Change>> {
         let mut changes = self.agent.changes(wanted)?;
-        if self.exclude.is_empty() {
+        if self.exclude.is_empty() && self.include.is_empty() {
             return Ok(changes);
         }
-        let lines = self.exclude.iter().map(|name| Exclusions::line_for(name)).collect::<Result<Vec<_>>>()?;
-        let exclusions = Change::plan(Exclusions::file()?, &|text| {
-            let mut added = Vec::new();
-            for line in &lines {
-                if !text.lines().any(|known| known.trim() == line) {
-                    let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-                    *text += &format!("{separator}{line}\n");
-                    added.push(format!("never store the conversations in {line}"));
-                }
-            }
-            Ok(added)
-        })?;
+        let exclusions =
+            Change::plan(Exclusions::file()?, &|list| Exclusions::edit(list, &self.exclude, &self.include))?;
         // First, so that no hook runs without it.
         changes.splice(..0, (!exclusions.is_empty()).then_some(exclusions));
         Ok(changes)

@@ -2,69 +2,16 @@
 //! and a bookmark that is lost or stale costs only time.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use sagwan_core::{FolderScope, ImportFormat, ImportOptions, Space};
-use serde::{Deserialize, Serialize};
 
-use super::early;
+use super::bookmarks::{Bookmark, Bookmarks, landmark};
 use super::event::Event;
+use super::{early, pause};
 use crate::context::Context;
 use crate::exclusions::Exclusions;
-use crate::{folders, settings};
-
-/// How much of the text before a bookmark shows that the file is still the same.
-const LANDMARK_BYTES: u64 = 4096;
-
-/// How far one transcript has been stored in one space.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Bookmark {
-    transcript: PathBuf,
-    /// The file's length when it was last read.
-    length: u64,
-    landmark: String,
-    resume_at: u64,
-    /// Whether the agent has lost sight of the conversation's start.
-    compacted: bool,
-}
-
-/// The bookmarks of one space.
-pub struct Bookmarks(PathBuf);
-
-impl Bookmarks {
-    /// They lie in the store's folder if it has one, so that they go when it goes.
-    pub fn of(context: &Context) -> Result<Self> {
-        let root = match context.store_folder()? {
-            Some(folder) => folder,
-            None => folders::state()?.join(folders::digest(context.store()?.as_bytes())),
-        };
-        Ok(Self(root.join("hooks").join(folders::digest(context.space_name()?.as_bytes()))))
-    }
-
-    pub fn is_compacted(&self, event: &Event) -> bool {
-        transcript_of(event)
-            .is_some_and(|transcript| self.get(&transcript).is_some_and(|mark| mark.compacted))
-    }
-
-    fn path(&self, transcript: &Path) -> PathBuf {
-        self.0.join(folders::digest(transcript.as_os_str().as_encoded_bytes()) + ".json")
-    }
-
-    fn get(&self, transcript: &Path) -> Option<Bookmark> {
-        read_bookmark(&self.path(transcript))
-    }
-
-    fn put(&self, mark: &Bookmark) -> Result<()> {
-        settings::replace(&self.path(&mark.transcript), &serde_json::to_string(mark)?)
-    }
-
-    fn all(&self) -> impl Iterator<Item = Bookmark> {
-        fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(|file| read_bookmark(&file.path()))
-    }
-}
 
 pub struct Capture {
     space: Space,
@@ -85,12 +32,16 @@ impl Capture {
 
     /// Stores the new turns of the event's conversation, and tells whether there were any.
     pub fn conversation(&self, event: &Event) -> Result<bool> {
+        pause::end(&self.bookmarks, event, &self.space)?;
         let scope = match event.cwd.as_ref().map(|folder| self.exclusions.scope_of(Path::new(folder))) {
             Some(FolderScope::Named(scope)) => Some(scope),
             Some(_) => return Ok(false),
             None => None,
         };
-        let transcript = transcript_of(event);
+        if let Some(turn) = &event.hermes_turn {
+            return turn.store(&self.space, event.session_id.as_deref()).map(|()| true);
+        }
+        let transcript = event.transcript();
         let turn = early::turn(event, transcript.as_deref());
         let written = transcript.map_or(Ok(false), |transcript| self.transcript(transcript, event));
         let Some(mut turn) = turn else { return written };
@@ -111,6 +62,19 @@ impl Capture {
         self.advance(mark)
     }
 
+    /// Makes private what paused conversations wrote after their last event. It comes before a new
+    /// conversation is read, which may be a fork of one of them.
+    pub fn paused_stragglers(&self) -> Result<()> {
+        let has_grown = |mark: &Bookmark| {
+            let length = fs::metadata(&mark.transcript).map_or(0, |file| file.len());
+            mark.pause.as_ref().is_some_and(|pause| pause.from < length)
+        };
+        self.bookmarks
+            .all()
+            .filter(has_grown)
+            .try_for_each(|mark| pause::catch_up(&self.bookmarks, mark, &self.space))
+    }
+
     /// Stores what other conversations wrote after their last event, as when a terminal was closed. One
     /// that fails does not hold up the rest.
     pub fn stragglers(&self) -> Result<()> {
@@ -122,7 +86,7 @@ impl Capture {
                 }
                 Ok(_) => {}
                 // A conversation that has not begun gets its bookmark back with its first prompt.
-                Err(_) => drop(fs::remove_file(self.bookmarks.path(&mark.transcript))),
+                Err(_) => self.bookmarks.remove(&mark),
             }
         }
         outcome
@@ -143,27 +107,15 @@ impl Capture {
             return Ok(false);
         }
         let mut options = self.options.clone();
-        options.resume_at = if is_same_file { mark.resume_at } else { 0 };
+        if is_same_file {
+            (options.resume_at, options.secret_lines) = (mark.resume_at, mark.secret_lines.clone());
+        }
         let landmark = landmark(&mut file, length).with_context(unreadable)?;
         let report = self.space.import(&[path], &options)?;
-        let resume_at = report.files.first().and_then(|file| file.resume_at).unwrap_or_default();
-        self.bookmarks.put(&Bookmark { length, landmark, resume_at, ..mark })?;
+        let read = report.files.first();
+        let resume_at = read.and_then(|file| file.resume_at).unwrap_or_default();
+        let secret_lines = read.map(|file| file.secret_lines.clone()).unwrap_or_default();
+        self.bookmarks.put(&Bookmark { length, landmark, resume_at, secret_lines, ..mark })?;
         Ok(report.added > 0)
     }
-}
-
-fn transcript_of(event: &Event) -> Option<PathBuf> {
-    let path = event.transcript_path.as_ref().filter(|path| !path.is_empty())?;
-    std::path::absolute(folders::expanded(Path::new(path)).ok()?).ok()
-}
-
-fn read_bookmark(path: &Path) -> Option<Bookmark> {
-    serde_json::from_slice(&fs::read(path).ok()?).ok()
-}
-
-fn landmark(file: &mut File, end: u64) -> std::io::Result<String> {
-    let start = file.seek(SeekFrom::Start(end.saturating_sub(LANDMARK_BYTES)))?;
-    let mut bytes = Vec::new();
-    file.take(end - start).read_to_end(&mut bytes)?;
-    Ok(folders::digest(&bytes))
 }

@@ -2,10 +2,14 @@
 
 use std::fmt;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
+
+use super::hermes;
+use crate::folders;
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -35,7 +39,7 @@ pub struct Event {
     #[serde(rename = "hook_event_name")]
     pub kind: Kind,
     pub session_id: Option<String>,
-    pub transcript_path: Option<String>,
+    transcript_path: Option<String>,
     pub cwd: Option<String>,
     /// Why a conversation starts, or who wrote a prompt.
     pub source: Option<String>,
@@ -43,6 +47,8 @@ pub struct Event {
     last_assistant_message: Option<Prompt>,
     /// Set within a subagent.
     pub agent_id: Option<String>,
+    /// Sent with `Stop` by the plugin for Hermes.
+    pub hermes_turn: Option<hermes::Turn>,
 }
 
 impl Event {
@@ -57,6 +63,12 @@ impl Event {
             let (line, column) = (error.line(), error.column());
             anyhow::anyhow!("stdin is not the JSON of a hook event (line {line}, column {column})")
         })
+    }
+
+    /// The transcript's full path.
+    pub fn transcript(&self) -> Option<PathBuf> {
+        let path = self.transcript_path.as_ref().filter(|path| !path.is_empty())?;
+        std::path::absolute(folders::expanded(Path::new(path)).ok()?).ok()
     }
 
     /// The prompt, unless a timer or the program itself wrote it.

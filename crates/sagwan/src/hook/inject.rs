@@ -6,8 +6,8 @@ use anyhow::Result;
 use sagwan_core::{Budget, Pace, Request, Space, scope, without_recall, wrap_recall};
 use serde_json::json;
 
-use super::Options;
 use super::event::{Event, Kind};
+use super::options::Options;
 
 /// From this many UTF-16 units on, Claude Code shows the model a preview in place of the text.
 const HOST_LIMIT: usize = 10_000;
@@ -31,11 +31,11 @@ pub fn reply(space: &Space, event: &Event, options: &Options, compacted: bool) -
     } else {
         let Some(prompt) = event.request() else { return Ok(None) };
         request.text = both_ends(&without_recall(prompt));
-        request.min_relevance = Some(options.min_relevance);
+        request.min_relevance = Some(options.min_relevance());
         request.except_session = event.session_id.clone().filter(|_| !compacted);
         (RECALLED, Space::recall)
     };
-    let mut room = usize::from(options.max_chars);
+    let mut room = options.max_chars();
     loop {
         request.budget = Budget::Chars(room.saturating_sub(preface.len() + 1)).less_wrapping();
         let context = ask(space, &request)?.context;

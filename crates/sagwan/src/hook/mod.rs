@@ -1,91 +1,47 @@
 //! The hook for Claude Code, which the plugin for Hermes calls too. Whatever goes wrong, it ends on time and
 //! with success, since any other end would hold up or reject the user's prompt.
 
+mod bookmarks;
 mod capture;
 mod deadline;
 mod early;
 pub mod event;
+mod hermes;
 mod inject;
 pub mod journal;
+mod options;
+mod pause;
 
 use std::fs::File;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{Command, Stdio};
 use std::thread;
-use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
-use clap::Args;
+use anyhow::{Context as _, Result, anyhow};
 use sagwan_core::{Channel, Config, Memory, Source, Space};
 
 use crate::context::Context;
 use crate::environment::variable;
 use crate::folders;
 use crate::output::{Out, describe, tell};
-use capture::{Bookmarks, Capture};
+use bookmarks::Bookmarks;
+use capture::Capture;
 use deadline::{Deadline, Late};
 use event::{Event, Kind};
+pub use options::Options;
 
-const DEADLINE_SECONDS: f32 = 4.0;
-const MAX_CHARS: u16 = 4000;
-const MIN_RELEVANCE: f32 = 0.5;
 /// Bounds what one conversation's end can cost, however much history waits to be consolidated.
 const CONSOLIDATION_CALLS: &str = "20";
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Hook")]
-pub struct Options {
-    /// Give up after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = DEADLINE_SECONDS, value_parser = between(0.01, 50.0))]
-    pub deadline: f32,
-    /// The most characters to inject
-    #[arg(long, value_name = "N", default_value_t = MAX_CHARS, value_parser = clap::value_parser!(u16).range(..10_000))]
-    max_chars: u16,
-    /// Inject nothing on a prompt whose relevance is lower than this
-    #[arg(long, value_name = "0..1", default_value_t = MIN_RELEVANCE, value_parser = between(0.0, 1.0))]
-    min_relevance: f32,
-    /// Do not store what tools returned
-    #[arg(long)]
-    pub skip_tools: bool,
-    /// When a conversation ends, run consolidate in the background, which sends new entries to a language model
-    #[arg(long)]
-    pub consolidate: bool,
-    /// That model [default: SAGWAN_LLM]
-    #[arg(long, value_name = "PROVIDER:MODEL", requires = "consolidate")]
-    pub llm: Option<String>,
-}
-
-impl Options {
-    /// The arguments that give these options.
-    pub fn arguments(&self) -> Vec<String> {
-        let arguments = [
-            (self.deadline != DEADLINE_SECONDS).then(|| format!("--deadline={}", self.deadline)),
-            (self.max_chars != MAX_CHARS).then(|| format!("--max-chars={}", self.max_chars)),
-            (self.min_relevance != MIN_RELEVANCE).then(|| format!("--min-relevance={}", self.min_relevance)),
-            self.skip_tools.then(|| "--skip-tools".to_owned()),
-            self.consolidate.then(|| "--consolidate".to_owned()),
-            self.llm.as_ref().map(|llm| format!("--llm={llm}")),
-        ];
-        arguments.into_iter().flatten().collect()
-    }
-}
-
-fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
-    move |text| {
-        let number = text.parse().unwrap_or(f32::NAN);
-        ensure!((least..=most).contains(&number), "give a number from {least} to {most}");
-        Ok(number)
-    }
-}
-
-/// Handles the event on stdin, and notes how that went. Unless it `stores`, it only injects.
-pub fn run(context: &Context, options: Options, stores: bool) {
-    let deadline = Deadline::after(Duration::from_secs_f32(options.deadline));
+/// Handles the event on stdin, and notes how that went. Only an agent that `has_transcripts` has them read.
+pub fn run(context: &Context, options: Options, has_transcripts: bool) {
+    let deadline = Deadline::after(options.deadline());
     let event = match deadline.run("reading the event", || Event::read(std::io::stdin().lock())) {
         Ok(event) => event,
         Err(error) => return conclude(None, Err(error)),
     };
-    if is_switched_off() || event.kind == Kind::Other {
+    let stores = has_transcripts || event.hermes_turn.is_some();
+    if event.kind == Kind::Other {
         return;
     }
     let job = Job { context: context.clone(), options, event, stores };
@@ -124,6 +80,7 @@ impl Job {
     /// still answers.
     fn handle(&self, deadline: Deadline) -> Result<()> {
         match self.event.kind {
+            _ if is_switched_off() => self.pause(deadline),
             Kind::SessionStart => {
                 let captured = self.capture(deadline.halfway());
                 self.inject(deadline).and(captured.map(drop))
@@ -151,6 +108,13 @@ impl Job {
         }
     }
 
+    fn pause(&self, deadline: Deadline) -> Result<()> {
+        let job = self.clone();
+        deadline.run("keeping the conversation out", move || {
+            pause::begin(&Bookmarks::of(&job.context)?, &job.event, || job.space(|config| config))
+        })
+    }
+
     fn is_compacted(&self) -> Result<bool> {
         Ok(Bookmarks::of(&self.context)?.is_compacted(&self.event))
     }
@@ -162,11 +126,12 @@ impl Job {
         let job = self.clone();
         deadline.run("storing the conversation", move || {
             let capture = Capture::new(&job.context, job.space(|config| config)?, job.options.skip_tools)?;
-            let added = capture.conversation(&job.event);
-            if job.event.kind == Kind::SessionStart {
-                capture.stragglers()?;
+            if job.event.kind != Kind::SessionStart {
+                return capture.conversation(&job.event);
             }
-            added
+            capture.paused_stragglers()?;
+            let added = capture.conversation(&job.event);
+            capture.stragglers().and(added)
         })
     }
 

@@ -31,6 +31,8 @@ fn a_damaged_or_newer_store_and_faulty_masking_rules_are_found() {
     assert_broken(&scratch, "store", "newer version");
     scratch.file("store/ledger.db", "not a database, but long enough to be taken for one");
     assert_broken(&scratch, "store", "damaged");
+    let detail = finding(&scratch, "store")["detail"].take();
+    assert_eq!(scratch.fails(&["stats"]), format!("error: {}\n", detail.as_str().unwrap()));
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_missing_model_is_a_fault_only_if_it_was_named() {
 }
 
 #[test]
-fn settings_that_went_wrong_are_found_and_setup_mends_them() {
+fn settings_that_went_wrong_are_found_and_setup_fixes_them() {
     let program = env!("CARGO_BIN_EXE_sagwan");
     for (agent, name, old, new, check, cause) in [
         ("claude-code", ".claude/settings.json", program, "/gone/sagwan", "claude-code hooks", "no program"),

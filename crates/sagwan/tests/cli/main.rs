@@ -16,6 +16,7 @@ mod facts;
 mod hook;
 mod import;
 mod inputs;
+mod keeping_out;
 #[cfg(unix)]
 mod notes;
 mod operations;

@@ -27,14 +27,14 @@ fn start(scratch: &Scratch, args: &[&str]) -> (Process, impl FnMut() -> Value + 
     })
 }
 
-fn opening() -> String {
+pub fn opening() -> String {
     let client = json!({ "name": "test", "version": "1" });
     let params = json!({ "protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": client });
     let initialize = json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params });
     format!("{initialize}\n{}\n", json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))
 }
 
-fn call(id: u32, tool: &str, arguments: Value) -> String {
+pub fn call(id: u32, tool: &str, arguments: Value) -> String {
     let params = json!({ "name": tool, "arguments": arguments });
     format!("{}\n", json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params }))
 }

@@ -48,6 +48,7 @@ fn twice_is_once_and_undoing_leaves_each_file_as_it_was() {
         ("hermes", HERMES, None),
         ("hermes", HERMES, Some("# mine\nmemory:\n    limit: 5\n    provider: ''  # none\nmodel: x")),
         ("hermes", HERMES, Some("memory:\n  provider: mem0\n")),
+        ("hermes", HERMES, Some("memory: {limit: 5}\n")),
     ] {
         let scratch = Scratch::new();
         before.inspect(|before| put(&scratch, name, before));
@@ -97,7 +98,7 @@ fn a_file_that_cannot_be_read_is_named_and_no_file_changes() {
         ("claude-code", SERVERS, "{\"a\": 1,}"),
         ("claude-code", HOOKS, "{\"hooks\": {\"Stop\": {}}}"),
         ("codex", CODEX, "key = \"private"),
-        ("hermes", HERMES, "memory: {limit: 5}"),
+        ("hermes", HERMES, "memory: [5]"),
     ] {
         let scratch = Scratch::new();
         put(&scratch, name, broken);
@@ -186,4 +187,52 @@ fn a_linked_file_stays_linked_and_keeps_its_permissions() {
     scratch.ok(&["setup", "claude-code", "--yes"]);
     assert!(scratch.path(SERVERS).is_symlink() && text(&scratch, "dotfile").unwrap().contains("sagwan"));
     assert_eq!(fs::metadata(target).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_later_setup_keeps_the_earlier_options_until_they_are_changed_or_unset() {
+    let plugin = ".hermes/plugins/sagwan/sagwan.json";
+    for (agent, name) in
+        [("claude-code", HOOKS), ("claude-code", SERVERS), ("codex", CODEX), ("hermes", plugin)]
+    {
+        let scratch = Scratch::new();
+        let setup = |options: &[&str]| {
+            scratch.ok(&[&["setup", agent, "-y"], options].concat());
+            text(&scratch, name).unwrap()
+        };
+        let mut options = vec!["--space", "--mina", "--store", "elsewhere", "--zone", "+09:00"];
+        if agent == "claude-code" {
+            options.extend(["--skip-tools", "--deadline=9", "--consolidate", "--llm=command:a b"]);
+        }
+        let first = setup(&options);
+        assert!(["--mina", "elsewhere", "+09:00"].iter().all(|value| first.contains(value)), "{first}");
+        assert_eq!(setup(&["--exclude", "example.com/acme"]), first);
+        assert_eq!(setup(&["--space", "omar"]), first.replace("--mina", "omar"));
+        let last = setup(&["--unset", "space,skip-tools", "--unset", "consolidate"]);
+        assert!(["--space", "--skip-tools", "--llm"].iter().all(|gone| !last.contains(gone)), "{last}");
+        assert!(last.contains("elsewhere") && last.contains("--deadline=9") == (name == HOOKS), "{last}");
+    }
+}
+
+#[test]
+fn exclusions_add_up_and_can_be_taken_back() {
+    let scratch = Scratch::new();
+    let talks = ["kiln", "loom"].map(|name| Conversation::new(&scratch, name, name));
+    for options in [["--exclude", "kiln"], ["--exclude", "example.com/bora/loom"], ["--include", "./kiln/"]] {
+        scratch.ok(&[&["setup", "claude-code", "-y"], &options[..]].concat());
+    }
+    talks[0].turn("Open.", "Yes.");
+    talks[1].turn("Hush.", "Yes.");
+    assert_eq!(stored(&scratch), ["user: Open.", "agent: Yes."]);
+    assert!(scratch.fails(&["setup", "claude-code", "-y", "--include", "kiln"]).contains("no line"));
+}
+
+#[test]
+fn codex_passes_on_the_variable_that_finds_the_exclusions() {
+    let scratch = Scratch::new();
+    scratch.ok(&["setup", "codex", "-y"]);
+    put(&scratch, CODEX, &text(&scratch, CODEX).unwrap().replace("XDG_CONFIG_HOME", "MINE"));
+    scratch.ok(&["setup", "codex", "-y"]);
+    let settings = text(&scratch, CODEX).unwrap();
+    assert!(settings.contains("XDG_CONFIG_HOME") && settings.contains("MINE"), "{settings}");
 }

@@ -39,6 +39,10 @@ fn plugin_settings() -> Result<Value> {
     Ok(serde_json::from_str(&text).ok().filter(Value::is_object).unwrap_or_default())
 }
 
+pub fn launch() -> Result<Option<Launch>> {
+    Ok(Launch::in_setting(&plugin_settings()?))
+}
+
 pub fn changes(wanted: Option<&Wanted>) -> Result<Vec<Change>> {
     let (config, mut own) = (home()?.join("config.yaml"), plugin_settings()?);
     let current = provider(&config)?;
@@ -98,7 +102,7 @@ pub fn check() -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     }
     let code = settings::read(&plugin()?.join("__init__.py"))?;
-    let (Some(code), Some(launch)) = (code, Launch::in_setting(&plugin_settings()?)) else {
+    let (Some(code), Some(launch)) = (code, launch()?) else {
         return Ok(vec![
             Agent::Hermes.broken(CHECK, format!("files are missing from {}", plugin()?.display())),
         ]);

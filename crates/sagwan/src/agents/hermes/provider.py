@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 TOOL_PREFIX = "sagwan_"
 # Hermes abandons a prefetch after 8 seconds.
 DEADLINE_SECONDS = 6
+STORING_SECONDS = 50
 PATIENCE_SECONDS = 60
 # How the turns begin that Hermes writes in the user's place. They quote what processes and subagents printed.
 NOT_TYPED = ("[IMPORTANT:", "[SYSTEM:", "[ASYNC DELEGATION", "[Continuing toward")
@@ -28,6 +29,8 @@ INSERTED = re.compile(
     r"<(sagwan-recall|memory-context)>.*</\1>|\A\[System note: .*?\](\n\n|\Z)|\A\[Replying to[^:]*: \".*\"\]\n\n",
     re.DOTALL,
 )
+# In a group, Hermes may put what the others have said lately before this line.
+NEW_MESSAGE = "\n\n[New message]\n"
 
 
 class SagwanError(Exception):
@@ -47,7 +50,10 @@ class SagwanProvider(MemoryProvider):
         self._session = ""
         self._compressed = False
         self._stores = True
-        self._source: str | None = None
+        self._is_webhook = False
+        self._is_outsider = False
+        self._speaker: str | None = None
+        self._in_group = False
 
     @property
     def name(self) -> str:
@@ -60,12 +66,19 @@ class SagwanProvider(MemoryProvider):
         self._session = session_id
         self._stores = kwargs.get("agent_context", "primary") == "primary"
         platform, user = kwargs.get("platform", "cli"), kwargs.get("user_id")
-        self._source = "external" if platform == "webhook" else None
+        is_owner = any(
+            f"{platform}:{kwargs.get(field)}" in self._owners for field in ("user_id", "user_id_alt")
+        )
+        self._in_group = kwargs.get("chat_type", "dm") != "dm"
+        has_one_sender = self._in_group and _has_one_sender(kwargs)
+        self._speaker = kwargs.get("user_name") if has_one_sender else None
+        self._is_webhook = platform == "webhook"
+        self._is_outsider = self._is_webhook or (self._in_group and not (is_owner and has_one_sender))
         # Whoever reaches a gateway must neither read the owner's memory nor speak with the owner's voice.
-        if kwargs.get("chat_type", "dm") != "dm":
+        if self._in_group:
             suffix = f"/{platform}:chat:{kwargs.get('chat_id')}"
         else:
-            suffix = "" if not user or f"{platform}:{user}" in self._owners else f"/{platform}:{user}"
+            suffix = "" if not user or is_owner else f"/{platform}:{user}"
         self._options["--space"] = self._own_space + suffix
 
     def system_prompt_block(self) -> str:
@@ -83,14 +96,28 @@ class SagwanProvider(MemoryProvider):
         session_id: str = "",
         messages: list[dict[str, Any]] | None = None,
     ) -> None:
-        asker = self._source or ("tool" if user_content.lstrip().startswith(NOT_TYPED) else None)
-        for content, source in ((user_content, asker), (assistant_content, self._source or "agent")):
-            text = INSERTED.sub("", content).strip()
-            if text and self._stores:
-                options = {"--session": session_id or self._session, "--source": source}
-                self._run(
-                    ["add", "-", *(f"{name}={value}" for name, value in options.items() if value)], text
-                )
+        if not self._stores:
+            return
+        if self._in_group:
+            user_content = user_content.rpartition(NEW_MESSAGE)[2]
+        is_typed = not user_content.lstrip().startswith(NOT_TYPED)
+        source = "external" if self._is_outsider else None if is_typed else "tool"
+        asked, answered = (INSERTED.sub("", text).strip() for text in (user_content, assistant_content))
+        said: list[dict[str, Any]] = [
+            {"text": asked, "source": source, "speaker": self._speaker if is_typed else None},
+            {"text": answered, "source": "external" if self._is_webhook else "agent", "is_reply": True},
+        ]
+        event = {
+            "hook_event_name": "Stop",
+            "session_id": session_id or self._session,
+            "cwd": os.getcwd(),
+            "hermes_turn": {"messages": [each for each in said if each["text"]], "history": messages or []},
+        }
+        hook = ["hook", "hermes", f"--deadline={STORING_SECONDS}"]
+        told = self._run(hook, json.dumps(event, ensure_ascii=False, default=str)).stderr
+        # A hook always exits 0.
+        if failure := re.search(r"^sagwan: (.*)", told.decode(errors="replace"), re.MULTILINE):
+            raise SagwanError(failure[1])
 
     def on_pre_compress(self, messages: list[dict[str, Any]]) -> str:
         self._compressed = True
@@ -131,7 +158,7 @@ class SagwanProvider(MemoryProvider):
     def _inject(self, event: dict[str, str | None]) -> str:
         try:
             hook = ["hook", "hermes", f"--deadline={DEADLINE_SECONDS}"]
-            printed = self._run(hook, json.dumps({**event, "cwd": os.getcwd()}))
+            printed = self._run(hook, json.dumps({**event, "cwd": os.getcwd()})).stdout
         except (SagwanError, OSError) as error:
             log.warning("Sagwan recalled nothing: %s", error)
             return ""
@@ -147,21 +174,23 @@ class SagwanProvider(MemoryProvider):
         ]
         printed = self._run(
             ["mcp"], "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
-        )
+        ).stdout.decode()
         replies = (json.loads(line) for line in printed.split("\n") if line)
         reply: dict[str, Any] = next((reply for reply in replies if reply.get("id") == 1), {})
         if "result" not in reply:
             raise SagwanError(reply.get("error", {}).get("message", "sagwan mcp gave no answer"))
         return reply["result"]
 
-    def _run(self, arguments: list[str], stdin: str) -> str:
+    def _run(self, arguments: list[str], stdin: str) -> subprocess.CompletedProcess[bytes]:
+        # What an outsider has the agent remember is no more trusted than what they say.
+        ceiling = {"SAGWAN_CEILING": "external"} if self._is_outsider and arguments == ["mcp"] else {}
         try:
             done = subprocess.run(
                 [self._command, *(f"{name}={value}" for name, value in self._options.items()), *arguments],
                 input=stdin.encode(errors="replace"),
                 capture_output=True,
                 timeout=PATIENCE_SECONDS,
-                env={**os.environ, "HF_HUB_OFFLINE": "1"},
+                env={**os.environ, "HF_HUB_OFFLINE": "1", **ceiling},
                 check=False,
             )
         except subprocess.TimeoutExpired:
@@ -170,7 +199,20 @@ class SagwanProvider(MemoryProvider):
             raise SagwanError(f"cannot run {self._command} ({error}): run `sagwan setup hermes`") from error
         if done.returncode != 0:
             raise SagwanError(done.stderr.decode(errors="replace").strip())
-        return done.stdout.decode()
+        return done
+
+
+def _has_one_sender(group: dict[str, Any]) -> bool:
+    """Whether a conversation in a group is one member's. Of a shared one, Hermes names only who began it."""
+    senders = [
+        str(group[field]).partition("@")[0] for field in ("user_id", "user_id_alt") if group.get(field)
+    ]
+    key = group.get("gateway_session_key")
+    if key is None:
+        return bool(senders) and not group.get("thread_id")
+    # The key of a member's own conversation ends in the chat, the thread if there is one, and the member.
+    chat = ":".join(str(group[field]) for field in ("chat_id", "thread_id") if group.get(field))
+    return any(key.endswith(f":{chat}:{sender}") or f":{chat}:{sender}@" in key for sender in senders)
 
 
 def register(ctx: Any) -> None:
