@@ -31,6 +31,11 @@ NOT_RUN = {
 # The files that commands read, by a pattern for the commands. Each is made just before its first use.
 FILES = {
     r"KakaoTalkChats\.txt": ("KakaoTalkChats.txt", "2026년 3월 4일 오후 2:05, 보라 : 가마 고쳤어\n" * 2),
+    r"inbox\.csv": ("inbox.csv", "From,Body\nbora@example.org,The kiln is fixed\n"),
+    r"mem0\.json": (
+        "mem0.json",
+        json.dumps([{"id": user, "memory": "Owns a kiln", "user_id": user} for user in ("bora", "doyun")]),
+    ),
     r"requests\.jsonl": ("requests.jsonl", '{"request": "Where does Mina live?"}\n'),
     r"~/\.codex/sessions": (
         "~/.codex/sessions/rollout-1.jsonl",

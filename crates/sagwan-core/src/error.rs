@@ -68,9 +68,15 @@ error_codes! {
     NothingSelected = "nothing_selected", Invalid;
     /// The text to store is empty.
     EmptyText = "empty_text", Invalid;
+    /// An import holds the memories of several users, and none was picked.
+    SeveralUsers = "several_users", Invalid;
+    /// An option was given that would have no effect.
+    UnusedOption = "unused_option", Invalid;
 
     /// Input past a stated limit.
     TooLarge = "too_large", TooLarge;
+    /// An archive unpacks to far more than its size suggests.
+    ArchiveTooLarge = "archive_too_large", TooLarge;
 
     /// No such record, batch or file.
     NotFound = "not_found", NotFound;

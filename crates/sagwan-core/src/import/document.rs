@@ -16,6 +16,7 @@ pub(super) struct Document {
     /// The most that it can be trusted, going by where it lies.
     pub ceiling: Source,
     pub day_order: OnceCell<Option<DayOrder>>,
+    pub is_among_people: OnceCell<bool>,
     pub people: Rc<People>,
 }
 
@@ -29,7 +30,14 @@ impl Document {
             ImportFormat::Markdown if folder == Some("memory") || parts[0] == "memory.md" => Source::Agent,
             _ => Source::User,
         };
-        Self { input, format, ceiling, day_order: OnceCell::new(), people: Rc::default() }
+        Self {
+            input,
+            format,
+            ceiling,
+            day_order: OnceCell::new(),
+            is_among_people: OnceCell::new(),
+            people: Rc::default(),
+        }
     }
 
     pub fn name(&self) -> &str {

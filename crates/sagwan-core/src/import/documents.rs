@@ -111,6 +111,9 @@ fn examine(
     let input = input.decompressed(siblings).map_err(|error| error.at(&name))?;
     let head = input.head().map_err(|error| error.at(&name))?;
     let format = detect(&head, &input.extension(), named, options);
+    if named || format.is_some() {
+        input.check_unpacked_size().map_err(|error| error.at(&name))?;
+    }
     Ok((input, format))
 }
 

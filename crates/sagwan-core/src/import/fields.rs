@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::author::Author;
 use super::blocks;
 use super::format::ImportFormat;
 use super::sink::Sink;
@@ -45,7 +46,7 @@ impl Fields {
     }
 
     /// Takes from a conversation's own fields the time, session and the like that a message lacks.
-    pub fn inherit(&mut self, conversation: &Map<String, Value>) {
+    fn inherit(&mut self, conversation: &Map<String, Value>) {
         const INHERITED: [Field; 5] = [Field::At, Field::Day, Field::Session, Field::Scope, Field::Source];
         let dated = [Field::At, Field::Day, Field::Clock].into_iter().any(|field| self.has(field));
         for (name, value) in conversation.iter().filter(|(_, value)| value.is_string() || value.is_number()) {
@@ -117,8 +118,25 @@ impl Fields {
         serial.map(Ok).or_else(|| text.map(|text| sink.time(text.trim()))).transpose()
     }
 
+    fn author(&self, conversation: &Map<String, Value>) -> Author {
+        let mut author = Author::default();
+        if let Some((index, _)) = self.best(Field::Speaker) {
+            author.add_speaker(&self.0[index].2);
+        }
+        self.0.iter().for_each(|(_, name, value)| author.add_field(name, value));
+        if author.identity().is_none() {
+            conversation.iter().for_each(|(name, value)| author.add_field(name, value));
+        }
+        author
+    }
+
     /// Who spoke, and the source that the file gives them.
-    fn take_voice(&mut self, sink: &mut Sink<'_>) -> Result<(Option<String>, Option<Source>)> {
+    fn take_voice(
+        &mut self,
+        mut author: Author,
+        sink: &mut Sink<'_>,
+    ) -> Result<(Option<String>, Option<Source>)> {
+        let source_of = |role: &str| RoleContext::File.source_of(role);
         let mut role = self.take_word(Field::Role)?;
         let mut may_be_role = sink.document.format == ImportFormat::Csv;
         let mut speaker = None;
@@ -132,31 +150,37 @@ impl Fields {
             speaker = self.take_word(Field::Speaker)?;
         }
         if role.is_none() && may_be_role {
-            role = speaker.take_if(|speaker| RoleContext::File.source_of(speaker).is_some());
+            role = speaker.take_if(|speaker| source_of(speaker).is_some()).filter(|_| !author.is_mail());
+            role.iter().for_each(|role| author.remove_name(role));
         }
-        let by_role = match role.map(|role| RoleContext::File.source_of(&role).ok_or(role)) {
+        let by_role = match role.map(|role| source_of(&role).ok_or(role)) {
             Some(Ok(source)) => Some(source),
             // An unknown role is somebody's name or job, and is the user only if the caller says so.
             Some(Err(role)) => Some(sink.source_of_person(&[speaker.get_or_insert(role)])),
             None => None,
         };
         let stated = self.take_word(Field::Source)?;
-        let stated = stated
-            .map(|word| RoleContext::File.source_of(&word).map_or_else(|| word.parse(), Ok))
-            .transpose()?;
-        let source = stated.into_iter().chain(by_role).min();
-        let by_name = match &speaker {
-            Some(name) if !sink.options.me.is_empty() && source.is_none_or(|s| s == Source::User) => {
-                Some(sink.source_of_person(&[name]))
+        let stated = stated.map(|word| source_of(&word).map_or_else(|| word.parse(), Ok)).transpose()?;
+        let names_the_user = !sink.options.me.is_empty();
+        // Speakers called "user" and "assistant" are no chat among people.
+        let by_title = || source_of(speaker.as_deref()?).filter(|_| !names_the_user && !author.is_mail());
+        let source = match stated.into_iter().chain(by_role).min().or_else(by_title) {
+            None => sink.source_of_author(&author),
+            Some(Source::User) if names_the_user && author.identity().is_some() => {
+                Some(sink.source_of_person(&author.known_as()))
             }
-            _ => None,
+            source => source,
         };
-        Ok((speaker, by_name.or(source)))
+        Ok((speaker, source))
     }
 
-    /// Hands the message to the sink, followed by the results of tools that it carries.
-    pub fn deliver(mut self, sink: &mut Sink<'_>) -> Result<()> {
+    /// Hands the message to the sink, followed by the results of tools that it carries. `conversation` holds the
+    /// other fields of the object whose list it is in.
+    pub fn deliver(mut self, conversation: &Map<String, Value>, sink: &mut Sink<'_>) -> Result<()> {
+        self.inherit(conversation);
         let is_message = self.has(Field::Role);
+        sink.findings.overview.has_text_field |=
+            self.0.iter().any(|(meaning, ..)| *meaning == Some((Field::Text, 0)));
         let (name, content) = match self.take(Field::Text) {
             Some(text) => text,
             None if is_message && self.0.iter().any(|(_, name, _)| name.contains("call")) => {
@@ -164,8 +188,11 @@ impl Fields {
             }
             None => return Err(self.no_text()),
         };
-        let mut entry = NewEntry { at: self.take_time(sink)?, ..NewEntry::default() };
-        (entry.speaker, entry.source) = self.take_voice(sink)?;
+        let (speaker, source) = self.take_voice(self.author(conversation), sink)?;
+        if sink.wants_only_authors() {
+            return Ok(());
+        }
+        let mut entry = NewEntry { at: self.take_time(sink)?, speaker, source, ..NewEntry::default() };
         entry.session = self.take_word(Field::Session)?;
         entry.scope = self.take_word(Field::Scope)?;
         entry.key = self.take_word(Field::Key)?;

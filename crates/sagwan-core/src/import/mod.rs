@@ -13,10 +13,12 @@ mod size;
 mod times;
 mod vocabulary;
 
+mod author;
 mod input;
 mod options;
 mod report;
 
+mod overview;
 mod people;
 
 mod document;

@@ -21,8 +21,9 @@ impl People {
             let names = [names_in(&user["profile"]), names_in(&user)].concat();
             self.0.extend(user["id"].as_str().map(|id| (id.to_owned(), names)));
         };
-        each_element(input, &mut |element| element.text.and_then(parse_foreign).map(&mut learn))
-            .map_err(|error| error.at(&input.name))
+        let mut read =
+            || each_element(input, &mut |element| element.text.and_then(parse_foreign).map(&mut learn));
+        input.check_unpacked_size().and_then(|()| read()).map_err(|error| error.at(&input.name))
     }
 
     pub fn names(&self, id: &str) -> &[String] {

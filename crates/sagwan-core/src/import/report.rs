@@ -28,7 +28,8 @@ pub struct ImportReport {
     pub dropped: u64,
     /// Those of `added` that came from an export. They keep their first batches, so no undo takes back just them.
     pub restored: u64,
-    /// What is no part of the conversation, such as a model's thinking or a notice that somebody joined.
+    /// What is no part of the user's history, such as a model's thinking, a notice that somebody joined, or another
+    /// user's memory.
     pub ignored: u64,
     /// The name by which the added records can be listed or undone, if there are any. The records of an
     /// export keep the batches that they first came in.

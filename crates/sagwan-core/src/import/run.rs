@@ -9,6 +9,7 @@ use super::document::Document;
 use super::documents::Documents;
 use super::formats;
 use super::options::ImportOptions;
+use super::overview::Overview;
 use super::report::{ImportReport, ImportedFile};
 use super::sink::{Findings, Found};
 use crate::handle::SpaceHandle;
@@ -102,7 +103,7 @@ impl Run<'_> {
         let mut report = ImportReport { dry_run: self.options.dry_run, ..ImportReport::default() };
         let total = self.documents.list.iter().map(|document| document.progress().1).sum();
         let (mut before, mut seen) = (0, 0_u64);
-        let (mut others, mut met_user) = (BTreeSet::new(), false);
+        let (mut others, mut met_user, mut overview) = (BTreeSet::new(), false, Overview::default());
         for document in &self.documents.list {
             let mut findings = formats::read(document, self.options, &mut |found| {
                 seen += 1;
@@ -115,6 +116,7 @@ impl Run<'_> {
             before += document.progress().1;
             met_user |= findings.met_user;
             others.append(&mut findings.others);
+            overview.merge(&findings.overview);
             note_file(&mut report, document, findings);
         }
         self.space.memory.report(Event::Progress { task, done: total, total });
@@ -124,6 +126,7 @@ impl Run<'_> {
         if !met_user && !others.is_empty() {
             report.warnings.push(self.nobody_is_the_user(&others)?);
         }
+        report.warnings.extend(overview.check(self.options)?);
         report.other_speakers = others.into_iter().take(LISTED_SPEAKERS).collect();
         if seen == 0 && report.bad == 0 && self.options.resume_at == 0 {
             report.warnings.push("no message was found".to_owned());

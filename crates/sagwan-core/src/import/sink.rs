@@ -6,18 +6,17 @@ use std::path::Path;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use super::author::{Author, AuthorEvidence};
 use super::document::Document;
 use super::identity::Identities;
 use super::input::Lines;
 use super::options::{FolderScope, ImportOptions};
+use super::overview::{MAX_LISTED, Overview};
 use super::place::Place;
 use super::times::{OrderEvidence, needs_order};
 use crate::dates::WrittenTime;
 use crate::ledger::{NewEntry, Origin, Record, Source};
 use crate::{Error, ErrorKind, Result};
-
-/// No list that a message shows grows past this.
-const MAX_LISTED: usize = 20;
 
 /// One thing to store.
 pub(super) enum Found {
@@ -36,8 +35,15 @@ pub(super) struct Findings {
     /// The first few people of a chat who were not taken for the user.
     pub others: BTreeSet<String>,
     pub met_user: bool,
+    pub overview: Overview,
     pub resume_at: Option<u64>,
     pub secret_lines: Vec<u64>,
+}
+
+/// A reading of the whole file that stores nothing, to learn what no single line can tell.
+enum Survey {
+    DayOrder(OrderEvidence),
+    Authors(AuthorEvidence),
 }
 
 /// A format's reader.
@@ -51,8 +57,9 @@ pub(super) struct Sink<'a> {
     reader: Reader,
     identities: Identities,
     scopes: HashMap<String, FolderScope>,
-    /// Set while the file is read only to learn the order of its days and months.
-    survey: Option<OrderEvidence>,
+    /// How many lines and messages have been judged.
+    settled: u64,
+    survey: Option<Survey>,
 }
 
 impl<'a> Sink<'a> {
@@ -63,19 +70,21 @@ impl<'a> Sink<'a> {
         accept: &'a mut dyn FnMut(Found) -> Result<()>,
     ) -> Self {
         let (findings, identities, scopes) = (Findings::default(), Identities::new(), HashMap::new());
-        Self { document, options, findings, accept, reader, identities, scopes, survey: None }
+        Self { document, options, findings, accept, reader, identities, scopes, settled: 0, survey: None }
     }
 
     /// Judges how the reading of one line went. A fault of that line ends the import, unless bad lines
     /// are to be skipped; any other failure always does.
     pub fn settle(&mut self, place: Place, outcome: Result<()>) -> Result<()> {
+        self.settled += 1;
+        self.document.input.check_item(self.settled)?;
         let Err(error) = outcome else { return Ok(()) };
         if !matches!(error.kind(), ErrorKind::Invalid | ErrorKind::TooLarge) {
             return Err(error.at(place));
         }
         if !self.options.skip_bad && self.survey.is_none() {
             let message = format!("{place}: {error}. Nothing was stored; --skip-bad imports the other lines");
-            return Err(Error::new(error.kind(), message));
+            return Err(Error::coded(error.code(), message));
         }
         self.findings.bad += 1;
         self.warn(format!("skipped {place}: {error}"));
@@ -97,6 +106,10 @@ impl<'a> Sink<'a> {
     }
 
     pub fn found(&mut self, found: Found) -> Result<()> {
+        match found {
+            Found::Entry(..) => self.findings.overview.has_messages = true,
+            Found::Record(_) => self.findings.overview.has_exported_records = true,
+        }
         (self.accept)(found)?;
         self.findings.records += 1;
         Ok(())
@@ -125,12 +138,17 @@ impl<'a> Sink<'a> {
 
     /// Reads a time. Where day and month could be either way round, the file's other dates decide.
     pub fn time(&mut self, text: &str) -> Result<WrittenTime> {
-        if let Some(evidence) = &mut self.survey {
+        if let Some(Survey::DayOrder(evidence)) = &mut self.survey {
             evidence.weigh(text);
         }
         match WrittenTime::parse(text, self.options.day_order) {
             Err(_) if self.survey.is_none() && needs_order(text) => {
-                let order = *self.document.day_order.get_or_init(|| self.surveyed().verdict());
+                let order = *self.document.day_order.get_or_init(|| {
+                    match self.surveyed(Survey::DayOrder(OrderEvidence::default())) {
+                        Some(Survey::DayOrder(evidence)) => evidence.verdict(),
+                        _ => None,
+                    }
+                });
                 WrittenTime::parse(text, order).map_err(|_| {
                     Error::invalid(format!(
                         "\"{text:.40}\" is ambiguous: the day or the month may come first, and the other dates \
@@ -153,13 +171,40 @@ impl<'a> Sink<'a> {
         }
     }
 
-    fn surveyed(&self) -> OrderEvidence {
+    fn surveyed(&self, survey: Survey) -> Option<Survey> {
         let mut discard = |_| Ok(());
         let mut sink = Sink::new(self.document, self.options, self.reader, &mut discard);
-        sink.survey = Some(OrderEvidence::default());
+        sink.survey = Some(survey);
         // Whatever stops the survey will stop the reading proper too, and is reported there.
         let _ = (self.reader)(&mut sink);
-        sink.survey.unwrap_or_default()
+        sink.survey
+    }
+
+    /// Whether the file is being read only to learn who writes in it.
+    pub fn wants_only_authors(&self) -> bool {
+        matches!(self.survey, Some(Survey::Authors(_)))
+    }
+
+    /// The source of a message that states none and has no role. It has none, and so takes the ceiling, only
+    /// in a file that is all one person's own words.
+    pub fn source_of_author(&mut self, author: &Author) -> Option<Source> {
+        let is_among_people = match &mut self.survey {
+            Some(Survey::Authors(evidence)) => {
+                evidence.weigh(author);
+                false
+            }
+            Some(Survey::DayOrder(_)) => false,
+            None => {
+                author.is_correspondent()
+                    || *self.document.is_among_people.get_or_init(|| {
+                        let survey = self.surveyed(Survey::Authors(AuthorEvidence::default()));
+                        matches!(survey, Some(Survey::Authors(evidence)) if evidence.is_among_people)
+                    })
+            }
+        };
+        let names = author.known_as();
+        let is_compared = !self.options.me.is_empty() && !names.is_empty();
+        (is_among_people || is_compared).then(|| self.source_of_person(&names))
     }
 
     /// The source of a person in a chat, who goes by `names`. Nothing in such a file says whose it is, so
@@ -168,14 +213,18 @@ impl<'a> Sink<'a> {
         let same = |a: &str, b: &str| {
             a.trim().nfc().flat_map(char::to_lowercase).eq(b.trim().nfc().flat_map(char::to_lowercase))
         };
-        if self.options.me.iter().any(|me| names.iter().any(|name| same(me, name))) {
-            self.findings.met_user = true;
-            return Source::User;
+        let is_user = self.options.me.iter().any(|me| names.iter().any(|name| same(me, name)));
+        self.meet(names.first().copied(), is_user);
+        if is_user { Source::User } else { Source::External }
+    }
+
+    /// Notes that somebody was, or was not, taken for the user.
+    pub fn meet(&mut self, name: Option<&str>, is_user: bool) {
+        self.findings.overview.has_people = true;
+        self.findings.met_user |= is_user;
+        if !is_user && self.findings.others.len() < MAX_LISTED {
+            self.findings.others.extend(name.map(|name| format!("{name:.60}")));
         }
-        if self.findings.others.len() < MAX_LISTED {
-            self.findings.others.extend(names.first().map(|name| format!("{name:.60}")));
-        }
-        Source::External
     }
 
     /// What becomes of the turns that an agent took in `folder`.

@@ -79,3 +79,29 @@ pub(super) fn column_named(name: &str) -> Option<(Field, usize)> {
 pub(super) fn marks_a_message(name: &str) -> bool {
     ["text", "content", "role"].iter().any(|mark| name.eq_ignore_ascii_case(mark))
 }
+
+/// What a field tells of the people behind a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Party {
+    Sender,
+    Person,
+    Recipient,
+    Subject,
+    Identifier,
+    Headers,
+}
+
+pub(super) fn party_named(name: &str) -> Option<Party> {
+    static NAMES: LazyLock<HashMap<&str, Party>> = LazyLock::new(|| {
+        let labels = [
+            (Party::Sender, "sender"),
+            (Party::Person, "person"),
+            (Party::Recipient, "recipient"),
+            (Party::Subject, "subject"),
+            (Party::Identifier, "identifier"),
+            (Party::Headers, "headers"),
+        ];
+        labels.into_iter().flat_map(|(party, label)| words(label).map(move |word| (word, party))).collect()
+    });
+    look_up(&NAMES, name)
+}

@@ -42,7 +42,8 @@ pub struct Import {
     /// Store the rest of a file that has bad lines
     #[arg(long)]
     skip_bad: bool,
-    /// Which speaker of a chat you are; the others are external. May be repeated
+    /// Your name or address in a chat or in mail, where the others are external; or your user id in Mem0. May be
+    /// repeated
     #[arg(long, value_name = "NAME")]
     me: Vec<String>,
     /// The scope of entries that have none
@@ -133,7 +134,7 @@ pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
     let reasons = if reasons.is_empty() { reasons } else { format!(" ({reasons})") };
     writeln!(out, "{verb} {}, skipped {}{reasons}.", report.added, report.skipped)?;
     let sources = report.sources.iter().rev().map(|(source, &count)| (count, source.as_str()));
-    let read = counted(sources.chain([(report.ignored, "not conversation")]));
+    let read = counted(sources.chain([(report.ignored, "left out")]));
     if !read.is_empty() {
         let format = report.format.map(|format| format!(" as {format}")).unwrap_or_default();
         writeln!(out, "Read{format}: {read}.")?;

@@ -73,3 +73,11 @@ fn now_does_not_hide_the_undated_lines_of_a_file() {
     let context = succeeded(Scratch::new().pipe(&args, r#"{"role":"user","content":"We moved yesterday"}"#));
     assert!(context == "## History\nUndated\n- user: We moved yesterday\n", "{context}");
 }
+
+#[test]
+fn from_trusts_only_the_speaker_whom_me_names() {
+    let scratch = Scratch::new();
+    scratch.file("mail.csv", "from,body\nMina,The rent is paid\nOmar,The rent is due");
+    let context = scratch.ok(&["recall", "rent", "--from", "mail.csv", "--me", "Mina", "--trusted-only"]);
+    assert_eq!(context, "## History\nUndated\n- user Mina: The rent is paid\n");
+}

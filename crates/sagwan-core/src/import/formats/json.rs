@@ -83,9 +83,7 @@ fn message(mut object: Map<String, Value>, wrapper: &Map<String, Value>, sink: &
     if !object.keys().any(|name| name.eq_ignore_ascii_case("role")) {
         read_type(&mut object)?;
     }
-    let mut fields = Fields::new(object, sink);
-    fields.inherit(wrapper);
-    fields.deliver(sink)
+    Fields::new(object, sink).deliver(wrapper, sink)
 }
 
 /// A `type` is a role, or says that this is a message. Any other may be an order from a newer version,

@@ -1,7 +1,5 @@
 //! Mem0's memories. A model extracted them from what was said, so they are the agent's word.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Map, Value};
 
 use crate::import::input::{each_element, parse_value};
@@ -12,34 +10,43 @@ use crate::{Error, Result};
 
 pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
     let document = sink.document;
-    let mut users = BTreeSet::new();
     each_element(&document.input, &mut |element| match element.text.and_then(parse_value) {
-        Ok(value) => walk(&value, element.place, &mut users, sink),
+        Ok(value) => walk(&value, element.place, sink),
         Err(error) => sink.settle(element.place, Err(error)),
-    })?;
-    if users.len() > 1 && sink.options.me.is_empty() {
-        let advice = "to keep them apart, import each into a space of its own with --me USER_ID";
-        sink.warn(format!("the memories of {} users go into one space; {advice}", users.len()));
-    }
-    Ok(())
+    })
 }
 
 /// Reads a memory, or a page of them.
-fn walk(value: &Value, place: Place, users: &mut BTreeSet<String>, sink: &mut Sink<'_>) -> Result<()> {
+fn walk(value: &Value, place: Place, sink: &mut Sink<'_>) -> Result<()> {
     if let Some(page) = [value, &value["results"], &value["memories"]].into_iter().find_map(Value::as_array) {
-        return page.iter().try_for_each(|memory| walk(memory, place, users, sink));
+        return page.iter().try_for_each(|memory| walk(memory, place, sink));
     }
-    users.extend(value["user_id"].as_str().map(str::to_owned));
     let outcome = read_memory(value, sink);
     sink.settle(place, outcome)
+}
+
+/// Whose memory it is. Mem0's JavaScript client spells the field `userId`.
+fn user_of(memory: &Value) -> Option<String> {
+    ["user_id", "userId"].into_iter().find_map(|name| match &memory[name] {
+        Value::String(user) if !user.is_empty() => Some(user.clone()),
+        Value::Number(user) => Some(user.to_string()),
+        _ => None,
+    })
 }
 
 fn read_memory(memory: &Value, sink: &mut Sink<'_>) -> Result<()> {
     let word = |name: &str| memory[name].as_str().filter(|word| !word.is_empty()).map(str::to_owned);
     let text = memory["memory"].as_str().ok_or_else(|| Error::invalid("has no \"memory\" string"))?;
-    let user = word("user_id");
-    if !sink.options.me.is_empty() && sink.source_of_person(user.as_deref().as_slice()) != Source::User {
-        return sink.ignore();
+    let user = user_of(memory);
+    user.iter().for_each(|user| sink.findings.overview.add_mem0_user(user));
+    if !sink.options.me.is_empty() {
+        // To Mem0, ids that differ in letter case are two users.
+        let is_chosen = user.as_ref().is_some_and(|user| sink.options.me.contains(user));
+        sink.meet(user.as_deref(), is_chosen);
+        if !is_chosen {
+            sink.findings.overview.left_out += 1;
+            return sink.ignore();
+        }
     }
     let mut meta: Map<String, Value> = memory["metadata"].as_object().cloned().unwrap_or_default();
     for name in ["agent_id", "app_id", "categories", "updated_at", "expiration_date", "replaced_by"] {

@@ -1,6 +1,6 @@
 //! CSV and TSV, as spreadsheets save them.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::rows::{Row, next_row};
 use crate::import::fields::{Fields, meaning};
@@ -113,6 +113,6 @@ pub(super) fn read(sink: &mut Sink<'_>) -> Result<()> {
         });
         let mut fields = Fields::new(named, sink);
         // A row with no text is a total, or a remark under the table.
-        if fields.drop_blanks() { fields.deliver(sink) } else { sink.ignore() }
+        if fields.drop_blanks() { fields.deliver(&Map::new(), sink) } else { sink.ignore() }
     })
 }

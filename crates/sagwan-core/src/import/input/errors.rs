@@ -13,9 +13,9 @@ pub(in crate::import) fn unreadable(cause: io::Error) -> Error {
     match cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
         Some(ours) => ours.clone(),
         None if cause.raw_os_error().is_some() => {
-            Error::new(ErrorKind::Storage, format!("cannot be read: {cause}"))
+            Error::new(ErrorKind::Storage, format!("cannot be read: {cause}")).caused_by(cause)
         }
-        None => Error::invalid(format!("is damaged or cut short: {cause}")),
+        None => Error::invalid(format!("is damaged or cut short: {cause}")).caused_by(cause),
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::allowance::Allowance;
 use super::encoding::Decoder;
 use super::errors::{MAX_RECORD_BYTES, too_long, unreadable};
 use super::packing::Packing;
@@ -39,6 +40,10 @@ pub(in crate::import) struct Input {
     pub(super) len: u64,
     /// The layers of compression, from the outermost.
     pub(super) packing: Vec<Packing>,
+    /// For a file that is compressed or in a ZIP, what its archive may still hold.
+    pub(super) allowance: Option<Rc<Allowance>>,
+    /// How many of its items have been taken from that.
+    pub(super) items: Rc<Cell<u64>>,
     /// How far the latest reader has come, for the progress bar.
     pub(super) reached: Rc<Cell<u64>>,
 }
@@ -74,14 +79,23 @@ impl Input {
             }
             spool.write_all(read).map_err(|cause| {
                 let message = format!("cannot keep {name} in the temporary folder: {cause}; import a file");
-                Error::new(ErrorKind::Storage, message)
+                Error::new(ErrorKind::Storage, message).caused_by(cause)
             })?;
             len += read.len() as u64;
         }
     }
 
     pub(super) fn new(name: String, backing: Backing, len: u64) -> Self {
-        Self { name, backing, start: 0, len, packing: Vec::new(), reached: Rc::default() }
+        Self {
+            name,
+            backing,
+            start: 0,
+            len,
+            packing: Vec::new(),
+            allowance: None,
+            items: Rc::default(),
+            reached: Rc::default(),
+        }
     }
 
     /// Its size as it lies, compressed or not.

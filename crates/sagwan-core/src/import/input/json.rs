@@ -31,7 +31,11 @@ pub(in crate::import) fn each_element(
     input: &Input,
     visit: &mut dyn FnMut(Element<'_>) -> Result<()>,
 ) -> Result<()> {
-    let unwrapped = Map::new();
+    let (unwrapped, mut visited) = (Map::new(), 0);
+    let visit = &mut |element: Element<'_>| {
+        visited += 1;
+        input.check_item(visited).and_then(|()| visit(element))
+    };
     if is_line_delimited(&input.head()?) {
         let mut lines = Lines::new(input.text()?)?;
         while let Some(line) = lines.next()? {

@@ -1,8 +1,10 @@
 //! From files, archives and streams to lines and JSON elements.
 
 // A module uses only those of earlier groups.
+mod allowance;
 mod encoding;
 mod errors;
+
 mod packing;
 
 mod file;

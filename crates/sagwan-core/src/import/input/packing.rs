@@ -1,17 +1,11 @@
-//! Deflate, gzip and Zstandard, within a limit on how far they swell.
+//! Deflate, gzip and Zstandard, within a limit on what they unpack to.
 
 use std::io::{self, Read};
 
 use flate2::Crc;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 
-use crate::{Error, ErrorKind};
-
-/// Chat exports shrink some tens of times at most; a file made to exhaust its reader, a thousand.
-pub(super) const MAX_SWELLING: u64 = 200;
-
-/// Any archive may swell to this size.
-pub(super) const HARMLESS_BYTES: u64 = 64 << 20;
+use super::allowance::too_many_bytes;
 
 /// One layer of compression.
 #[derive(Clone, Copy)]
@@ -43,7 +37,7 @@ struct Unpacked {
 impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.inner.read(buffer)?;
-        self.left = self.left.checked_sub(read as u64).ok_or_else(|| io::Error::other(swells()))?;
+        self.left = self.left.checked_sub(read as u64).ok_or_else(|| io::Error::other(too_many_bytes()))?;
         if let Some((crc, expected)) = &mut self.crc {
             crc.update(&buffer[..read]);
             if read == 0 && !buffer.is_empty() && crc.sum() != *expected {
@@ -52,13 +46,4 @@ impl Read for Unpacked {
         }
         Ok(read)
     }
-}
-
-pub(super) fn swells() -> Error {
-    let message = format!(
-        "swells past the limit for an archive, which is {MAX_SWELLING} times its size or {} MiB, whichever \
-         is more; if you trust it, unpack it and import the files",
-        HARMLESS_BYTES >> 20
-    );
-    Error::new(ErrorKind::TooLarge, message)
 }

@@ -73,6 +73,46 @@ fn an_archive_that_swells_too_far_is_refused_whatever_it_claims() {
     }
 }
 
+/// The same text as gzip, as Zstandard and in a ZIP.
+fn packed(name: &str, text: &str) -> [Vec<u8>; 3] {
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::default());
+    gzip.write_all(text.as_bytes()).expect("gzip");
+    let zstd = zstd::encode_all(text.as_bytes(), 3).expect("Zstandard");
+    [gzip.finish().expect("gzip"), zstd, zip(CompressionMethod::Deflated, &[(name, text.as_bytes())])]
+}
+
+fn assert_is_a_bomb(name: &str, archive: &[u8]) {
+    let (space, lenient) = (empty_space(), options(|o| o.skip_bad = true));
+    let error = space.import_from(name, archive, &lenient).expect_err("the import fails");
+    assert_eq!(error.code(), sagwan_core::ErrorCode::ArchiveTooLarge, "{error}");
+    assert!(error.to_string().contains("lines or items") && space.export().count() == 0, "{error}");
+}
+
+#[test]
+fn a_small_archive_of_very_many_lines_or_items_is_refused() {
+    for (name, line) in
+        [("a.txt", "a\n"), ("a.txt", "a\r"), ("a.jsonl", "\n"), ("a.jsonl", "bad\n"), ("a.jsonl", "{}")]
+    {
+        packed(name, &line.repeat(260_000)).iter().for_each(|archive| assert_is_a_bomb(name, archive));
+    }
+    for items in [format!("[{}[]]", "[],".repeat(260_000)), format!("[[{}1]]", "1,".repeat(260_000))] {
+        assert_is_a_bomb("a.json", &zstd::encode_all(items.as_bytes(), 3).unwrap());
+    }
+    let half = "\n".repeat(130_000);
+    let halves = [("a.txt", half.as_bytes()), ("b.txt", half.as_bytes())];
+    assert_is_a_bomb("a.zip", &zip(CompressionMethod::Deflated, &halves));
+}
+
+#[test]
+fn an_archive_of_many_lines_is_read_if_they_say_something() {
+    let message = |n: u32| serde_json::json!({"text": format!("Order {n}"), "at": "2026-03-04", "meta": [n % 7, [n % 3]]});
+    let indented = serde_json::to_string_pretty(&Vec::from_iter((0..26_000).map(message))).unwrap();
+    assert!(indented.lines().count() > 250_000);
+    let archive = zstd::encode_all(indented.as_bytes(), 1).unwrap();
+    let report = empty_space().import_from("a.json.zst", &archive[..], &options(|o| o.dry_run = true));
+    assert_eq!(report.unwrap().added, 26_000);
+}
+
 #[test]
 fn a_damaged_archive_is_named_as_such() {
     let mut archive = zip(CompressionMethod::Stored, &[("a.txt", b"Rent is 900")]);

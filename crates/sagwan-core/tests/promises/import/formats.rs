@@ -111,12 +111,10 @@ fn naming_the_user_too_late_says_which_import_to_undo() {
 }
 
 #[test]
-fn mem0s_memories_are_the_agents_word_and_can_be_picked_by_user() {
-    let expected = ["03-04T05:05|agent|bora|Owns a kiln", "03-14T05:06|agent|doyun|성남에 산다"];
+fn mem0s_memories_are_the_agents_word() {
+    let expected = ["03-04T05:05|agent|bora|Owns a kiln", "03-14T05:06|agent|bora|성남에 산다"];
     assert_eq!(understood("mem0.json", ImportFormat::Mem0), expected);
-    let space = empty_space();
-    space.import(&[history("mem0.json")], &options(|o| o.me = vec!["doyun".into()])).unwrap();
-    assert_eq!(columns(&space, &["key", "session"]), ["mem0:m2|r1"]);
+    assert_eq!(read("a", content("mem0.json"), &["key", "session"]), ["mem0:m1|", "mem0:m2|r1"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod archives;
 mod bad_input;
 mod formats;
 mod merging;
+mod owner;
 mod repeating;
 mod secret_files;
 mod spellings;

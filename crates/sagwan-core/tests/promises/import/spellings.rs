@@ -45,7 +45,7 @@ fn every_shape_of_json_and_of_table_gives_the_same_entry() {
         r#"{"body":"Fixed, at last","date":"2026-03-14","time":"2:05 PM","author":"Bora","chat":{}}"#,
         r#"{"role":"Human","name":"Bora","content":[{"type":"text","text":"Fixed, at last"}],"created_at":"2026년 3월 14일 오후 2:05"}"#,
         "Notes\nExported on Monday;;\n\nTimestamp;Author;Message\n;;\n14.03.2026 14:05;Bora;Fixed, at last\n",
-        "날짜\t시간\t보낸 사람\t내용\n2026. 3. 14.\t오후 2:05\tBora\tFixed, at last",
+        "날짜\t시간\t작성자\t내용\n2026. 3. 14.\t오후 2:05\tBora\tFixed, at last",
         "sep=,\nTime (local), Name ,Text\n46095.58680555,Bora,\"Fixed, at last\",,\n",
     ] {
         assert_eq!(read("a", file, &FIELDS), clean, "{file}");

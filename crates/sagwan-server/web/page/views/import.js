@@ -109,6 +109,8 @@ function staged(space, file, signal, finish, cancel) {
     store.disabled = true;
     const report = await send(true, signal).catch((cause) => {
       if (cause.code === "invalid") /** @type {HTMLDetailsElement} */ (form.firstChild).open = true;
+      // The memories of several users are refused until one of them is named.
+      if (cause.message.includes("--me")) speakers.offer([]);
       throw cause;
     });
     store.disabled = report.added === 0;
@@ -237,6 +239,9 @@ function progressMeter(afterwards) {
 }
 
 /** @param {ImportReport} report */
+const isChat = ({ other_speakers, format }) => !!other_speakers && format !== "mem0";
+
+/** @param {ImportReport} report */
 function tallies(report) {
   const sources = SOURCES.map(
     (source) => !!report.sources[source] && h("span", "", sourceTag(source), ` ${count(report.sources[source])}`),
@@ -250,7 +255,7 @@ function tallies(report) {
       ...skipped,
     ]),
     h("div", "byline", sources),
-    !!report.other_speakers && !report.sources.user && h("p", "muted", t.import.nobody),
+    isChat(report) && !report.sources.user && h("p", "muted", t.import.nobody),
   ];
 }
 
@@ -258,8 +263,8 @@ function tallies(report) {
  * In a chat, the question of who is speaking stands in for the advice about `--me`.
  * @param {ImportReport} report
  */
-function warnings({ warnings, other_speakers }) {
-  const shown = warnings.filter((warning) => !other_speakers || !warning.includes("--me"));
+function warnings(report) {
+  const shown = report.warnings.filter((warning) => !isChat(report) || !warning.includes("--me"));
   return (
     shown.length > 0 &&
     h(

@@ -55,6 +55,9 @@ pub struct Ask {
     /// Recall from this file alone, in any format that import reads, and store nothing
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// With --from, who you are in that file, as for import. May be repeated
+    #[arg(long, value_name = "NAME", requires = "from")]
+    me: Vec<String>,
     /// Answer each line of {"request", "now"?} in this file (- for stdin) with one line of JSON. A line may also
     /// set budget, max_chars, scope, trusted_only, min_relevance, explain and without
     #[arg(long, value_name = "FILE")]
@@ -87,7 +90,7 @@ impl Ask {
 
         let batch = self.batch.as_deref().map(|path| batch::read(path, &request, self.missed)).transpose()?;
         let space = match &self.from {
-            Some(file) => read_history(context, file, request.now)?,
+            Some(file) => read_history(context, file, request.now, self.me)?,
             None => context.space()?,
         };
         if let Some(batch) = batch {
@@ -145,7 +148,7 @@ fn reasons(weighed: &Weighed) -> String {
 }
 
 /// A space that holds `file` and ends with this process.
-fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>) -> Result<Space> {
+fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>, me: Vec<String>) -> Result<Space> {
     let mut config = context.config()?;
     // Undated lines are stored at the clock's time, which must not be one that `now` hides.
     if let Some(now) = now {
@@ -154,6 +157,7 @@ fn read_history(context: &Context, file: &Path, now: Option<WrittenTime>) -> Res
     }
     let space = context.space_in(&Memory::ephemeral(config)?)?;
     let mut options = ImportOptions::default();
+    options.me = me;
     // A file that fits the budget needs no model at all.
     options.defer_indexing = true;
     let report = match file.to_str() {
