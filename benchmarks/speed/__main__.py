@@ -14,7 +14,19 @@ from pathlib import Path
 
 from .bench import Bench
 
-PARTS = ("basic", "mem0", "growth", "vectors", "signs", "spaces", "bound", "browsing", "servers", "export")
+PARTS = (
+    "basic",
+    "mem0",
+    "growth",
+    "scaling",
+    "vectors",
+    "signs",
+    "spaces",
+    "bound",
+    "browsing",
+    "servers",
+    "export",
+)
 
 
 def main() -> None:

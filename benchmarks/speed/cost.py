@@ -31,6 +31,8 @@ class Command:
     arguments: Sequence[str | Path]
     env: Mapping[str, str]
     stdin: bytes = b""
+    status: int = 0
+    """The exit status that it must end with."""
 
     def run(self) -> tuple[Cost, bytes]:
         """The cost from start to exit, and what it printed. A failure raises, since it would look fast."""
@@ -44,9 +46,11 @@ class Command:
             _, status, usage = os.wait4(process.pid, 0)
             cost = Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started)
             process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode:
+            if process.returncode != self.status:
                 errors.seek(0)
-                raise RuntimeError(f"{self.arguments} failed: {errors.read().decode()}")
+                raise RuntimeError(
+                    f"{self.arguments} ended with {process.returncode}: {errors.read().decode()}"
+                )
             output.seek(0)
             return cost, output.read()
 
@@ -57,7 +61,7 @@ class Command:
         """Also the most bytes resident, mapped files included."""
         # A child's peak starts at its parent's, so a small program stands between it and Python.
         with NamedTemporaryFile() as peak:
-            cost, output = replace(self, arguments=["time", "-f%M", "-o", peak.name, *self.arguments]).run()
+            cost, output = replace(self, arguments=["time", "-qf%M", "-o", peak.name, *self.arguments]).run()
             return cost, output, int(peak.read()) * 1024
 
 

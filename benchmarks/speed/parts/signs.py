@@ -1,6 +1,6 @@
 """What the first pass by sign bits loses against an exact scan, on real vectors. Needs numpy.
 
-The pass is simulated, after crates/sagwan-core/src/index/meanings.rs, on the pooled vectors of many stores.
+The pass is simulated, after crates/sagwan-core/src/index/embeddings.rs, on the pooled vectors of many stores.
 """
 
 import random
