@@ -134,7 +134,7 @@ impl Embeddings {
         self.values(row).map(|(values, scale)| values.iter().map(|&value| f32::from(value) * scale).collect())
     }
 
-    /// The dot product of a passage's vector with the query vector: their cosine, if the query_vector is a unit vector.
+    /// The dot product of a passage's vector with the query vector: their cosine, if that is a unit vector.
     pub fn similarity(&self, query_vector: &QueryVector, row: RowId) -> Option<f32> {
         let (values, scale) =
             self.values(row).filter(|(values, _)| values.len() == query_vector.values.len())?;
@@ -181,10 +181,10 @@ impl Embeddings {
             return;
         }
 
-        let probe_signs: Vec<u64> = signs(&query_vector.values).collect();
+        let query_signs: Vec<u64> = signs(&query_vector.values).collect();
         let distances = |(start, block): (RowId, &Arc<BlockVectors>)| {
             let mut distances = vec![0; block.scales.len()];
-            sagwan_models::hamming(&probe_signs, &block.signs, &mut distances);
+            sagwan_models::hamming(&query_signs, &block.signs, &mut distances);
             (start, distances)
         };
         let close = shortlist(&usable.map(distances).collect::<Vec<_>>(), wanted * OVERSAMPLING, visible);

@@ -5,7 +5,7 @@
 //! 1. `query` reads the request, and `candidates` finds a few hundred passages worth weighing.
 //! 2. `evidence` measures each, and `ranking` scores it by the `signals`, and again with `feedback`.
 //! 3. `chains` follows the references of the best, `updates` finds what later changed them, and
-//!    `nominees` adds what the sum of the signals overlooks.
+//!    `pinned` adds what the sum of the signals overlooks.
 //! 4. `pack` spends the budget on a `page`, beside the `facts` that bear on the request.
 //! 5. `render` writes each line, with the `remarks` on what has become of it.
 
@@ -18,10 +18,10 @@ mod facts;
 mod feedback;
 mod find;
 mod names;
-mod nominees;
 mod pack;
 mod page;
 mod patterns;
+mod pinned;
 mod query;
 mod ranking;
 mod relevance;

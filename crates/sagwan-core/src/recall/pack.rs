@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::chains::{self, Link};
-use super::nominees::nominees;
 use super::page::Page;
+use super::pinned::pinned;
 use super::query::Query;
 use super::ranking::{Candidate, Ranking};
 use super::updates::Updates;
@@ -105,7 +105,7 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     let mut turns: Vec<Turn> =
         ranking.candidates.iter().map(|c| turn(c.evidence.id, c.score, None)).collect();
     let best = ranking.candidates.first().map_or(0.0, |best| best.score);
-    let nominees = nominees(ranking);
+    let pinned = pinned(ranking);
     let links = request.uses("chains").then(|| chains::follow(ranking)).transpose()?;
     for Link { to, from, likelihood } in links.unwrap_or_default() {
         let score = best + CERTAIN_LINK + LESS_LIKELY * likelihood.ln();
@@ -149,12 +149,12 @@ fn queue(ranking: &Ranking<'_>) -> Result<Vec<Turn>> {
     }
     turns.sort_by(|a, b| b.priority.total_cmp(&a.priority));
 
-    // Nominees take every other place, after the best passage and the chain that it starts, unless that
+    // Pinned passages take every other place, after the best passage and the chain that it starts, unless that
     // is only the best of a poor lot.
     let answered = turns.first().is_some_and(|first| first.referrer.is_some() || bears(ranking, first.id));
     let mut place = usize::from(answered)
         + turns.iter().take(8).filter(|turn| turn.referrer.is_some() && turn.score > best).count();
-    for id in nominees {
+    for id in pinned {
         if let Some(at) = turns.iter().position(|turn| turn.id == id).filter(|&at| at > place) {
             turns[place..=at].rotate_right(1);
         }

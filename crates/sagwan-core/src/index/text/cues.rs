@@ -61,17 +61,18 @@ const OPENING: &str = " ^ ";
 
 struct Lexicon {
     phrases: AhoCorasick,
-    embeddings: Vec<Cues>,
+    /// Those of each phrase.
+    cues: Vec<Cues>,
 }
 
 static LEXICON: LazyLock<Option<Lexicon>> = LazyLock::new(|| {
     let kinds = sections(include_str!("cues.txt")).map(|(p, bit)| (p, Cues { kinds: bit, topics: 0 }));
     let topics = sections(include_str!("topics.txt")).map(|(p, bit)| (p, Cues { kinds: 0, topics: bit }));
-    let (patterns, embeddings): (Vec<String>, Vec<Cues>) = kinds.chain(topics).unzip();
+    let (patterns, cues): (Vec<String>, Vec<Cues>) = kinds.chain(topics).unzip();
     // A full automaton would search faster, but takes longer to build than a fresh process takes to answer.
     let phrases =
         AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false).build(patterns);
-    Some(Lexicon { phrases: phrases.ok()?, embeddings })
+    Some(Lexicon { phrases: phrases.ok()?, cues })
 });
 
 /// Each phrase of a list as a pattern, with its section's bit. A phrase matches whole words, unless a star
@@ -118,7 +119,7 @@ impl Cues {
         words.push(' ');
         if let Some(lexicon) = &*LEXICON {
             for found in lexicon.phrases.find_overlapping_iter(&words) {
-                cues = cues.or(lexicon.embeddings[found.pattern()]);
+                cues = cues.or(lexicon.cues[found.pattern()]);
             }
         }
         // A syllable or an ideograph says as much as several letters.

@@ -1,4 +1,4 @@
-//! Second opinions. The ranking adds all its signals up, so one chance word ("a *small* latte") can fill a
+//! Pinned results. The ranking adds all its signals up, so one chance word ("a *small* latte") can fill a
 //! context with the wrong conversation. Each rule here names the passages that it would want by itself.
 
 use super::evidence::Evidence;
@@ -8,22 +8,21 @@ use crate::index::{Cue, RowId};
 use crate::ledger::Source;
 
 /// The passages that get a place near the top whatever they score, the strongest claim first.
-pub(super) fn nominees(ranking: &Ranking<'_>) -> Vec<RowId> {
+pub(super) fn pinned(ranking: &Ranking<'_>) -> Vec<RowId> {
     let request = ranking.view.request;
     let all = ranking.candidates.iter().map(|candidate| &candidate.evidence);
     let users: Vec<&Evidence> = all.filter(|evidence| evidence.row.source() == Source::User).collect();
-    let mut nominees = Vec::new();
+    let mut pinned = Vec::new();
     if request.uses("updates") {
-        nominees.extend(last_word(&users));
+        pinned.extend(last_word(&users));
     }
     if request.uses("implied") && may_imply(ranking) {
         let (on_topic, nearest) = (on_topic(ranking, &users), nearest(&users));
         for turn in 0..3 {
-            nominees
-                .extend([on_topic.get(turn), nearest.get(turn).filter(|_| turn < 2)].into_iter().flatten());
+            pinned.extend([on_topic.get(turn), nearest.get(turn).filter(|_| turn < 2)].into_iter().flatten());
         }
     }
-    nominees
+    pinned
 }
 
 /// Whether the request may need something that it does not name. One that asks about a speaker or a past day
