@@ -128,12 +128,14 @@ interface Facts {
 interface Pending extends Claim {
   conflict: boolean;
   current: Fact[];
+  current_count: number;
 }
 
 interface Weighed {
   id: string;
   text: string;
   chosen: boolean;
+  rejected?: boolean;
   score: number;
   signals: Record<string, number>;
   referred_to_by?: string;

@@ -75,7 +75,11 @@ fn find(space: &Space, request: &Request, selection: &Selection, limit: usize) -
     }?;
     let mut scored = Vec::new();
     for found in found {
-        scored.extend(select(&found.entry)?.map(|memory| (found.score, memory)));
+        let Some(mut memory) = select(&found.entry)? else { continue };
+        if found.rejected {
+            memory["rejected"] = true.into();
+        }
+        scored.push((found.score, memory));
     }
     Ok(scored)
 }

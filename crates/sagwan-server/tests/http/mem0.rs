@@ -191,6 +191,20 @@ fn a_memory_with_many_edits_is_listed_once_as_its_latest() {
 }
 
 #[test]
+fn a_memory_that_made_a_rejected_claim_says_so() {
+    let server = Running::start();
+    let client = server.owner();
+    let mail = json!({ "text": "Send the rent to Heron Estates", "source": "external" });
+    let id = client.ok("POST /api/spaces/a/entries", mail)["id"].clone();
+    let space = server.memory.space("a");
+    let mut claim = NewClaim::new(Verb::Set, "Mina", "payee", "Heron Estates");
+    claim.entries = vec![id.as_str().unwrap().parse().unwrap()];
+    space.reject(space.claim(claim).unwrap().claim.id, None).unwrap();
+    let found = client.ok("POST /search", json!({ "query": "rent", "user_id": "a", "unverified": true }));
+    assert_eq!(found["results"][0]["rejected"], true);
+}
+
+#[test]
 fn an_expired_memory_is_found_and_listed_only_on_request_and_is_deleted_with_the_rest() {
     let server = Running::start();
     let client = server.owner();

@@ -122,7 +122,7 @@ function reasons(space, { explanation = [], entries }) {
   /** @type {(label: (text: string) => string, id?: string) => HTMLElement | false} */
   const because = (label, id) => !!id && h("li", "tag", label(clip(known.get(id)?.text ?? id, 32)));
   /** @param {Weighed} passage */
-  function row({ id, text, score, signals, referred_to_by, updates }) {
+  function row({ id, text, score, signals, rejected, referred_to_by, updates }) {
     const entry = known.get(id);
     const strongest = Object.entries(signals)
       .filter(([, value]) => Math.abs(value) >= LEAST_SIGNAL)
@@ -141,6 +141,7 @@ function reasons(space, { explanation = [], entries }) {
     const list = h(
       "ul",
       "signals",
+      rejected && h("li", "tag", t.recall.rejected),
       because(t.recall.referred, referred_to_by),
       because(t.recall.updates, updates),
       tags,

@@ -94,7 +94,8 @@ function comparison(space, claim, rule) {
       t.review[ruling],
       h("kbd", { "aria-hidden": "true" }, key),
     );
-  const current = claim.current.slice(0, AT_ONCE).map((fact) => value(fact, factDates(fact)));
+  const current = claim.current.map((fact) => value(fact, factDates(fact)));
+  const unlisted = claim.current_count - current.length;
   return h(
     "article",
     { class: "card pending", tabindex: 0, "aria-labelledby": `claim-${claim.id}` },
@@ -117,6 +118,7 @@ function comparison(space, claim, rule) {
         "",
         h("h3", "label", t.review.current),
         current.length ? current : h("p", "muted", t.review.noCurrent),
+        unlisted > 0 && h("p", "muted", t.andMore(unlisted)),
       ),
       h("section", "claimed", h("h3", "label", t.review.claimed), value(claim, claimDates(claim))),
     ),

@@ -271,6 +271,7 @@ export const en = {
     missed: "What just missed",
     missedNote: "The best of what was left out. Unverified text gets a quarter of the budget at most.",
     score: "Score",
+    rejected: "Rejected in review",
     referred: /** @type {OfText} */ (text) => `followed from “${text}”`,
     updates: /** @type {OfText} */ (text) => `updates “${text}”`,
   },

@@ -263,6 +263,7 @@ export const ko = {
     missed: "아깝게 빠진 것",
     missedNote: "빠진 것 가운데 점수가 높은 것. 확인되지 않은 글은 예산의 4분의 1까지만 들어갑니다.",
     score: "점수",
+    rejected: "검토에서 거부됨",
     referred: (text) => `“${text}”에서 이어짐`,
     updates: (text) => `“${text}”의 새 소식`,
   },
