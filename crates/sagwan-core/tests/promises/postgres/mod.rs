@@ -82,6 +82,24 @@ fn lists_and_counts_are_the_same_with_and_without_index_files() {
 }
 
 #[test]
+fn a_claim_that_another_machine_erased_leaves_this_ones_cache_when_facts_are_next_read() {
+    let Some(database) = Database::start() else { return };
+    let cache = tempfile::tempdir().unwrap();
+    let here = Memory::open(Config::new(database.url()).cache_dir(cache.path())).unwrap().space("default");
+    let claim = |n| NewClaim::new(Verb::Set, "Mina", format!("shelf{n}"), format!("plumquartz{n}x"));
+    let first = here.claim_all((0..100).map(claim), "shelves").unwrap()[0].claim.id;
+    here.index().unwrap();
+    let is_cached = || {
+        let holds = |file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains("plumquartz0x");
+        index_files(cache.path()).into_iter().any(holds)
+    };
+    assert!(is_cached());
+    open(&database.url()).forget(&Selection::Ids(vec![first]), false).unwrap();
+    assert_eq!(here.facts(&Default::default()).unwrap().facts.len(), 99);
+    assert!(!is_cached());
+}
+
+#[test]
 fn vectors_survive_a_move_there_and_back() {
     let Some(database) = Database::start() else { return };
     let (start, end) = (Scratch::of_format(1), Scratch::new());
