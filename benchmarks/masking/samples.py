@@ -13,7 +13,20 @@ from random import Random
 ALPHANUMERIC = string.ascii_letters + string.digits
 URL_SAFE = ALPHANUMERIC + "-_"
 HEX = "0123456789abcdef"
-WORDS = "amber badger canyon dolphin ember falcon garden harbor island juniper lantern meadow".split()
+WORDS = [
+    "amber",
+    "badger",
+    "canyon",
+    "dolphin",
+    "ember",
+    "falcon",
+    "garden",
+    "harbor",
+    "island",
+    "juniper",
+    "lantern",
+    "meadow",
+]
 # A prefix, and the alphabet and length of what follows it.
 VENDORS = [
     ("sk-proj-", URL_SAFE, 120),

@@ -1,20 +1,19 @@
 """Real source code, in which anything that is masked counts as a false alarm."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from .samples import is_held_out
 
-SUFFIXES = set(
-    ".c .cfg .cjs .go .h .html .ini .js .json .md .mjs .py .pyi .rs .rst .sh .toml .ts .yaml .yml".split()
-)
+SUFFIX = re.compile(r"\.(c|cfg|[cm]?js|go|h|html|ini|json|md|pyi?|rs|rst|sh|toml|ts|ya?ml)")
 LARGEST_FILE = 200_000
 
 
 def sources(folder: Path, held_out: bool, most_bytes: int) -> Iterator[str]:
     """Files from all over `folder`. Each of its children, such as a package, is held out whole or not at all."""
-    names = [path.relative_to(folder) for path in folder.rglob("*") if path.suffix in SUFFIXES]
+    names = [path.relative_to(folder) for path in folder.rglob("*") if SUFFIX.fullmatch(path.suffix)]
     names = [name for name in names if is_held_out(name.parts[0]) == held_out]
     for name in sorted(names, key=lambda name: (zlib.crc32(name.as_posix().encode()), name)):
         path = folder / name
