@@ -2,9 +2,11 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Location, MemoryHandle};
 use crate::ledger::Masker;
+use crate::sync::lock;
 use crate::{Error, Result};
 
 const FILE: &str = "masking.rules";
@@ -21,7 +23,7 @@ impl MemoryHandle {
         }
     }
 
-    /// Checks and replaces those changes. A memory that has written already keeps the rules that it had.
+    /// Checks and replaces those changes. Every process obeys them from its next write.
     pub fn set_masking_rules(&self, rules: &str) -> Result<()> {
         Masker::new(rules).map_err(|error| error.at("the masking rules"))?;
         let Location::Folder(folder) = &self.location else {
@@ -34,25 +36,34 @@ impl MemoryHandle {
             .map_err(|cause| Error::io("write", &file, cause))
     }
 
-    /// The masking rules, read at the first write. Faulty ones stop every write, lest a secret get through.
-    pub fn masker(&self) -> Result<&Masker> {
-        if let Some(masker) = self.masker.get() {
-            return Ok(masker);
+    /// The masking rules as they are now. Faulty ones stop every write, lest a secret get through.
+    pub fn masker(&self) -> Result<Arc<Masker>> {
+        if let Some(masker) = &self.fixed_masker {
+            return Ok(Arc::clone(masker));
         }
         let rules = self.config.masking.clone().map_or_else(|| self.masking_rules(), Ok)?;
+        let mut last = lock(&self.masker);
+        if let Some((_, masker)) = last.as_ref().filter(|(known, _)| *known == rules) {
+            return Ok(Arc::clone(masker));
+        }
         let masker = Masker::new(&rules).map_err(|error| match (&self.config.masking, &self.location) {
             (None, Location::Folder(folder)) => error.at(folder.join(FILE).display()),
             _ => error.at("the masking rules"),
         })?;
-        Ok(self.masker.get_or_init(|| masker))
+        Ok(Arc::clone(&last.insert((rules, Arc::new(masker))).1))
+    }
+
+    /// A handle that keeps the masking rules as they are now, for one job with many records.
+    pub fn with_fixed_masking(&self) -> Result<Self> {
+        Ok(Self { fixed_masker: Some(self.masker()?), ..self.clone() })
     }
 }
 
 fn read(file: &Path) -> Result<String> {
-    if !file.exists() {
-        return Ok(String::new());
-    }
-    let bytes = std::fs::read(file).map_err(|cause| Error::io("read", file, cause))?;
+    let bytes = match std::fs::read(file) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(String::new()),
+        bytes => bytes.map_err(|cause| Error::io("read", file, cause))?,
+    };
     // A byte order mark overrides the encoding named here.
     match encoding_rs::UTF_8.decode(&bytes) {
         (rules, _, false) => Ok(rules.into_owned()),

@@ -4,7 +4,7 @@ mod location;
 mod masking;
 
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 
@@ -20,21 +20,26 @@ use crate::{Event, Result, trust};
 
 /// An open store. Clones share it.
 #[derive(Clone)]
-pub(crate) struct MemoryHandle(Arc<Shared>);
+pub(crate) struct MemoryHandle {
+    shared: Arc<Shared>,
+    /// The masking rules of one long job, which then need not be read for each of its records.
+    fixed_masker: Option<Arc<Masker>>,
+}
 
 pub(crate) struct Shared {
     pub config: Config,
     pub store: Arc<dyn Store>,
     pub location: Location,
     pub caches: Caches,
-    masker: OnceLock<Masker>,
+    /// The masking rules as they were last read, and what they were compiled to.
+    masker: Mutex<Option<(String, Arc<Masker>)>>,
 }
 
 impl Deref for MemoryHandle {
     type Target = Shared;
 
     fn deref(&self) -> &Shared {
-        &self.0
+        &self.shared
     }
 }
 
@@ -60,7 +65,8 @@ impl MemoryHandle {
             Location::Nowhere => None,
         };
         let caches = Caches::new(Arc::clone(&store), cache_root, location == Location::Database, &config);
-        Self(Arc::new(Shared { config, store, location, caches, masker: OnceLock::new() }))
+        let shared = Arc::new(Shared { config, store, location, caches, masker: Mutex::default() });
+        Self { shared, fixed_masker: None }
     }
 
     pub fn space(&self, name: impl Into<SpaceName>) -> SpaceHandle {

@@ -51,6 +51,7 @@ fn import_documents(
     options: &ImportOptions,
 ) -> Result<ImportReport> {
     let mut space = SpaceHandle { ceiling: space.permit(options.source)?, ..space.clone() };
+    space.memory = space.memory.with_fixed_masking()?;
     // A hook or a server says more about the way in than the word "import" does.
     if matches!(space.channel.as_str(), "cli" | "library") {
         space.channel = Channel::new("import");

@@ -12,7 +12,7 @@ use crate::input::read_text;
 /// Print or replace the store's changes to the rules that mask secrets
 #[derive(Args)]
 #[command(
-    after_help = "A running server keeps its rules until it is restarted.\n\nExample:\n  sagwan masking --set company.rules"
+    after_help = "New rules hold from the next write, in running servers too. What is stored stays as it is.\n\nExample:\n  sagwan masking --set company.rules"
 )]
 pub struct Masking {
     /// Check this file, or stdin for -, and make it the store's rules

@@ -1,29 +1,35 @@
-//! What a match must pass to count as a secret, beyond what a pattern can say.
+//! What a candidate must pass to count as a secret, beyond what a pattern can say.
 
 use std::ops::Range;
 
-use crate::dates::word_list;
+use super::value::{Candidate, Form};
+use super::word_lists::LISTS;
+use super::{code, shape};
 
-/// Words that announce a number which is not a secret, although its digits could be one.
-const REFERENCE_WORDS: &str = include_str!("reference_words.txt");
-
-/// A named test of a match.
+/// A named test of a candidate.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Check {
     Card,
+    Generated,
+    Literal,
     NotPlaceholder,
+    NotPort,
     NotReference,
     NotWords,
     Random,
 }
 
 impl Check {
-    pub const NAMES: &str = "card, not-placeholder, not-reference, not-words or random";
+    pub const NAMES: &str =
+        "card, generated, literal, not-placeholder, not-port, not-reference, not-words or random";
 
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "card" => Self::Card,
+            "generated" => Self::Generated,
+            "literal" => Self::Literal,
             "not-placeholder" => Self::NotPlaceholder,
+            "not-port" => Self::NotPort,
             "not-reference" => Self::NotReference,
             "not-words" => Self::NotWords,
             "random" => Self::Random,
@@ -31,38 +37,66 @@ impl Check {
         })
     }
 
-    pub fn passes(self, text: &str, span: Range<usize>) -> bool {
+    pub fn passes(self, text: &str, candidate: &Candidate) -> bool {
+        let span = candidate.span.clone();
         let found = &text[span.clone()];
-        let has = |test: fn(&u8) -> bool| found.as_bytes().iter().any(test);
+        let is_real = || !code::is_placeholder(found) && !code::is_expression(text, candidate);
         match self {
-            Self::Card => is_card(found) && !is_reference(text, span),
-            Self::NotPlaceholder => !is_placeholder(found),
-            Self::NotReference => !is_reference(text, span),
-            Self::NotWords => {
-                has(u8::is_ascii_digit)
-                    || found.split(['-', '_']).any(|part| part.len() >= 20)
-                    || (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase))
-            }
-            Self::Random => {
-                has(u8::is_ascii_digit)
-                    && has(u8::is_ascii_alphabetic)
-                    && !found.contains(['(', '['])
-                    && !is_placeholder(found)
-            }
+            Self::Card => is_card(found) && !is_reference_number(text, span),
+            Self::Generated => is_generated_key(found) && is_real(),
+            Self::Literal => is_literal(text, candidate) && is_real() && !code::repeats_its_name(text, span),
+            Self::NotPlaceholder => is_real(),
+            Self::NotPort => !starts_with_port(found),
+            Self::NotReference => !is_reference_number(text, span),
+            Self::NotWords => !shape::is_phrase(found),
+            Self::Random => is_random(found, candidate.form) && is_real(),
         }
     }
 }
 
-/// Whether a value only stands for a secret: a variable, a template, a call or a blank to fill in.
-fn is_placeholder(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    let is_variable = |name: &str| name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
-    value.strip_prefix('$').is_some_and(is_variable)
-        || ["${", "$(", "{", "<", "%(", "your_", "your-", "os.", "process.env"]
-            .iter()
-            .any(|p| lower.starts_with(p))
-        || ["true", "false", "null", "none", "string", "password"].contains(&lower.as_str())
-        || lower.bytes().all(|b| b"*x.".contains(&b))
+/// Whether the way it is written shows it to be the value itself. A number cannot be a variable.
+fn is_literal(text: &str, candidate: &Candidate) -> bool {
+    let (found, after) = (&text[candidate.span.clone()], &text.as_bytes()[candidate.span.end..]);
+    let has_unit = matches!(after, [b' ', b'a'..=b'z', ..]) || matches!(after, [b' ', b'*' | b'+', ..]);
+    match candidate.form {
+        Form::Literal => found.chars().nth(2).is_some(),
+        Form::Assigned => found.len() >= 4 && found.bytes().all(|b| b.is_ascii_digit()) && !has_unit,
+        Form::Nearby => false,
+    }
+}
+
+/// Whether it looks like a password or a key, and not like a word or a measure such as "256-bit".
+fn is_random(found: &str, form: Form) -> bool {
+    if form == Form::Nearby {
+        return shape::has_generated_run(found, 8) && !shape::is_term(found);
+    }
+    let has = |test: fn(&u8) -> bool| found.as_bytes().iter().any(test);
+    let has_both_cases = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
+    let has_symbol = found.trim_matches(|c: char| !c.is_alphanumeric()).contains(['@', '#', '!', '$']);
+    let is_mixed = has(u8::is_ascii_alphabetic) && (has(u8::is_ascii_digit) || has_symbol);
+    let is_measure = found.split_once(['-', '*']).is_some_and(|(number, unit)| {
+        number.parse::<u16>().is_ok() && unit.bytes().all(|b| b.is_ascii_alphabetic())
+    });
+    found.len() >= 6
+        && !found.contains(' ')
+        && (is_mixed
+            || shape::has_generated_run(found, 10)
+            || (has_both_cases && found.len() >= 10 && shape::is_generated(found)))
+        && !is_measure
+        && !shape::is_term(found)
+}
+
+/// Whether a machine made it up, and not as a UUID or as a commit's or a file's hash.
+fn is_generated_key(found: &str) -> bool {
+    let is_hex = found.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
+    let is_id = is_hex && matches!(found.len(), 36 | 40 | 64);
+    found.len() >= 20 && !found.contains(' ') && !is_id && shape::has_generated_run(found, 14)
+}
+
+/// As in `host:3000?mail=a@b.com` and `-p3306:3306`.
+fn starts_with_port(found: &str) -> bool {
+    let digits = found.bytes().take_while(u8::is_ascii_digit).count();
+    (2..=5).contains(&digits) && found[digits..].starts_with(['?', '#', ':', ','])
 }
 
 /// Whether the digits have an issuer's prefix and length, and a right Luhn digit.
@@ -78,7 +112,7 @@ fn is_card(number: &str) -> bool {
 }
 
 /// Whether a number is part of a longer one, such as a UUID or a fraction, or is named as an order's.
-fn is_reference(text: &str, span: Range<usize>) -> bool {
+fn is_reference_number(text: &str, span: Range<usize>) -> bool {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     let joined = match before.as_bytes() {
         [.., b'0'..=b'9', b'.' | b'-'] => true,
@@ -95,5 +129,5 @@ fn is_reference(text: &str, span: Range<usize>) -> bool {
         lead = lead.trim_end_matches(|c: char| !c.is_alphanumeric());
         lead = lead.strip_suffix(filler).unwrap_or(lead);
     }
-    word_list::lines(REFERENCE_WORDS).any(|word| lead.ends_with(word))
+    LISTS.numbered.iter().any(|word| lead.ends_with(word))
 }

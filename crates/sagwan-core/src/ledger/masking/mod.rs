@@ -1,16 +1,27 @@
 //! Masking of secrets: the one exception to keeping text word for word.
+//!
+//! One pass over a text finds the words that any rule waits for. A rule then proposes candidates, by a regular
+//! expression, by a vendor's prefix, or as the value that is given to a name (`names`, `assignment`, `value`).
+//! Its checks (`check`, `code`, `shape`) decide which of them are secrets.
 
+mod assignment;
 mod check;
+mod code;
+mod escapes;
+mod fields;
+mod names;
 mod rules;
+mod shape;
+mod value;
+mod word_lists;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use serde_json::{Map, Value};
 
-use self::rules::Rule;
-use super::{Body, Channel, Record};
+use self::escapes::Escapes;
+use self::rules::{Judged, Rule, Trigger};
 use crate::{Error, Result};
 
 const DEFAULT_RULES: &str = include_str!("default.rules");
@@ -19,65 +30,34 @@ const MARK: &str = "[masked:";
 /// The names of the rules that masked something.
 pub(crate) type Masked = BTreeSet<String>;
 
+/// Where a secret is, and the name of the rule that found it.
+type Secret<'a> = (Range<usize>, &'a str);
+
 /// A set of rules, ready for use.
 pub(crate) struct Masker {
     rules: Vec<Rule>,
-    hints: AhoCorasick,
-    rule_of_hint: Vec<usize>,
+    trigger_words: AhoCorasick,
+    /// For each of those words, its rule's index and what it is to that rule.
+    triggers: Vec<(usize, Trigger)>,
 }
 
 impl Masker {
     /// The default rules, changed by `custom`: its rules replace those of the same name, and `[*]` drops all.
     pub fn new(custom: &str) -> Result<Self> {
-        let mut rules = rules::parse(DEFAULT_RULES)?;
-        for rule in rules::parse(custom)? {
+        let (mut rules, custom) = (rules::parse(DEFAULT_RULES)?, rules::parse(custom)?);
+        for rule in &custom {
             rule.compile()?;
-            rules.retain(|earlier| earlier.name != rule.name && rule.name != "*");
-            rules.extend((!rule.is_off()).then_some(rule));
+            rules.retain(|default| default.name != rule.name && rule.name != "*");
         }
-        let (rule_of_hint, hints): (Vec<usize>, Vec<&String>) = rules
-            .iter()
-            .enumerate()
-            .flat_map(|(index, rule)| rule.hints.iter().map(move |hint| (index, hint)))
-            .unzip();
-        let hints = AhoCorasick::builder()
+        rules.extend(custom);
+        let of_rule = |index: usize| rules[index].triggers().map(move |(word, kind)| (word, (index, kind)));
+        let (words, triggers): (Vec<&str>, _) = (0..rules.len()).flat_map(of_rule).unzip();
+        let trigger_words = AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .build(hints)
-            .map_err(|cause| Error::invalid(format!("too many hints: {cause}")))?;
-        Ok(Self { rules, hints, rule_of_hint })
-    }
-
-    /// Masks every field of a record. Its id stays.
-    pub fn record(&self, record: &mut Record) -> Result<Masked> {
-        let mut masked = Masked::new();
-        let mut channel = record.channel.as_str().to_owned();
-        let mut texts = vec![&mut channel];
-        texts.extend(&mut record.batch);
-        match &mut record.body {
-            Body::Entry(entry) => {
-                if let Some(meta) = &mut entry.meta {
-                    self.value(meta, &mut masked)?;
-                }
-                texts.push(&mut entry.text);
-                let labels = [&mut entry.speaker, &mut entry.session, &mut entry.scope, &mut entry.key];
-                texts.extend(labels.into_iter().flatten());
-            }
-            Body::Claim(claim) => {
-                self.named_text(&claim.attribute, &mut claim.value, &mut masked)?;
-                texts.extend([&mut claim.subject, &mut claim.attribute]);
-                texts.extend(&mut claim.quote);
-                texts.extend(
-                    [&mut claim.since, &mut claim.until].into_iter().flatten().map(|date| &mut date.phrase),
-                );
-            }
-            Body::Alias(alias) => texts.extend([&mut alias.name, &mut alias.same_as]),
-            Body::Decision(_) | Body::Retraction(_) | Body::Erasure(_) => {}
-        }
-        texts.into_iter().try_for_each(|text| self.text(text, &mut masked))?;
-        self.object(&mut record.unknown, &mut masked)?;
-        record.channel = Channel::new(channel);
-        Ok(masked)
+            .build(words)
+            .map_err(|cause| Error::invalid(format!("too many hints: {cause}")).caused_by(cause))?;
+        Ok(Self { rules, trigger_words, triggers })
     }
 
     /// Masks a text. Masking the result again changes nothing, so an export imports as it is.
@@ -87,64 +67,52 @@ impl Masker {
         Ok(())
     }
 
-    /// Masks the value of a field, whose name may be what gives it away, as in `{"password": ...}`.
-    fn named_text(&self, name: &str, text: &mut String, masked: &mut Masked) -> Result<()> {
-        self.text(text, masked)?;
-        let lead = format!("{}: \"", &name[name.floor_char_boundary(name.len().saturating_sub(64))..]);
-        let mut secrets = self.find(&format!("{lead}{text}\""))?;
-        secrets.retain(|(span, _)| span.start == lead.len() && span.end <= lead.len() + text.len());
-        replace(text, lead.len(), &secrets, masked);
-        Ok(())
+    /// The secrets in `text` by their start. They may overlap.
+    fn find(&self, text: &str) -> Result<Vec<Secret<'_>>> {
+        let escapes = Escapes::of(text);
+        let mut secrets = if escapes.is_empty() {
+            self.find_in_plain(text)?
+        } else {
+            // A colour code may lie inside a secret, or be all that parts it from the word before.
+            let joined = self.find_in_plain(&escapes.removed(text))?.into_iter();
+            let joined = joined.map(|(span, rule)| (escapes.span_in_original(span), rule));
+            let parted = self.find_in_plain(&escapes.blanked(text))?.into_iter();
+            joined.chain(parted.filter(|(span, _)| escapes.one_ends_at(span.start))).collect()
+        };
+        secrets.sort_by_key(|(span, _)| span.start);
+        Ok(secrets)
     }
 
-    fn value(&self, value: &mut Value, masked: &mut Masked) -> Result<()> {
-        match value {
-            Value::String(text) => self.text(text, masked)?,
-            Value::Array(items) => items.iter_mut().try_for_each(|item| self.value(item, masked))?,
-            Value::Object(fields) => self.object(fields, masked)?,
-            Value::Number(number) => {
-                let mut digits = number.to_string();
-                self.text(&mut digits, masked)?;
-                if digits.contains(MARK) {
-                    *value = digits.into();
-                }
-            }
-            Value::Null | Value::Bool(_) => {}
-        }
-        Ok(())
-    }
-
-    fn object(&self, fields: &mut Map<String, Value>, masked: &mut Masked) -> Result<()> {
-        for (index, (mut name, mut value)) in std::mem::take(fields).into_iter().enumerate() {
-            match &mut value {
-                Value::String(text) => self.named_text(&name, text, masked)?,
-                other => self.value(other, masked)?,
-            }
-            self.text(&mut name, masked)?;
-            // Two names that were different secrets must not become one field.
-            while fields.contains_key(&name) {
-                name = format!("{name} {index}");
-            }
-            fields.insert(name, value);
-        }
-        Ok(())
-    }
-
-    /// The secrets in `text` by their start, each with its rule's name. They may overlap.
-    fn find(&self, text: &str) -> Result<Vec<(Range<usize>, &str)>> {
+    fn find_in_plain(&self, text: &str) -> Result<Vec<Secret<'_>>> {
         let mut hinted = vec![false; self.rules.len()];
-        for hint in self.hints.find_overlapping_iter(text) {
-            hinted[self.rule_of_hint[hint.pattern().as_usize()]] = true;
-        }
+        let mut spans = vec![Vec::new(); self.rules.len()];
+        let mut last: Vec<Option<Judged>> = vec![None; self.rules.len()];
         let digits = longest_number(text);
+        for word in self.trigger_words.find_overlapping_iter(text) {
+            let (index, trigger) = self.triggers[word.pattern().as_usize()];
+            let (rule, word) = (&self.rules[index], word.range());
+            let judged = match trigger {
+                Trigger::Hint => {
+                    hinted[index] = true;
+                    None
+                }
+                _ if last[index].as_ref().is_some_and(|last| last.settles(word.start)) => None,
+                Trigger::Prefix => rule.token_at(text, word),
+                Trigger::Name => rule.value_named_at(text, word),
+            };
+            if let Some(judged) = judged {
+                spans[index].extend(judged.is_secret.then(|| judged.span.clone()));
+                last[index] = Some(judged);
+            }
+        }
         let mut secrets = Vec::new();
-        for (rule, hinted) in self.rules.iter().zip(hinted) {
+        for ((rule, hinted), mut spans) in self.rules.iter().zip(hinted).zip(spans) {
             if (hinted || rule.hints.is_empty()) && digits >= rule.digits {
-                let spans = rule.find(text)?.into_iter().filter(|span| !touches_mark(text, span));
+                spans.extend(rule.matches(text)?);
+                let spans = spans.into_iter().filter(|span| !touches_mark(text, span));
                 secrets.extend(spans.map(|span| (span, rule.name.as_str())));
             }
         }
-        secrets.sort_by_key(|(span, _)| span.start);
         Ok(secrets)
     }
 }
@@ -157,7 +125,7 @@ fn touches_mark(text: &str, span: &Range<usize>) -> bool {
 }
 
 /// Puts marks in place of `secrets`, whose spans count from `shift` bytes before `text`.
-fn replace(text: &mut String, shift: usize, secrets: &[(Range<usize>, &str)], masked: &mut Masked) {
+fn replace(text: &mut String, shift: usize, secrets: &[Secret<'_>], masked: &mut Masked) {
     if secrets.is_empty() {
         return;
     }
