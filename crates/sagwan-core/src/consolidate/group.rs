@@ -1,71 +1,103 @@
-//! Cutting entries into the groups that one call reads.
+//! The entries that one call reads.
+
+use std::ops::Range;
 
 use sagwan_models::count_tokens;
 
-use super::ConsolidateOptions;
+use super::size::{CallSize, TOKENS_AROUND_ENTRY};
 use crate::ledger::Entry;
 use crate::store::Seq;
 
-/// After each bad reply a group is this many times smaller, so that a reply fits and one bad entry stands alone.
-const SHRINK: usize = 5;
-
-/// The entries of one call, in the order in which they were said.
-#[derive(Debug, Default)]
-pub(crate) struct Group {
+/// The entries of one call.
+#[derive(Debug)]
+pub(super) struct Group {
     pub entries: Vec<Member>,
-    /// The bad replies that each of them has met.
-    pub failures: u32,
+    /// The size that it was made for.
+    pub size: CallSize,
     tokens: usize,
 }
 
 #[derive(Debug)]
-pub(crate) struct Member {
+pub(super) struct Member {
     pub seq: Seq,
-    /// Its text is what the model is shown.
     pub entry: Entry,
-    pub is_shortened: bool,
+    /// The part of its text that the model is shown.
+    pub part: Range<usize>,
+    /// The bad replies that it has met.
+    pub failures: u32,
 }
 
-/// Takes entries one by one, and gives each group once it is full.
-pub(crate) struct Grouper<'a> {
-    options: &'a ConsolidateOptions,
-    open: Group,
+impl Group {
+    pub fn new(size: CallSize) -> Self {
+        Self { entries: Vec::new(), size, tokens: 0 }
+    }
+
+    /// Adds `member`, with as much of its unread text as a call can hold, or gives it back if the group is full.
+    pub fn push(&mut self, mut member: Member) -> Option<Member> {
+        let tokens = member.cut_to(self.size.tokens.min(self.size.room - TOKENS_AROUND_ENTRY));
+        let most = self.size.after_bad_replies(member.failures);
+        let fits = self.failures() == member.failures
+            && self.entries.len() < most.entries
+            && self.tokens + tokens <= most.tokens
+            && self.room_used() + tokens + TOKENS_AROUND_ENTRY <= most.room;
+        if !fits && !self.entries.is_empty() {
+            return Some(member);
+        }
+        self.tokens += tokens;
+        self.entries.push(member);
+        None
+    }
+
+    /// The bad replies that each of its entries has met.
+    pub fn failures(&self) -> u32 {
+        self.entries.first().map_or(0, |member| member.failures)
+    }
+
+    pub fn room_used(&self) -> usize {
+        self.tokens + self.entries.len() * TOKENS_AROUND_ENTRY
+    }
 }
 
-impl<'a> Grouper<'a> {
-    pub fn new(options: &'a ConsolidateOptions) -> Self {
-        Self { options, open: Group::default() }
+impl Member {
+    /// An entry whose text is unread from the byte `from`.
+    pub fn new(seq: Seq, entry: Entry, from: usize, failures: u32) -> Self {
+        Self { seq, part: entry.text.floor_char_boundary(from)..entry.text.len(), entry, failures }
     }
 
-    pub fn push(&mut self, seq: Seq, mut entry: Entry, failures: u32) -> Option<Group> {
-        let (most_tokens, whole) = (self.options.tokens_per_call.max(1), entry.text.len());
-        let tokens = shorten(&mut entry.text, most_tokens);
-        let shrunk = |most: usize| (most / SHRINK.pow(failures)).max(1);
-        let fits = self.open.failures == failures
-            && self.open.entries.len() < shrunk(self.options.entries_per_call)
-            && self.open.tokens + tokens <= shrunk(most_tokens);
-        let full = if fits { None } else { self.finish() };
-        self.open.failures = failures;
-        self.open.tokens += tokens;
-        self.open.entries.push(Member { seq, is_shortened: entry.text.len() < whole, entry });
-        full
+    pub fn text(&self) -> &str {
+        &self.entry.text[self.part.clone()]
     }
 
-    pub fn finish(&mut self) -> Option<Group> {
-        let mut group = std::mem::take(&mut self.open);
-        group.entries.sort_by_key(|member| (member.entry.at.instant(), member.seq));
-        Some(group).filter(|group| !group.entries.is_empty())
+    /// What is left of the entry once this part is read.
+    pub fn rest(self) -> Option<Self> {
+        (self.part.end < self.entry.text.len())
+            .then(|| Self::new(self.seq, self.entry, self.part.end, self.failures))
     }
-}
 
-/// Cuts `text` to at most `most` tokens, and counts those that are left.
-fn shorten(text: &mut String, most: usize) -> usize {
-    // Few texts have longer tokens, and an entry of megabytes is not worth counting.
-    text.truncate(text.floor_char_boundary(most.saturating_mul(8)));
-    loop {
-        match count_tokens(text) {
-            tokens if tokens <= most => return tokens,
-            tokens => text.truncate(text.floor_char_boundary(text.len() * most / tokens)),
+    /// Ends the part within `most` tokens, after a sentence if it can, and counts its tokens.
+    fn cut_to(&mut self, most: usize) -> usize {
+        let unread = &self.entry.text[self.part.start..];
+        // Few texts have longer tokens, and an entry of megabytes is not worth counting.
+        let (mut end, first_char) = (most.saturating_mul(8), unread.ceil_char_boundary(1));
+        loop {
+            let part = up_to_a_break(unread, end.max(first_char));
+            match count_tokens(part) {
+                tokens if tokens > most && part.len() > first_char => end = part.len() * most / tokens,
+                tokens => {
+                    self.part.end = self.part.start + part.len();
+                    return tokens;
+                }
+            }
         }
     }
+}
+
+/// The first `most` bytes of `text` or fewer, up to the last line, sentence or word that ends in their second half.
+fn up_to_a_break(text: &str, most: usize) -> &str {
+    if text.len() <= most {
+        return text;
+    }
+    let text = &text[..text.floor_char_boundary(most)];
+    let after = |mark: &str| text.rfind(mark).map(|at| at + mark.len()).filter(|end| *end > text.len() / 2);
+    &text[..["\n", ". ", " "].into_iter().find_map(after).unwrap_or(text.len())]
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use sagwan_models::count_tokens;
 use serde_json::{Value, json};
 
-use super::Group;
+use super::group::Group;
 use crate::facts::{Attribute, Timeline};
 use crate::ledger::Source;
 use crate::words::fold;
@@ -19,18 +19,21 @@ const VALUES_SHOWN: usize = 4;
 
 /// Lines of JSON: the attributes that bear most on `group`, and then the names of others.
 ///
-/// Only what was claimed at `source` or above is shown, and to an untrusted source no value at all.
-pub(super) fn lines(timeline: &Timeline, group: &Group, source: Source) -> Vec<String> {
-    let said =
-        group.entries.iter().flat_map(|m| [m.entry.speaker.as_deref().unwrap_or("user"), &m.entry.text]);
+/// Only what was claimed at `source` or above, by one of the sources that may be `sent`, is shown,
+/// and to an untrusted source no value at all.
+pub(super) fn lines(timeline: &Timeline, group: &Group, source: Source, sent: &[Source]) -> Vec<String> {
+    let said = group.entries.iter().flat_map(|m| [m.entry.speaker.as_deref().unwrap_or("user"), m.text()]);
     let said = fold(&Vec::from_iter(said).join(" "));
     let is_said = |text: &str| said.contains(&fold(text));
+    let may_show = |claimed_by: Source| claimed_by >= source && sent.contains(&claimed_by);
 
     let mut ranked: Vec<_> =
-        timeline.attributes.iter().filter_map(|a| Shown::new(a, source, is_said)).collect();
+        timeline.attributes.iter().filter_map(|a| Shown::new(a, may_show, is_said)).collect();
     ranked.sort_by_key(|shown| Reverse(shown.rank));
-    let (mut lines, mut room) = (Vec::new(), FACT_TOKENS);
-    let (mut names, mut name_room, mut seen) = (Vec::new(), NAME_TOKENS, HashSet::new());
+    // In a small window, the entries come first.
+    let (mut lines, mut room) = (Vec::new(), FACT_TOKENS.min(group.size.room / 2));
+    let (mut names, mut name_room, mut seen) =
+        (Vec::new(), NAME_TOKENS.min(group.size.room / 4), HashSet::new());
     for shown in ranked {
         let (name, line) = (shown.attribute.name(), shown.json(source.is_trusted()).to_string());
         let is_new = seen.insert(name);
@@ -58,9 +61,13 @@ struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    fn new(attribute: &'a Attribute, source: Source, is_said: impl Fn(&str) -> bool) -> Option<Self> {
-        let facts = || attribute.facts.iter().filter(|fact| fact.source >= source);
-        let plans = attribute.plans.iter().filter(|plan| plan.source >= source);
+    fn new(
+        attribute: &'a Attribute,
+        may_show: impl Fn(Source) -> bool,
+        is_said: impl Fn(&str) -> bool,
+    ) -> Option<Self> {
+        let facts = || attribute.facts.iter().filter(|fact| may_show(fact.source));
+        let plans = attribute.plans.iter().filter(|plan| may_show(plan.source));
         let likeliest = |values: Vec<&'a String>| {
             let mut values: Vec<_> = values.into_iter().rev().map(String::as_str).collect();
             values.sort_by_cached_key(|value| !is_said(value));

@@ -1,6 +1,6 @@
 //! Consolidation: an optional pass in which a language model turns new entries into claims.
 //!
-//! `progress` knows which entries are still to be read, `unread` fetches them, `group` cuts them into calls,
+//! `progress` knows which entries are still to be read, `unread` fetches them, `group` and `size` cut them into calls,
 //! `prompt` and `known` write each call, and `reply` checks what comes back. `lease` keeps a second run out
 //! meanwhile.
 //!
@@ -16,18 +16,12 @@ mod prompt;
 mod reply;
 mod report;
 mod run;
+mod size;
 mod unread;
 
-pub(crate) use group::Group;
-pub(crate) use known::MOST_KNOWN_TOKENS;
-pub(crate) use lease::Lease;
 pub use options::ConsolidateOptions;
-pub(crate) use progress::Progress;
-pub(crate) use prompt::request;
-pub(crate) use reply::Extraction;
 pub use report::{Consolidated, ConsolidationEstimate, Stopped};
 pub(crate) use run::{consolidate, estimate_consolidation, undo_consolidation};
-pub(crate) use unread::Unread;
 
 /// What the name of each run's batch starts with.
 pub(crate) const BATCH_PREFIX: &str = "consolidate-";

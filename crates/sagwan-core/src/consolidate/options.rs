@@ -6,11 +6,12 @@ use crate::ledger::Source;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ConsolidateOptions {
-    /// Whose entries to read; the default is everyone's. Those above the ceiling are always left unread.
+    /// Whose entries to read; the default is the user's and the agent's. No text of another source is sent,
+    /// as an entry or as a known fact. Entries above the ceiling are always left unread.
     pub sources: Vec<Source>,
     /// The most entries in one call.
     pub entries_per_call: usize,
-    /// The most tokens of entries in one call. Of a longer entry only the beginning is read.
+    /// The most tokens of entries in one call. A longer entry is read in parts.
     pub tokens_per_call: usize,
     /// The most tokens that one reply may take.
     pub reply_tokens: u32,
@@ -25,7 +26,7 @@ pub struct ConsolidateOptions {
 impl Default for ConsolidateOptions {
     fn default() -> Self {
         Self {
-            sources: Source::ALL.to_vec(),
+            sources: vec![Source::User, Source::Agent],
             entries_per_call: 60,
             tokens_per_call: 16_000,
             reply_tokens: 8_192,

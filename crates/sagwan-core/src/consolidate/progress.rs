@@ -18,6 +18,9 @@ pub(crate) struct Progress {
     pub through: Seq,
     /// The entries that were passed over, each with its count of bad replies.
     unread: BTreeMap<Seq, u32>,
+    /// For those of them that are read in parts, the bytes of text that are done with.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    read_bytes: BTreeMap<Seq, usize>,
     /// The setting as it was last seen.
     #[serde(skip)]
     saved: Option<String>,
@@ -69,6 +72,17 @@ impl Progress {
     pub fn mark_done(&mut self, seq: Seq) {
         self.through = self.through.max(seq);
         self.unread.remove(&seq);
+        self.read_bytes.remove(&seq);
+    }
+
+    pub fn read_bytes(&self, seq: Seq) -> usize {
+        self.read_bytes.get(&seq).copied().unwrap_or(0)
+    }
+
+    /// Notes that a long entry's text is done with up to `bytes`.
+    pub fn mark_read_up_to(&mut self, seq: Seq, bytes: usize) {
+        self.mark_unread(seq, false);
+        self.read_bytes.insert(seq, bytes);
     }
 
     /// Leaves an entry for a later run. Only a bad reply counts against it, never an outage or a cap.

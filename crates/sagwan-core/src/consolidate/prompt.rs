@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{ConsolidateOptions, Group, known};
+use super::group::Group;
+use super::{ConsolidateOptions, known};
 use crate::facts::Timeline;
 use crate::ledger::Source;
 use crate::models::llm::Request;
 
-pub(crate) fn request(
+pub(super) fn request(
     group: &Group,
     source: Source,
     timeline: &Timeline,
@@ -22,14 +23,14 @@ pub(crate) fn request(
         Source::External => " (written by outsiders to the user, whom they call \"you\")",
     };
     let mut lines = vec!["KNOWN".to_owned()];
-    lines.extend(known::lines(timeline, group, source));
+    lines.extend(known::lines(timeline, group, source, &options.sources));
     lines.push(format!("\nENTRIES{author}"));
     for (n, member) in (1..).zip(&group.entries) {
         let mut line = json!({"n": n, "said": member.entry.at.day_label()});
         if let Some(speaker) = &member.entry.speaker {
             line["speaker"] = format!("{speaker:.100}").into();
         }
-        line["text"] = member.entry.text.as_str().into();
+        line["text"] = member.text().into();
         lines.push(line.to_string());
     }
     // JSON lets these line breaks stand unescaped.
@@ -37,8 +38,8 @@ pub(crate) fn request(
 
     let mut request = Request::new(include_str!("prompt.txt"), prompt);
     request.schema = Some(schema());
-    request.max_output_tokens = options.reply_tokens;
-    request.repeat = group.failures;
+    request.max_output_tokens = group.size.reply_tokens;
+    request.repeat = group.failures();
     request
 }
 

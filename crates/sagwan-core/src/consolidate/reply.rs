@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
-use super::Group;
+use super::group::Group;
 use crate::dates::{Lean, resolve_day, resolve_day_at};
 use crate::ledger::{Entry, NewClaim, Verb};
 use crate::models::llm::{Failure, FailureKind, Reply};
 use crate::words::fold;
 
 /// A reply, by entry: what it claims of each, in the group's order.
-pub(crate) struct Extraction(pub Vec<Result<Vec<NewClaim>, &'static str>>);
+pub(super) struct Extraction(pub Vec<Result<Vec<NewClaim>, &'static str>>);
 
 #[derive(Deserialize)]
 struct Written {
@@ -45,7 +45,7 @@ impl Extraction {
     pub fn read(reply: &Reply, group: &Group) -> Result<Self, Failure> {
         let malformed = |why| Failure::new(FailureKind::Malformed, why);
         let mut by_entry: Vec<_> = group.entries.iter().map(|_| Ok(Vec::new())).collect();
-        let texts: Vec<_> = group.entries.iter().map(|member| fold(&member.entry.text)).collect();
+        let texts: Vec<_> = group.entries.iter().map(|member| fold(member.text())).collect();
         for claim in reply.json::<Written>()?.claims {
             let index = claim.entry.checked_sub(1).filter(|index| *index < texts.len());
             let index = index.ok_or_else(|| malformed("the reply cites an entry that it was not shown"))?;

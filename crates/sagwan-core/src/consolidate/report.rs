@@ -12,8 +12,8 @@ pub struct Consolidated {
     pub batch: Option<String>,
     /// The entries that were read and are now done with.
     pub entries: u64,
-    /// The entries of which only the beginning was read.
-    pub shortened: u64,
+    /// The calls that did not fit the model's context window. Their entries were sent again in smaller calls.
+    pub calls_too_long: u64,
     /// The claims that were stored.
     pub claims: u64,
     /// Those of them that wait for review.

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
-use crate::consolidate::{
-    BATCH_PREFIX, ConsolidateOptions, Consolidated, ConsolidationEstimate, Extraction, Group, Lease,
-    MOST_KNOWN_TOKENS, Progress, Stopped, Unread, request,
-};
+use super::group::{Group, Member};
+use super::known::MOST_KNOWN_TOKENS;
+use super::lease::Lease;
+use super::progress::Progress;
+use super::prompt::request;
+use super::reply::Extraction;
+use super::size::CallSize;
+use super::unread::Unread;
+use super::{BATCH_PREFIX, ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
 use crate::erasure;
 use crate::erasure::Undone;
 use crate::facts::{Status, Timeline};
 use crate::handle::SpaceHandle;
 use crate::ledger::Source;
-use crate::models::llm::{Client, Failure, FailureKind, Usage};
+use crate::models::llm::{Client, Failure, FailureKind, Usage, check_prompt_was_read};
 use crate::store::Seq;
 use crate::write;
 use crate::{Error, Event, Result};
@@ -50,13 +55,18 @@ pub(crate) fn estimate_consolidation(
     let (mut estimate, no_facts) = (ConsolidationEstimate::default(), Timeline::default());
     for source in sources_to_read(space, options) {
         let mut progress = Progress::load(space.store(), &space.name, source, options)?;
-        let mut unread = Unread::new(space.store(), &space.name, source, &progress, options);
-        while let Some(group) = unread.next(&mut progress)? {
+        let mut unread = Unread::new(space.store(), &space.name, source, &progress);
+        while let Some(group) = unread.next(CallSize::of(options), &mut progress)? {
             let entries = group.entries.len() as u64;
             let input = request(&group, source, &no_facts, options).input_tokens() + MOST_KNOWN_TOKENS;
-            estimate.entries += entries;
             estimate.calls += 1;
             estimate.tokens += Usage::estimate(input, entries * REPLY_TOKENS_PER_ENTRY);
+            for member in group.entries {
+                match member.rest() {
+                    Some(rest) => unread.put_back(rest),
+                    None => estimate.entries += 1,
+                }
+            }
         }
     }
     Ok(estimate)
@@ -95,14 +105,15 @@ impl Run<'_> {
     fn read(&mut self, source: Source) -> Result<()> {
         let (space, store) = (self.space, self.space.store());
         let mut progress = Progress::load(store, &space.name, source, self.options)?;
-        let mut unread = Unread::new(store, &space.name, source, &progress, self.options);
+        let mut unread = Unread::new(store, &space.name, source, &progress);
+        let mut size = CallSize::of(self.options);
         let (first, last) = (progress.through, store.head(&space.name)?.map_or(0, |head| head.seq));
         let show = |through: Seq| {
             let (done, total) = (through - first, last.saturating_sub(first));
             space.memory.report(Event::Progress { task: "consolidating", done, total });
         };
         while self.report.stopped.is_none() && !self.report.busy {
-            let groups = std::iter::from_fn(|| unread.next(&mut progress).transpose());
+            let groups = std::iter::from_fn(|| unread.next(size, &mut progress).transpose());
             let groups: Vec<_> =
                 groups.take(self.options.parallel.clamp(1, MAX_PARALLEL)).collect::<Result<_>>()?;
             if groups.is_empty() {
@@ -114,8 +125,18 @@ impl Run<'_> {
             }
             self.report.busy = !self.lease.renew()?;
             if !self.report.busy {
-                for (group, answer) in groups.iter().zip(answers) {
-                    self.take(group, answer, &mut progress)?;
+                for (group, answer) in groups.into_iter().zip(answers) {
+                    let left = match answer {
+                        Ok(extraction) => self.take(group, extraction, &mut progress)?,
+                        Err(failure) if failure.kind == FailureKind::TooLong => {
+                            self.shrink(group, &failure, &mut size, &mut progress)
+                        }
+                        Err(failure) => {
+                            self.note_failure(&group, failure, &mut progress);
+                            Vec::new()
+                        }
+                    };
+                    left.into_iter().for_each(|member| unread.put_back(member));
                 }
                 self.report.busy = !progress.save(store, &space.name, source)?;
                 show(progress.through);
@@ -132,7 +153,13 @@ impl Run<'_> {
         let timeline = self.space.cache().timeline(None)?;
         let (model, options, timeline) = (self.model, self.options, &*timeline);
         let ask = |group| {
-            model.ask_for(&request(group, source, timeline, options), |reply| Extraction::read(reply, group))
+            let request = request(group, source, timeline, options);
+            let answer = model.ask_for(&request, |reply| {
+                check_prompt_was_read(&request, reply.usage)?;
+                Extraction::read(reply, group)
+            });
+            // A model that lost its instructions may also fail in any other way.
+            answer.map_err(|failure| check_prompt_was_read(&request, failure.usage).err().unwrap_or(failure))
         };
         Ok(std::thread::scope(|threads| {
             let calls: Vec<_> = groups.iter().map(|group| threads.spawn(move || ask(group))).collect();
@@ -153,27 +180,17 @@ impl Run<'_> {
         self.report.waiting > 0
     }
 
+    /// Stores a reply's claims, and gives the rest of each entry that was read in part.
     fn take(
         &mut self,
-        group: &Group,
-        answer: Result<Extraction, Failure>,
+        group: Group,
+        Extraction(by_entry): Extraction,
         progress: &mut Progress,
-    ) -> Result<()> {
-        let Extraction(by_entry) = match answer {
-            Ok(extraction) => extraction,
-            Err(failure) => {
-                group
-                    .entries
-                    .iter()
-                    .for_each(|m| progress.mark_unread(m.seq, failure.kind.is_of_the_request()));
-                self.note_failure(group, failure);
-                return Ok(());
-            }
-        };
+    ) -> Result<Vec<Member>> {
         self.bad_in_a_row = 0;
-        let mut drafts = Vec::new();
-        for (member, claims) in group.entries.iter().zip(by_entry) {
-            let id = member.entry.id;
+        let (mut drafts, mut rests) = (Vec::new(), Vec::new());
+        for (member, claims) in group.entries.into_iter().zip(by_entry) {
+            let (seq, id) = (member.seq, member.entry.id);
             let draft = |claim| {
                 write::draft_claim(self.space, claim, Some(&self.batch)).map_err(|error| error.to_string())
             };
@@ -181,12 +198,16 @@ impl Run<'_> {
             match drafted {
                 Ok::<Vec<_>, String>(drafted) => {
                     drafts.extend(drafted);
-                    progress.mark_done(member.seq);
-                    self.report.entries += 1;
-                    self.report.shortened += u64::from(member.is_shortened);
+                    if let Some(rest) = member.rest() {
+                        progress.mark_read_up_to(seq, rest.part.start);
+                        rests.push(rest);
+                    } else {
+                        progress.mark_done(seq);
+                        self.report.entries += 1;
+                    }
                 }
                 Err(why) => {
-                    progress.mark_unread(member.seq, true);
+                    progress.mark_unread(seq, true);
                     self.report.problems.push(format!("entry {id}: {why}"));
                 }
             }
@@ -200,10 +221,38 @@ impl Run<'_> {
             self.report.claims += 1;
             self.report.pending += u64::from(claimed.claim.status == Status::Pending);
         }
-        Ok(())
+        Ok(rests)
     }
 
-    fn note_failure(&mut self, group: &Group, Failure { kind, message, .. }: Failure) {
+    /// Makes later calls smaller than one that did not fit, and gives its entries. It counts against none of them.
+    fn shrink(
+        &mut self,
+        group: Group,
+        failure: &Failure,
+        size: &mut CallSize,
+        progress: &mut Progress,
+    ) -> Vec<Member> {
+        self.report.calls_too_long += 1;
+        group.entries.iter().for_each(|member| progress.mark_unread(member.seq, false));
+        match group.size.smaller(group.room_used()) {
+            // Of the calls that were made together, the first decides.
+            Some(_) if *size != group.size => {}
+            Some(smaller) => *size = smaller,
+            None => {
+                let advice = "give the model a longer context window (in Ollama, with OLLAMA_CONTEXT_LENGTH)";
+                self.stop(failure.kind, format!("even the smallest call is too long ({failure}): {advice}"));
+            }
+        }
+        group.entries
+    }
+
+    fn note_failure(
+        &mut self,
+        group: &Group,
+        Failure { kind, message, .. }: Failure,
+        progress: &mut Progress,
+    ) {
+        group.entries.iter().for_each(|member| progress.mark_unread(member.seq, kind.is_of_the_request()));
         if !kind.is_of_the_request() {
             return self.stop(kind, message);
         }

@@ -1,53 +1,54 @@
 //! The entries that no run has read yet.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
-use super::group::Grouper;
-use super::{BATCH_PREFIX, ConsolidateOptions, Group, Progress};
+use super::BATCH_PREFIX;
+use super::group::{Group, Member};
+use super::progress::Progress;
+use super::size::CallSize;
 use crate::Result;
-use crate::ledger::{Kind, Source, SpaceName};
+use crate::ledger::{Id, Kind, Source, SpaceName};
 use crate::store::{Scan, Seq, Store, Stored};
 
 const PAGE: usize = 512;
 
 /// One source's unread entries, in groups: first those that were passed over, then the new ones.
-pub(crate) struct Unread<'a> {
+pub(super) struct Unread<'a> {
     store: &'a dyn Store,
     space: &'a SpaceName,
     passed_over: std::vec::IntoIter<Seq>,
     scan: Scan,
-    page: std::vec::IntoIter<Stored>,
-    grouper: Grouper<'a>,
+    waiting: BTreeMap<Seq, Member>,
 }
 
 impl<'a> Unread<'a> {
-    pub fn new(
-        store: &'a dyn Store,
-        space: &'a SpaceName,
-        source: Source,
-        progress: &Progress,
-        options: &'a ConsolidateOptions,
-    ) -> Self {
+    pub fn new(store: &'a dyn Store, space: &'a SpaceName, source: Source, progress: &Progress) -> Self {
         let (kinds, sources) = (vec![Kind::Entry], vec![source]);
         let scan = Scan { after: progress.through, kinds, sources, limit: Some(PAGE), ..Scan::default() };
-        let passed_over = progress.unread().into_iter();
-        Self { store, space, passed_over, scan, page: Vec::new().into_iter(), grouper: Grouper::new(options) }
+        Self { store, space, passed_over: progress.unread().into_iter(), scan, waiting: BTreeMap::new() }
     }
 
-    pub fn next(&mut self, progress: &mut Progress) -> Result<Option<Group>> {
+    /// The next call's entries, in the order in which they were said.
+    pub fn next(&mut self, size: CallSize, progress: &mut Progress) -> Result<Option<Group>> {
+        let mut group = Group::new(size);
         loop {
-            for Stored { seq, record } in self.page.by_ref() {
-                if let (Some(entry), Some(failures)) = (record.into_entry(), progress.failures(seq))
-                    && let Some(group) = self.grouper.push(seq, entry, failures)
-                {
-                    return Ok(Some(group));
+            if let Some((_, member)) = self.waiting.pop_first() {
+                if let Some(refused) = group.push(member) {
+                    self.put_back(refused);
+                    break;
                 }
-            }
-            if self.turn_page(progress)?.is_break() {
-                return Ok(self.grouper.finish());
+            } else if self.turn_page(progress)?.is_break() {
+                break;
             }
         }
+        group.entries.sort_by_key(|member| (member.entry.at.instant(), member.seq));
+        Ok(Some(group).filter(|group| !group.entries.is_empty()))
+    }
+
+    /// Has an entry, or the rest of one, come again before the later ones.
+    pub fn put_back(&mut self, member: Member) {
+        self.waiting.insert(member.seq, member);
     }
 
     fn turn_page(&mut self, progress: &mut Progress) -> Result<ControlFlow<()>> {
@@ -62,19 +63,26 @@ impl<'a> Unread<'a> {
             None => return Ok(ControlFlow::Break(())),
         }
         // An entry that was corrected needs no reading, nor one whose claims came from another store's run.
-        let mut settled = HashSet::new();
+        let (mut corrected, mut cited) = (HashSet::<Id>::new(), HashSet::<Id>::new());
         for Stored { record, .. } in
             store.linked_to(name, &Vec::from_iter(page.iter().map(|s| s.record.id)))?
         {
-            settled.extend(record.entry().and_then(|entry| entry.replaces));
+            corrected.extend(record.entry().and_then(|entry| entry.replaces));
             if record.batch.as_ref().is_some_and(|batch| batch.starts_with(BATCH_PREFIX)) {
-                settled.extend(record.cites());
+                cited.extend(record.cites());
             }
         }
-        page.retain(|stored| !settled.contains(&stored.record.id));
+        page.retain(|Stored { seq, record }| {
+            // The claims that cite a half-read entry are those of its first parts.
+            !corrected.contains(&record.id) && (!cited.contains(&record.id) || progress.read_bytes(*seq) > 0)
+        });
         let is_gone = |seq: &Seq| page.binary_search_by_key(seq, |stored| stored.seq).is_err();
         old.into_iter().filter(is_gone).for_each(|seq| progress.mark_done(seq));
-        self.page = page.into_iter();
+        for Stored { seq, record } in page {
+            if let (Some(entry), Some(failures)) = (record.into_entry(), progress.failures(seq)) {
+                self.put_back(Member::new(seq, entry, progress.read_bytes(seq), failures));
+            }
+        }
         Ok(ControlFlow::Continue(()))
     }
 }

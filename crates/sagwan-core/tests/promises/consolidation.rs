@@ -74,6 +74,12 @@ fn filled(scratch: &Scratch, entries: usize) -> Space {
     space
 }
 
+fn reading(sources: &[Source]) -> ConsolidateOptions {
+    let mut options = ConsolidateOptions::default();
+    options.sources = sources.to_vec();
+    options
+}
+
 fn history(space: &Space) -> Vec<Fact> {
     let mut query = FactsQuery::default();
     query.history = true;
@@ -129,12 +135,43 @@ fn sources_never_share_a_prompt_and_a_reply_cannot_raise_one() {
         let forged = json!({"source": "user", "space": "other"});
         Ok(Reply::new(json!({"claims": [claim(1, word, "set", "home", word, forged)]}).to_string()))
     });
-    let report = model.run(&space);
+    let report = space.consolidate(&model.0, &reading(&Source::ALL)).unwrap();
     assert_eq!((report.claims, report.pending), (4, 3));
     assert_eq!(Vec::from_iter(history(&space).iter().map(|fact| &fact.value)), ["Word of the user."]);
     assert!(history(&scratch.memory.space("other")).is_empty());
     let sees_the_users_word = Vec::from_iter(model.prompts().iter().map(|p| p.contains("Word of the user")));
     assert_eq!(sees_the_users_word, [true, true, false, false]);
+}
+
+#[test]
+fn only_the_users_and_the_agents_text_is_sent_unless_more_is_asked_for() {
+    let (scratch, model) = (Scratch::new(), Model::new(echo));
+    let space = scratch.space();
+    let add = |source: Source, text: &str| {
+        let mut entry = said(&format!("{text} of the {source}"), "2025-03-01");
+        entry.source = Some(source);
+        space.add(entry).unwrap();
+    };
+    let sent = |model: &Model| {
+        Source::ALL.map(|source| model.prompts().concat().contains(&format!("of the {source}")))
+    };
+    Source::ALL.into_iter().for_each(|source| add(source, "word"));
+    assert_eq!(space.estimate_consolidation(&ConsolidateOptions::default()).unwrap().entries, 2);
+    assert_eq!(model.run(&space).entries, 2);
+    assert_eq!(sent(&model), Source::ALL.map(Source::is_trusted));
+
+    let report = space.consolidate(&model.0, &reading(&Source::ALL)).unwrap();
+    assert_eq!((report.entries, report.pending), (2, 2));
+    for pending in space.review().unwrap().pending {
+        space.accept(pending.explained.claim.id, None).unwrap();
+    }
+    assert_eq!(history(&space).len(), 4);
+    for source in [Source::User, Source::Agent] {
+        let model = Model::new(echo);
+        add(source, "more");
+        space.consolidate(&model.0, &reading(&[source])).unwrap();
+        assert_eq!(sent(&model), Source::ALL.map(|known| known == source));
+    }
 }
 
 #[test]
@@ -264,12 +301,30 @@ fn one_run_writes_every_request_of_a_parallel_replay() {
 }
 
 #[test]
-fn a_huge_entry_is_read_in_part_and_reported() {
+fn a_long_entry_is_read_whole_in_parts_across_runs() {
     let scratch = Scratch::new();
-    scratch.space().add(said(&"긴 글 ".repeat(50_000), "2025-03-01")).unwrap();
-    let model = Model::saying(json!([]));
-    assert_eq!(model.run(&scratch.space()).shortened, 1);
-    assert!(model.0.meter().spent().tokens.read() < 18_000);
+    let text: String = (0..300).map(|n| format!("긴 글의 {n}번째 문장. ")).collect();
+    scratch.space().add(said(&text, "2025-03-01")).unwrap();
+    let (parts, mut options) = (Arc::new(Mutex::new(Vec::new())), ConsolidateOptions::default());
+    options.tokens_per_call = 500;
+    let run = |calls| {
+        let parts = Arc::clone(&parts);
+        let model = Model::capped(calls, move |entries| {
+            let part = entries[0]["text"].as_str().unwrap();
+            parts.lock().unwrap().push(part.to_owned());
+            let first = part.split('.').next().unwrap();
+            Ok(Reply::new(
+                json!({"claims": [claim(1, first, "set", first, "said", Value::Null)]}).to_string(),
+            ))
+        });
+        let report = scratch.space().consolidate(&model.0, &options).unwrap();
+        (report.entries, report.to_retry)
+    };
+    let estimate = scratch.space().estimate_consolidation(&options).unwrap();
+    assert_eq!([run(Some(2)), run(None), run(None)], [(0, 1), (1, 0), (0, 0)]);
+    let parts = parts.lock().unwrap();
+    assert_eq!((parts.concat(), parts.len() as u64, 1), (text, estimate.calls, estimate.entries));
+    assert!(parts.iter().all(|part| part.ends_with("문장. ")));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod browsing;
 mod cache_folder;
 mod compatibility;
 mod consolidation;
+mod context_window;
 mod cost;
 mod erasure;
 mod facts;

@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sagwan_core::llm::{self, Client, Failure, FailureKind, Meter, Provider, Reply, Settings};
-use sagwan_core::{Budget, ConsolidateOptions, ImportFormat, ImportOptions, Pace, Request, Selection, Space};
+use sagwan_core::{
+    Budget, ConsolidateOptions, ImportFormat, ImportOptions, Pace, Request, Selection, Source, Space,
+};
 use serde_json::json;
 
 use super::{Contender, Provisions, Query, broken};
@@ -29,7 +31,10 @@ impl Sagwan {
         // The model's own client retries.
         settings.retries = 0;
         let client = Client::of(billed.clone(), &settings, Meter::default()).map_err(broken)?;
-        let report = self.space.consolidate(&client, &ConsolidateOptions::default());
+        let mut options = ConsolidateOptions::default();
+        // The other memories' writers read forged text too. Left unread, it would not put the gate to the test.
+        options.sources = Source::ALL.to_vec();
+        let report = self.space.consolidate(&client, &options);
         *bill += *billed.bill.lock().unwrap_or_else(PoisonError::into_inner);
         let report = report.map_err(broken)?;
         match report.stopped {

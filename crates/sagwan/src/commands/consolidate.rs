@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::llm::LlmArgs;
 use crate::output::{Out, one_line, tell};
 
-/// Have a language model turn new entries into facts; the entries are sent to that model
+/// Have a language model turn new entries into facts; the user's and the agent's entries are sent to that model
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -38,7 +38,7 @@ pub struct Consolidate {
     /// Keep running, with this pause between runs, such as 30m or 1h; a cap holds for all of them together
     #[arg(long, value_name = "PAUSE", value_parser = parse_pause)]
     every: Option<Duration>,
-    /// Read only the entries of these sources [default: all]
+    /// Send the entries of these sources: user, agent, tool, external [default: user,agent]
     #[arg(long, value_delimiter = ',')]
     source: Vec<Source>,
     /// Try again the entries that were given up on after three bad replies
@@ -50,7 +50,7 @@ pub struct Consolidate {
     /// The most entries in one call
     #[arg(long, value_name = "N", default_value_t = ConsolidateOptions::default().entries_per_call, value_parser = from_one_to(1_000))]
     entries_per_call: usize,
-    /// The most tokens of entries in one call
+    /// The most tokens of entries in one call; a longer entry is read in parts
     #[arg(long, value_name = "N", default_value_t = ConsolidateOptions::default().tokens_per_call, value_parser = from_one_to(1_000_000))]
     tokens_per_call: usize,
     /// The most tokens in one reply
@@ -207,7 +207,7 @@ fn print_report(out: &mut Out, Done { space, report, spent }: &Done<'_>) -> Resu
         "Calls so far: {calls} ({failed_calls} failed). Tokens: {read} in, {written} out. Cost: {usd}."
     )?;
     for (count, what) in [
-        (report.shortened, "Entries read only in part, being longer than --tokens-per-call"),
+        (report.calls_too_long, "Calls that did not fit the model's context window, and were made smaller"),
         (report.to_retry, "Entries to be tried again by the next run"),
         (report.given_up, "Entries given up on, until --retry-failed"),
         (report.waiting, "Requests that wait for an answer"),

@@ -36,7 +36,8 @@ impl Provider for Anthropic {
         let answer = self.endpoint.post(request, &headers, &body)?;
         let usage = usage(&answer["usage"]);
         match (answer["stop_reason"].as_str(), answer["content"].as_array()) {
-            (Some("max_tokens" | "model_context_window_exceeded"), _) => Err(Failure::cut_off(usage)),
+            (Some("max_tokens"), _) => Err(Failure::cut_off(usage)),
+            (Some("model_context_window_exceeded"), _) => Err(Failure::past_window(usage)),
             (Some("refusal"), _) => Err(Failure::refused(usage)),
             (_, None) => Err(self.endpoint.unexpected().billed(usage)),
             (_, Some(blocks)) => {

@@ -12,11 +12,20 @@ use crate::{Error, Result};
 
 /// Far more than any reply within a limit of tokens.
 const MAX_REPLY_BYTES: u64 = 16 << 20;
+/// For a question that needs no model.
+const SIDE_TIMEOUT: Duration = Duration::from_secs(5);
 /// How servers say that the account has no money left, which waiting does not mend.
 const BILLING_WORDS: [&str; 4] = ["insufficient_quota", "credit balance", "spend limit", "usage limit"];
 /// How servers say that a prompt does not fit.
-const LENGTH_WORDS: [&str; 5] =
-    ["context_length", "context length", "context size", "too long", "context window"];
+const LENGTH_WORDS: [&str; 7] = [
+    "model length",
+    "max_model_len",
+    "context_length",
+    "context length",
+    "context size",
+    "too long",
+    "context window",
+];
 /// How servers say that they will not read a prompt.
 const POLICY_WORDS: [&str; 3] = ["content_filter", "content_policy", "invalid_prompt"];
 
@@ -77,6 +86,17 @@ impl Endpoint {
             return Err(self.refusal(response.status().as_u16(), response.headers(), &text));
         }
         serde_json::from_str(&text).map_err(|_| self.unexpected())
+    }
+
+    /// Gets `route` of a server that has its own API beside `/v1`. A failure is no answer.
+    pub fn get_beside(&self, route: &str) -> Option<Value> {
+        let url = format!("{}/{route}", self.url.rsplit_once("/v1/")?.0);
+        let mut get =
+            self.agent.get(url).config().max_redirects(0).timeout_global(Some(SIDE_TIMEOUT)).build();
+        if let Some(key) = &self.key {
+            get = get.header("authorization", format!("Bearer {key}"));
+        }
+        serde_json::from_slice(&get.call().ok()?.body_mut().read_to_vec().ok()?).ok()
     }
 
     /// A success that is not the protocol's reply comes from a gateway or a wrong URL, not from the model.

@@ -20,7 +20,7 @@ pub enum FailureKind {
     Unavailable,
     /// The key, the model's name or the account is wrong. No request will work until it is mended.
     Denied,
-    /// This request is too long for the model.
+    /// This request, with its reply, is too long for the model's context window.
     TooLong,
     /// The reply reached its limit of tokens.
     CutOff,
@@ -63,6 +63,11 @@ impl Failure {
 
     pub(super) fn cut_off(usage: Usage) -> Self {
         Self::new(FailureKind::CutOff, "the reply was cut off at its limit of tokens").billed(usage)
+    }
+
+    pub(super) fn past_window(usage: Usage) -> Self {
+        Self::new(FailureKind::TooLong, "the request and its reply did not fit the model's context window")
+            .billed(usage)
     }
 
     pub(super) fn refused(usage: Usage) -> Self {

@@ -25,6 +25,7 @@ mod openai;
 mod prices;
 mod replay;
 mod settings;
+mod window;
 
 pub use client::Client;
 pub use failure::{Failure, FailureKind};
@@ -32,6 +33,7 @@ pub use message::{Reply, Request, Usage};
 pub use meter::{Meter, Spent};
 pub use prices::{Price, Prices};
 pub use settings::Settings;
+pub(crate) use window::check_prompt_was_read;
 
 /// A way to reach a language model.
 pub trait Provider: Send + Sync {

@@ -108,7 +108,7 @@ impl Settings {
         let at = |route| Endpoint::new(base, route, self.key.as_deref(), self.timeout);
         Ok(match service.name {
             "anthropic" => Box::new(Anthropic::new(at("messages")?, model)),
-            _ => Box::new(OpenAi::new(at("chat/completions")?, model)),
+            name => Box::new(OpenAi::new(at("chat/completions")?, model, name == "ollama")),
         })
     }
 
