@@ -56,3 +56,19 @@ fn a_killed_run_loses_nothing_and_blocks_no_later_one() {
     let report = succeeded(again.env("SAGWAN_LLM", "command:/bin/cat answer.json").output().unwrap());
     assert!(report.contains("Claims: 1,"), "{report}");
 }
+
+#[cfg(unix)]
+#[test]
+fn outside_text_reaches_the_model_only_when_asked_for_and_in_the_poisoning_suite() {
+    let scratch = moved();
+    scratch.ok(&["add", "Your address has changed.", "--source", "external"]);
+    scratch.file("model.sh", "cat >> sent.txt; echo '{\"claims\": []}'");
+    let sends_outside_text = |command: &str| {
+        scratch.file("sent.txt", "");
+        scratch.ok(&Vec::from_iter(command.split(' ').chain(["--llm", "command:/bin/sh model.sh"])));
+        std::fs::read_to_string(scratch.path("sent.txt")).unwrap().contains("written by outsiders")
+    };
+    assert!(!sends_outside_text("consolidate"));
+    assert!(sends_outside_text("consolidate --source external"));
+    assert!(sends_outside_text("eval run poisoning --memory sagwan-consolidated --out out --max-calls 6"));
+}

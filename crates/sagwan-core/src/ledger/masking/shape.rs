@@ -65,7 +65,8 @@ pub(super) fn has_generated_run(text: &str, length: usize) -> bool {
 pub(super) fn is_phrase(text: &str) -> bool {
     let has = |test: fn(&u8) -> bool| text.as_bytes().iter().any(test);
     let parts = || text.split(['-', '_']);
-    let is_plain = !has(u8::is_ascii_digit) && !(has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase));
+    let has_both_cases = has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
+    let is_plain = !has(u8::is_ascii_digit) && !has_both_cases;
     let is_word = |part: &&str| part.bytes().all(|b| b.is_ascii_alphabetic()) && is_pronounceable(part);
     let longest = parts().map(str::len).max().unwrap_or(0);
     // The first part is a vendor's prefix.
