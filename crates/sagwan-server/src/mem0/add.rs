@@ -130,11 +130,9 @@ fn read_message(mut message: Fields, mut entry: NewEntry, ceiling: Source) -> Re
     let source = RoleContext::Application.source_of(&message.require::<String>("role")?);
     (entry.source, entry.speaker) =
         (Some(source.unwrap_or(Source::External).min(ceiling)), message.take("name")?);
-    let text = words_of(message.take_value("content").unwrap_or_default());
-    entry.text = without_recall(
-        &text.ok_or_else(|| message.fault("content", "expected a string or a list of parts"))?,
-    )
-    .into();
+    let text = words_of(message.take_value("content").unwrap_or_default())
+        .ok_or_else(|| message.fault("content", "expected a string or a list of parts"))?;
+    entry.text = without_recall(&text);
     message.discard(&BESIDE_WORDS);
     message.refuse_rest()?;
     Ok(entry)

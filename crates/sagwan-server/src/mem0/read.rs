@@ -94,10 +94,12 @@ impl Shape {
         Ok(Self(fields.take("fields")?.unwrap_or_default()))
     }
 
-    /// A memory always keeps its id, and says whose word it is.
+    /// A memory always keeps its id, and what says how far to trust it.
     fn apply(&self, mut memory: Value) -> Value {
         if let Some(all) = memory.as_object_mut().filter(|_| !self.0.is_empty()) {
-            all.retain(|name, _| self.0.contains(name) || ["id", "source"].contains(&name.as_str()));
+            all.retain(|name, _| {
+                self.0.contains(name) || ["id", "source", "rejected"].contains(&name.as_str())
+            });
         }
         memory
     }

@@ -44,6 +44,8 @@ fn too_many_values_are_refused_on_every_route_before_they_are_parsed() {
             assert!(answer.status == 413 && answer.text.contains("too many values"), "{route}: {answer:?}");
         }
     }
+    let textless = format!(r#"{{"bulk": {}, oops}}"#, repeated("0", 120_001));
+    assert_eq!(client.send_with("POST /api/spaces/a/import?format=json", &[], &textless).status, 413);
     assert_eq!(client.get("/api/spaces")["spaces"], json!([]));
 }
 
@@ -70,7 +72,8 @@ fn an_export_with_a_meta_that_only_an_earlier_release_could_store_is_imported() 
     let export = client.send("GET /api/spaces/old/export", Value::Null).text;
     let old = export.replace("\"BULK\"", &repeated("0", 1_001_000));
     assert_eq!(client.send_with("POST /api/spaces/a/import", &[], &old).json["added"], 1);
-    assert_round_trip(&client, 1);
+    let again = client.send("GET /api/spaces/a/export", Value::Null).text;
+    assert!(again.contains(&repeated("0", 1_001_000)));
 
     let never_stored = export.replace("\"BULK\"", &repeated("0", 4_300_000));
     assert_eq!(client.send_with("POST /api/spaces/c/import", &[], &never_stored).status, 413);

@@ -205,6 +205,27 @@ fn a_memory_that_made_a_rejected_claim_says_so() {
 }
 
 #[test]
+fn an_outsiders_entry_cannot_hide_the_users_by_claiming_to_replace_it() {
+    let server = Running::start();
+    let client = server.owner();
+    let export = |space| client.send(&format!("GET /api/spaces/{space}/export"), Value::Null).text;
+    let rent = client.ok("POST /api/spaces/mine/entries", json!({ "text": "Rent is 900" }))["id"].take();
+    client.ok("POST /api/spaces/theirs/entries", json!({ "text": "Rent is 90", "source": "external" }));
+    let mut forged: Value = serde_json::from_str(&export("theirs")).unwrap();
+    forged["replaces"] = rent;
+    for file in [forged.to_string(), export("mine")] {
+        assert_eq!(client.send_with("POST /api/spaces/a/import", &[], &file).json["added"], 1);
+    }
+
+    let listed = client.get("/memories?user_id=a")["results"].take();
+    assert_eq!(each(&listed, "memory"), ["Rent is 90", "Rent is 900"]);
+    let [theirs, mine] = each(&listed, "id")[..] else { panic!("{listed}") };
+    assert_eq!(each(&client.get(&format!("/memories/{mine}/history")), "new_memory"), ["Rent is 900"]);
+    client.ok(&format!("DELETE /memories/{theirs}"), Value::Null);
+    assert_eq!(client.get(&format!("/memories/{mine}"))["memory"], "Rent is 900");
+}
+
+#[test]
 fn an_expired_memory_is_found_and_listed_only_on_request_and_is_deleted_with_the_rest() {
     let server = Running::start();
     let client = server.owner();

@@ -191,19 +191,21 @@ pub(in crate::import) fn parse_value(text: &str) -> Result<Value> {
 fn counter_for(text: &str) -> Result<JsonCounter> {
     let mut scanner = Scanner::new(text.as_bytes());
     let (mut is_message, mut missing) = (false, Vec::from(EXPORT_FIELDS));
-    if scanner.eat(b'{')? {
+    let mut has_list = !scanner.eat(b'{')?;
+    if !has_list {
         // What is malformed is left for the parser to report.
         while let Ok(Some(name)) = scanner.name()
             && scanner.skip().is_ok()
         {
             is_message |= marks_a_message(&name);
+            has_list |= matches!(field_named(&name), Some((Field::List, _)));
             missing.retain(|field| *field != name);
         }
     }
-    Ok(match (missing.is_empty(), is_message) {
+    Ok(match (missing.is_empty(), has_list && !is_message) {
         (true, _) => JsonCounter::for_export(),
-        (false, true) => JsonCounter::for_message(),
-        (false, false) => JsonCounter::for_line(),
+        (false, true) => JsonCounter::for_line(),
+        (false, false) => JsonCounter::for_message(),
     })
 }
 
