@@ -231,12 +231,14 @@ mod tests {
 
     #[test]
     fn no_password_shows_however_it_is_punctuated() {
+        // Loading the system's authorities each time would take minutes.
+        let no_tls = [("sslmode".into(), "disable".into())];
         let mut random = fastrand::Rng::with_seed(3);
         let pieces =
             ["zq", "zq", "7", "@", ":", "/", "?", "&", "=", "#", "%", "%FF", ",", "[", "]", "'", " "];
         for _ in 0..20_000 {
             let password: String = (0..random.usize(1..7)).filter_map(|_| random.choice(pieces)).collect();
-            let shown = match Address::parse(&format!("postgres://kim:{password}@host/db"), &[]) {
+            let shown = match Address::parse(&format!("postgres://kim:{password}@host/db"), &no_tls) {
                 Ok(address) => address.hosts.into_iter().map(|host| host.name).collect(),
                 Err(error) => error.to_string(),
             };
