@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ureq::Agent;
 
-use super::{Embedder, http};
+use super::{Embedder, http, unavailable};
 use crate::sync::lock;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 const TEXTS_PER_CALL: usize = 64;
 /// About 300 tokens of prose, and within the 512 that llama.cpp takes by default.
@@ -47,7 +47,7 @@ struct Item {
 }
 
 struct Failure {
-    why: String,
+    why: Error,
     /// The least wait before another try, if one may help.
     retry: Option<Duration>,
 }
@@ -56,7 +56,10 @@ impl From<ureq::Error> for Failure {
     fn from(cause: ureq::Error) -> Self {
         let dropped =
             matches!(&cause, ureq::Error::Io(io) if io.kind() != std::io::ErrorKind::ConnectionRefused);
-        Self { why: cause.to_string(), retry: dropped.then_some(Duration::ZERO) }
+        Self {
+            why: unavailable(cause.to_string()).caused_by(cause),
+            retry: dropped.then_some(Duration::ZERO),
+        }
     }
 }
 
@@ -78,8 +81,7 @@ impl Endpoint {
         let body = json!({ "model": self.model, "input": input, "encoding_format": "float" }).to_string();
         self.post_patiently(&body, timeout).and_then(|reply| self.vectors(&reply, texts.len())).map_err(
             |why| {
-                let message = format!("the embedding endpoint {} failed: {why}", http::shown(&self.url));
-                let error = Error::new(ErrorKind::Unavailable, message);
+                let error = why.at(format_args!("the embedding endpoint {} failed", http::shown(&self.url)));
                 *failure() = Some((Instant::now(), error.clone()));
                 error
             },
@@ -87,7 +89,7 @@ impl Endpoint {
     }
 
     /// All the tries together take at most `timeout`.
-    fn post_patiently(&self, body: &str, timeout: Duration) -> Result<Vec<u8>, String> {
+    fn post_patiently(&self, body: &str, timeout: Duration) -> Result<Vec<u8>> {
         let (start, mut waits) = (Instant::now(), WAITS.into_iter());
         loop {
             let failure = match self.post(body, timeout.saturating_sub(start.elapsed())) {
@@ -125,26 +127,29 @@ impl Endpoint {
         let passing =
             matches!(status.as_u16(), 408 | 409 | 429 | 500..) && error["code"] != "insufficient_quota";
         Err(Failure {
-            why: format!("{status} {said}").trim_end().to_owned(),
+            why: unavailable(format!("{status} {said}").trim_end()),
             retry: passing.then(|| asked.unwrap_or_default()),
         })
     }
 
-    fn vectors(&self, reply: &[u8], count: usize) -> Result<Vec<Vec<f32>>, String> {
-        let Reply { mut data } =
-            serde_json::from_slice(reply).map_err(|_| "its reply is not a list of embeddings")?;
+    fn vectors(&self, reply: &[u8], count: usize) -> Result<Vec<Vec<f32>>> {
+        // The parser's error is not kept, since it may quote a reply that repeats the texts or the key.
+        let Reply { mut data } = serde_json::from_slice(reply)
+            .map_err(|_| unavailable("its reply is not a list of embeddings"))?;
         data.sort_by_key(|item| item.index);
         if data.len() != count || data.iter().enumerate().any(|(at, item)| item.index.unwrap_or(at) != at) {
-            return Err(format!("its reply does not hold one vector for each of the {count} texts"));
+            return Err(unavailable(format!(
+                "its reply does not hold one vector for each of the {count} texts"
+            )));
         }
         let unit = |Item { embedding, .. }: Item| {
             let length = embedding.iter().map(|value| value * value).sum::<f64>().sqrt();
             if !length.is_normal() {
-                return Err("it sent a vector of no length".to_owned());
+                return Err(unavailable("it sent a vector of no length"));
             }
             match *self.dimensions.get_or_init(|| embedding.len()) {
                 usual if usual != embedding.len() => {
-                    Err(format!("it sent {} dimensions after {usual}", embedding.len()))
+                    Err(unavailable(format!("it sent {} dimensions after {usual}", embedding.len())))
                 }
                 _ => Ok(embedding.iter().map(|value| (value / length) as f32).collect()),
             }

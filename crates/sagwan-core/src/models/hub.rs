@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use ureq::http::Response;
 use ureq::{Agent, Body};
 
-use super::{Listener, PAUSE, Settings, http, model_error, named};
-use crate::{Error, ErrorCode, ErrorKind, Event, Result};
+use super::{Listener, PAUSE, Settings, http, model_error, named, unavailable};
+use crate::{Error, ErrorCode, Event, Result};
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
 const CONFIG: &str = REQUIRED_FILES[0];
@@ -250,8 +250,4 @@ pub(super) fn sha256(path: &Path) -> io::Result<String> {
             count => context.update(&buffer[..count]),
         }
     }
-}
-
-fn unavailable(why: String) -> Error {
-    Error::new(ErrorKind::Unavailable, why)
 }

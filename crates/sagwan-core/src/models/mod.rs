@@ -175,6 +175,10 @@ impl Models {
     }
 }
 
+fn unavailable(why: impl Into<String>) -> Error {
+    Error::coded(ErrorCode::Unavailable, why)
+}
+
 /// A failure to prepare or run a model, as the library's error.
 fn model_error(cause: sagwan_models::Error) -> Error {
     let code = match cause {

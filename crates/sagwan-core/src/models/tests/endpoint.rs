@@ -78,3 +78,10 @@ fn a_lasting_failure_is_an_error_and_the_server_is_then_left_alone() {
         assert_eq!(server.requests("").len(), 1);
     }
 }
+
+#[test]
+fn a_dropped_connection_is_the_errors_cause() {
+    let server = Server::start(|_| Vec::new());
+    let error = embedder(&server, "a").embed_request("tea").unwrap_err();
+    assert!(std::error::Error::source(&error).unwrap().is::<ureq::Error>(), "{error}");
+}
