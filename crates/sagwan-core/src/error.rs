@@ -94,6 +94,8 @@ error_codes! {
     Conflict = "conflict", Conflict;
     /// The entry's key is stored already, with other text.
     KeyTaken = "key_taken", Conflict;
+    /// A filter selects more than one entry to erase, and nobody has confirmed that.
+    ConfirmationNeeded = "confirmation_needed", Conflict;
     /// The record was forgotten, and cannot be stored again.
     Forgotten = "forgotten", Conflict;
     /// The folder or the block holds the notes of another space or store.

@@ -12,6 +12,7 @@ use crate::{Error, ErrorCode, ErrorKind, Result};
 /// The masking rules know `sk-`, so a key that is pasted into a conversation is not stored.
 const PREFIX: &str = "sk-sagwan-";
 const SETTING: &str = "key/";
+const REVOCATION: &str = "revocation/";
 const ID_DIGITS: usize = 12;
 const LONGEST_NAME: usize = 200;
 
@@ -114,14 +115,38 @@ pub(crate) fn list_keys(space: &SpaceHandle) -> Result<Vec<Key>> {
 pub(crate) fn revoke_key(space: &SpaceHandle, id_or_secret: &str) -> Result<String> {
     space.require_user("revoking a key")?;
     let id = id_in(id_or_secret.trim()).unwrap_or(id_or_secret.trim());
-    let name = format!("{SETTING}{id}");
-    let Some(old) = space.store().setting(None, &name)? else {
+    if space.store().setting(None, &format!("{SETTING}{id}"))?.is_none() {
         let message = format!("there is no key {id:.ID_DIGITS$}: list the keys to see their ids");
         return Err(Error::new(ErrorKind::NotFound, message));
+    }
+    repeat_revocation(&space.memory, id, space.memory.now(), false).map(|_| id.to_owned())
+}
+
+/// Notes that the key `id` was revoked at `at`, and ends it. Says whether there was such a key.
+pub(crate) fn repeat_revocation(
+    memory: &MemoryHandle,
+    id: &str,
+    at: Timestamp,
+    dry_run: bool,
+) -> Result<bool> {
+    let name = format!("{SETTING}{id}");
+    let exists = memory.store.setting(None, &name)?.is_some();
+    if !dry_run {
+        // The note comes first, so that no log lacks a revocation that took effect.
+        memory.store.swap_setting(None, &format!("{REVOCATION}{id}"), None, Some(&at.to_string()))?;
+        memory.store.set(None, &name, None)?;
+    }
+    Ok(exists)
+}
+
+/// The ids of the revoked keys, with their times.
+pub(crate) fn revocations(memory: &MemoryHandle) -> Result<Vec<(String, Timestamp)>> {
+    let read = |(name, at): (String, String)| {
+        let damaged =
+            |cause| Error::new(ErrorKind::Storage, format!("the setting {name} is damaged")).caused_by(cause);
+        Ok((name.trim_start_matches(REVOCATION).to_owned(), at.parse::<Timestamp>().map_err(damaged)?))
     };
-    // A key never changes, so the swap can only lose to another revocation.
-    space.store().swap_setting(None, &name, Some(&old), None)?;
-    Ok(id.to_owned())
+    memory.store.settings(None, REVOCATION)?.into_iter().map(read).collect()
 }
 
 fn id_in(secret: &str) -> Option<&str> {

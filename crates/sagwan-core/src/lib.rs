@@ -43,7 +43,7 @@ mod memory;
 #[cfg(feature = "openapi")]
 mod schemas;
 
-pub use backup::{Copied, Export, Verified};
+pub use backup::{Copied, Export, Restored, Verified};
 pub use config::Config;
 pub use consolidate::{ConsolidateOptions, Consolidated, ConsolidationEstimate, Stopped};
 pub use dates::{DatePhrase, Day, DayOrder, Period, Precision, SaidAt, WrittenTime, find_dates};
@@ -55,7 +55,9 @@ pub use facts::{ClaimReport, Fact, Plan, Rule, Status};
 pub use folders::replace_file;
 pub use import::{FolderScope, ImportFormat, ImportOptions, ImportReport, ImportedFile, SecretFiles};
 pub use keys::{Key, NewKey};
-pub use ledger::{Channel, Entry, Id, JsonCounter, Named, NewClaim, NewEntry, Source, SpaceName, Verb};
+pub use ledger::{
+    Channel, Entry, Id, JsonCounter, Named, NewClaim, NewEntry, Redaction, Source, SpaceName, Verb,
+};
 pub use memory::{Keys, Memory, Space};
 pub use models::llm;
 pub use notes::{

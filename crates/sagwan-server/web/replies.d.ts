@@ -65,6 +65,7 @@ interface Added {
   masked?: string[];
 }
 interface Forgotten {
+  as_of?: number;
   forgotten: number;
   claims: number;
   rejected: number;
@@ -111,7 +112,7 @@ interface Plan extends Statement {
 }
 interface Claim extends Statement {
   status: string;
-  verb: "set" | "end" | "plan" | "plan_end" | "alias";
+  verb: "set" | "end" | "plan" | "plan_end" | "cancel" | "alias";
   since?: Period | null;
   until?: Period | null;
   quote?: string | null;
@@ -157,6 +158,7 @@ interface ImportReport {
   bad: number;
   dropped: number;
   restored: number;
+  forgotten: number;
   ignored: number;
   undated: number;
   batch: string | null;

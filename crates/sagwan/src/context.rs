@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::Args;
 use jiff::tz::TimeZone;
 use sagwan_core::{Channel, Config, Memory, Source, Space};
@@ -81,7 +81,30 @@ impl Context {
         self.space_in(self.memory()?)
     }
 
-    /// The same, in another memory.
+    /// The same for a command that destroys or gives access. A selector that is set but empty is most likely a
+    /// script's unset variable, and must not fall back to a default.
+    pub fn space_to_change(&self) -> Result<Space> {
+        let options = [self.globals.store.is_some(), self.globals.space.is_some(), false];
+        for (name, is_overridden) in
+            ["SAGWAN_STORE", "SAGWAN_SPACE", "SAGWAN_CEILING"].into_iter().zip(options)
+        {
+            let is_empty =
+                std::env::var_os(name).is_some_and(|value| value.to_string_lossy().trim().is_empty());
+            ensure!(
+                is_overridden || !is_empty,
+                "{name} is set but empty, so nothing was changed: give it a value, or unset it"
+            );
+        }
+        let space = self.space()?;
+        // Any text is a space's name, so one that was written to must stay within reach.
+        ensure!(
+            !space.name().as_str().trim().is_empty() || !space.stats()?.records.is_empty(),
+            "--space is empty, so nothing was changed: name a space"
+        );
+        Ok(space)
+    }
+
+    /// The chosen space, in another memory.
     pub fn space_in(&self, memory: &Memory) -> Result<Space> {
         let name = self.space_name()?;
         let ceiling = variable("SAGWAN_CEILING")?.map_or(Ok(Source::User), |name| name.parse());

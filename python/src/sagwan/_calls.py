@@ -81,11 +81,15 @@ def correct(id: str, text: str) -> Call[types.Added]:
     return Call("PUT", f"entries/{_segment(id)}", {"text": text})
 
 
-def forget(*ids: str, dry_run: bool = False, **filter: Unpack[types.Filter]) -> Call[types.Forgotten]:
-    """Erase for good the records with these ids, or the entries that a filter selects."""
-    return Call(
-        "POST", "forget", {"ids": ids or None, "filter": _conditions(filter) or None, "dry_run": dry_run}
-    )
+def forget(
+    *ids: str, yes: bool = False, dry_run: bool = False, **filter: Unpack[types.Filter]
+) -> Call[types.Forgotten]:
+    """Erase for good the records with these ids, or what a filter selects.
+
+    A filter's `text` matches whole words. A filter that selects more than one entry needs `yes`.
+    """
+    selection = {"ids": ids or None, "filter": _conditions(filter) or None}
+    return Call("POST", "forget", {**selection, "yes": yes, "dry_run": dry_run})
 
 
 def forget_all(*, dry_run: bool = False) -> Call[types.Forgotten]:

@@ -130,7 +130,7 @@ class MemoryTool(BetaAbstractMemoryTool):
 
     def clear_all_memory(self) -> str:
         """Erases every version of every file for good, which needs a key with the ceiling `user`."""
-        self._client.forget(session=SESSION)
+        self._client.forget(session=SESSION, yes=True)
         return "All memory cleared"
 
     def _recalled(self) -> str | None:

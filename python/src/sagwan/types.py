@@ -37,7 +37,7 @@ class RecallOptions(RulesOptions, total=False):
 
 
 class ClaimOptions(TypedDict, total=False):
-    verb: Literal["set", "end", "plan", "plan_end"]
+    verb: Literal["set", "end", "plan", "plan_end", "cancel"]
     since: Day | None
     until: Day | None
     past: bool
@@ -62,6 +62,7 @@ class ImportOptions(TypedDict, total=False):
     dry_run: bool
     skip_bad: bool
     skip_tools: bool
+    again: bool
     me: list[str]
     scope: str | None
     session: str | None

@@ -6,15 +6,19 @@
 use serde::Serialize;
 
 use crate::config::Config;
+use crate::erasure::{self, ErasuresApplied, LoggedErasure};
 use crate::handle::Location;
 use crate::handle::MASKING_SETTING;
 use crate::handle::MemoryHandle;
-use crate::ledger::{Erasure, Id, SpaceName};
+use crate::ledger::{Channel, Erasure, Id, SpaceName};
+use crate::notes::NOTES_SETTINGS;
 use crate::store::{Head, Scan, Store, Stored};
 use crate::{Error, ErrorKind, Event, Result};
 
 /// Set in a store from the start of a copy into it until the end.
 pub(super) const UNFINISHED: &str = "unfinished-copy";
+/// The channel of what a restore writes itself.
+const RESTORE_CHANNEL: &str = "restore";
 /// Records in one transaction.
 const PAGE: usize = 4096;
 /// How often to catch up with a space from which records keep being taken. After that the copy may lack a
@@ -33,14 +37,33 @@ pub struct Copied {
     pub vectors: u64,
 }
 
-/// Copies this store, while it is in use, into the empty store `to`: a folder or a `postgres://` URL.
-pub(crate) fn copy_to(memory: &MemoryHandle, to: &str) -> Result<Copied> {
-    copy(memory, &other(memory, to)?)
+/// What [`Memory::restore_from`](crate::Memory::restore_from) did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Restored {
+    /// What the backup held.
+    #[serde(flatten)]
+    pub copied: Copied,
+    /// What the log then took out of it.
+    pub erasures: ErasuresApplied,
 }
 
-/// Fills this store, which must be empty, from the store `backup`.
-pub(crate) fn restore_from(memory: &MemoryHandle, backup: &str) -> Result<Copied> {
-    copy(&other(memory, backup)?, memory)
+/// Copies this store, while it is in use, into the empty store `to`: a folder or a `postgres://` URL.
+pub(crate) fn copy_to(memory: &MemoryHandle, to: &str) -> Result<Copied> {
+    let target = other(memory, to)?;
+    let copied = copy(memory, &target)?;
+    target.store.set(None, UNFINISHED, None).map(|()| copied)
+}
+
+/// Fills this store, which must be empty, from the store `backup`, and does again what `log` names.
+pub(crate) fn restore_from(
+    memory: &MemoryHandle,
+    backup: &str,
+    log: impl IntoIterator<Item = LoggedErasure>,
+) -> Result<Restored> {
+    let copied = copy(&other(memory, backup)?, memory)?;
+    let erasures = erasure::apply_erasures_by(memory, &Channel::new(RESTORE_CHANNEL), log, false)?;
+    memory.store.set(None, UNFINISHED, None).map(|()| Restored { copied, erasures })
 }
 
 fn other(memory: &MemoryHandle, store: &str) -> Result<MemoryHandle> {
@@ -61,9 +84,13 @@ pub(crate) fn require_content(memory: &MemoryHandle) -> Result<()> {
 }
 
 fn is_empty(memory: &MemoryHandle) -> Result<bool> {
-    Ok(memory.store.spaces(None, 1)?.is_empty() && memory.store.settings(None, "")?.is_empty())
+    // Notes can be written of an empty store.
+    let has_settings =
+        memory.store.settings(None, "")?.iter().any(|(name, _)| !name.starts_with(NOTES_SETTINGS));
+    Ok(memory.store.spaces(None, 1)?.is_empty() && !has_settings)
 }
 
+/// Leaves `target` marked as unfinished.
 fn copy(source: &MemoryHandle, target: &MemoryHandle) -> Result<Copied> {
     let (from, to) = (&*source.store, &*target.store);
     require_content(source)?;
@@ -101,7 +128,6 @@ fn copy(source: &MemoryHandle, target: &MemoryHandle) -> Result<Copied> {
         Ok(())
     })?;
     progress(total);
-    to.set(None, UNFINISHED, None)?;
     Ok(copied)
 }
 
@@ -121,7 +147,7 @@ fn prepare(from: &dyn Store, target: &MemoryHandle) -> Result<()> {
     let later = Scan { stored_from: Some(started), ..Scan::default() };
     to.each_space(|row| {
         to.each(&row.name, &later, |Stored { record, .. }| {
-            if from.by_id(&row.name, &[record.id, Erasure::id_for(record.id)])?.is_empty() {
+            if record.channel.as_str() != RESTORE_CHANNEL && from.by_id(&row.name, &[record.id, Erasure::id_for(record.id)])?.is_empty() {
                 let message = "the store to be filled is a copy that was cut short, and has been written to since: \
                     name a new folder or database";
                 return Err(Error::new(ErrorKind::Conflict, message));

@@ -22,13 +22,14 @@ impl Iterator for Export {
     type Item = Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.page.len() == 0 {
+        while self.page.len() == 0 {
             let mut scan = self.scan.take()?;
-            let page = match self.space.store().read(&self.space.name, &scan) {
+            let mut page = match self.space.store().read(&self.space.name, &scan) {
                 Ok(page) => page,
                 Err(error) => return Some(Err(error)),
             };
             scan.resume_after(page.last()?);
+            page.retain(|stored| !stored.record.is_private());
             (self.scan, self.page) = (Some(scan), page.into_iter());
         }
         self.page.next().map(|stored| Ok(stored.record.to_json()))

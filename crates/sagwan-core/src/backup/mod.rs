@@ -2,9 +2,10 @@
 
 mod copy;
 mod export;
+pub(crate) mod merge;
 mod verify;
 
-pub use copy::Copied;
+pub use copy::{Copied, Restored};
 pub(crate) use copy::{copy_to, restore_from};
 pub use export::Export;
 pub(crate) use export::export;

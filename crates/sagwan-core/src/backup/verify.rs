@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::copy::UNFINISHED;
 use super::copy::require_content;
 use crate::handle::MemoryHandle;
-use crate::ledger::{Body, Id, Kind, SpaceName};
+use crate::ledger::{Id, Kind, SpaceName};
 use crate::store::{Scan, Stored};
 use crate::{ErrorKind, Result};
 
@@ -89,15 +89,16 @@ fn verify_page(
     let lost = page.iter().filter(|stored| !found.contains(&stored.seq));
     problems.extend(lost.map(|stored| format!("the record {} is not found by its id", stored.record.id)));
 
-    let target = |stored: &Stored| {
-        if let Body::Erasure(erasure) = &stored.record.body { Some(erasure.target) } else { None }
-    };
-    let erased: Vec<Id> = page.iter().filter_map(target).collect();
+    let erased: Vec<Id> = page.iter().filter_map(|stored| stored.record.erased_id()).collect();
     if !erased.is_empty() {
         let mut left = memory.store.linked_to(space, &erased)?;
-        left.retain(|stored| stored.record.kind() == Kind::Claim);
+        left.retain(|stored| !stored.record.cites().is_empty());
         left.extend(
-            memory.store.by_id(space, &erased)?.into_iter().filter(|stored| target(stored).is_none()),
+            memory
+                .store
+                .by_id(space, &erased)?
+                .into_iter()
+                .filter(|stored| stored.record.kind() != Kind::Erasure),
         );
         problems.extend(
             left.iter().map(|stored| format!("the record {} outlived its erasure", stored.record.id)),

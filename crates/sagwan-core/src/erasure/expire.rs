@@ -1,13 +1,14 @@
-//! Retention: erasing the entries that have grown too old.
+//! Retention: erasing what has grown too old.
+
+use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use super::forget::Edits;
-use super::forget::Forgotten;
-use super::forget::{complete_erasure, erase_ids, erasing};
+use super::removal::{self, Forgotten, Removal};
+use crate::facts::{Attribute, Fact};
 use crate::handle::SpaceHandle;
-use crate::ledger::{Kind, Source};
-use crate::store::{Order, Scan};
+use crate::ledger::{Body, Id, Kind, Source};
+use crate::store::{Order, Scan, Stored};
 use crate::{Error, Result};
 
 /// Which entries are too old. Start from [`Expiry::before`].
@@ -29,7 +30,7 @@ impl Expiry {
     }
 }
 
-/// Erases old entries and the claims that cite them, as `forget` does.
+/// Erases old entries, the claims that cite them, and old claims of values that have ended.
 pub(crate) fn expire(space: &SpaceHandle, expiry: &Expiry, dry_run: bool) -> Result<Forgotten> {
     space.require_user("expiring")?;
     if expiry.before > space.memory.now() {
@@ -37,21 +38,90 @@ pub(crate) fn expire(space: &SpaceHandle, expiry: &Expiry, dry_run: bool) -> Res
             format!("{} is in the future, so everything would expire: give an earlier time", expiry.before);
         return Err(Error::invalid(message));
     }
-    let entries = Scan { kinds: vec![Kind::Entry], sources: expiry.sources.clone(), ..Scan::default() };
-    let scan = match expiry.by_stored {
-        true => Scan { stored_before: Some(expiry.before), ..entries },
-        false => Scan { said_before: Some(expiry.before), order: Order::Oldest, ..entries },
+    let any_age = Scan { sources: expiry.sources.clone(), ..Scan::default() };
+    let old = match expiry.by_stored {
+        true => Scan { stored_before: Some(expiry.before), ..any_age },
+        false => Scan { said_before: Some(expiry.before), ..any_age },
     };
-    let mut ids = Vec::new();
-    space.store().each(&space.name, &scan, |stored| {
-        ids.push(stored.record.id);
+    let order = if expiry.by_stored { Order::Stored } else { Order::Oldest };
+    let mut entries = Vec::new();
+    space.store().each(&space.name, &Scan { kinds: vec![Kind::Entry], order, ..old.clone() }, |stored| {
+        entries.push(stored.record.id);
         Ok(())
     })?;
-    if ids.is_empty() {
-        if !dry_run {
-            complete_erasure(space)?;
-        }
-        return Ok(Forgotten { dry_run, ..Forgotten::default() });
+    // The claims go first: a run that is cut short must not leave a value without the entry that ended it.
+    let ids = [spent_claims(space, old, &entries)?, entries].concat();
+    removal::run(space, Removal::Erase(removal::erasures_of(space, &ids, true)?), dry_run)
+}
+
+/// The claims that `old` selects, that cite no entry, and on which no fact or plan depends any more.
+fn spent_claims(space: &SpaceHandle, old: Scan, expiring: &[Id]) -> Result<Vec<Id>> {
+    let expiring: HashSet<&Id> = expiring.iter().collect();
+    let (mut claims, mut spent) = (Claims::default(), Vec::new());
+    space.store().each(
+        &space.name,
+        &Scan { kinds: vec![Kind::Claim], ..Scan::default() },
+        |Stored { record, .. }| {
+            if matches!(&record.body, Body::Claim(claim) if claim.many) {
+                claims.many.insert(record.id);
+            }
+            if record.cites().is_empty() && old.admits(&record) {
+                spent.push(record.id);
+            } else if record.cites().iter().any(|entry| expiring.contains(entry)) {
+                claims.citing.insert(record.id);
+            }
+            Ok(())
+        },
+    )?;
+    if spent.is_empty() {
+        return Ok(spent);
     }
-    erasing(space, dry_run, || erase_ids(space, ids, Vec::new(), Edits::Stay, dry_run))
+    claims.spent = spent.iter().copied().collect();
+    let today = space.memory.time(None)?.day();
+    for attribute in &space.cache().timeline(None)?.attributes {
+        claims.keep_needed(attribute, |fact| fact.seen_on(today).ended);
+    }
+    spent.retain(|id| claims.spent.contains(id));
+    Ok(spent)
+}
+
+/// What an expiry does to claims.
+#[derive(Default)]
+struct Claims {
+    /// They go by their own age, unless they turn out to be needed.
+    spent: HashSet<Id>,
+    /// They go with their entries.
+    citing: HashSet<Id>,
+    /// They say that their attribute has several values at a time.
+    many: HashSet<Id>,
+}
+
+impl Claims {
+    /// Keeps the claims without which the rest of `attribute` would read otherwise.
+    fn keep_needed(&mut self, attribute: &Attribute, has_ended: impl Fn(&Fact) -> bool) {
+        for plan in &attribute.plans {
+            self.spent.remove(&plan.id);
+        }
+        // In time order, so that a value which stays keeps its successor, and that one its own.
+        for fact in &attribute.facts {
+            if !has_ended(fact) || fact.claims.iter().any(|id| self.stays(id)) {
+                for id in fact.claims.iter().chain(&fact.ended_by) {
+                    self.spent.remove(id);
+                }
+            }
+        }
+        let mut many = attribute.claims.iter().filter(|id| self.many.contains(id));
+        if attribute.many
+            && attribute.claims.iter().any(|id| self.stays(id))
+            && !many.clone().any(|id| self.stays(id))
+            && let Some(last) = many.rfind(|id| self.spent.contains(id))
+        {
+            self.spent.remove(last);
+            self.keep_needed(attribute, has_ended);
+        }
+    }
+
+    fn stays(&self, claim: &Id) -> bool {
+        !self.spent.contains(claim) && !self.citing.contains(claim)
+    }
 }

@@ -1,27 +1,22 @@
-//! The log of erasures: what was erased and when, without any of its text.
-//!
-//! An erased record leaves an erasure in its space. A space that is erased whole leaves nothing there, so
-//! its clearing is noted among the store's own settings, under a hash of its name.
+//! The log of erasures: all that a restore must do again. It holds no stored text.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::forget::Forgotten;
-use super::forget::{erasing, erasure, take_out};
+use super::clearing::{self, Clearing};
+use super::merged::{erasures_by_redactions, remove_extended_redactions};
+use super::removal::{self, Removal};
 use crate::dates::SaidAt;
 use crate::handle::{MemoryHandle, SpaceHandle};
-use crate::ledger::{Body, Erasure, Id, Kind, SpaceName};
-use crate::notes;
-use crate::store::Scan;
-use crate::{Error, ErrorKind, Result};
+use crate::ledger::{Body, Channel, Id, Kind, Record, Redaction, Source, SpaceName};
+use crate::store::{Scan, Stored};
+use crate::{Result, keys};
 
-const CLEARING: &str = "clearing/";
-
-/// One line of the log. As JSON, its `type` is `erasure` or `clearing`.
+/// One line of the log. As JSON, its `type` is `erasure`, `redaction`, `clearing` or `revocation`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
+#[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum LoggedErasure {
     /// One record was erased.
@@ -34,12 +29,30 @@ pub enum LoggedErasure {
         /// When it was erased.
         at: Timestamp,
     },
+    /// Some words of an entry were erased.
+    #[non_exhaustive]
+    Redaction {
+        /// The name of its space.
+        space: String,
+        /// Which entry, and where.
+        redaction: Redaction,
+        /// When it was done.
+        at: Timestamp,
+    },
     /// A whole space was erased.
     #[non_exhaustive]
     Clearing {
         /// A hash of the space's name.
         space_hash: Id,
         /// When it was erased. All that it held was stored by then.
+        at: Timestamp,
+    },
+    /// A key was revoked.
+    #[non_exhaustive]
+    Revocation {
+        /// The key's id.
+        key: String,
+        /// When it was revoked.
         at: Timestamp,
     },
 }
@@ -54,82 +67,35 @@ pub struct ErasuresApplied {
     pub known: u64,
     /// How many records went because of them.
     pub forgotten: u64,
+    /// How many keys were revoked because of them.
+    pub revoked: u64,
     /// Whether nothing was changed.
     pub dry_run: bool,
+    /// The notes that could not be cleaned, and may still hold erased text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub out_of_reach: Vec<String>,
 }
+
+impl ErasuresApplied {
+    fn count(&mut self, is_known: bool) {
+        *if is_known { &mut self.known } else { &mut self.applied } += 1;
+    }
+
+    fn add(&mut self, result: removal::Forgotten) {
+        self.forgotten += result.forgotten;
+        self.out_of_reach.extend(result.missed_notes);
+    }
+}
+
+type Visit<'a> = &'a mut dyn FnMut(LoggedErasure) -> Result<()>;
 
 /// Calls `visit` on the log of this space: each time that it was erased whole, then the erasures since.
 pub(crate) fn erasures(
     space: &SpaceHandle,
     mut visit: impl FnMut(LoggedErasure) -> Result<()>,
 ) -> Result<()> {
-    clearings(&space.memory, &format!("{}/", space.name.digest()), &mut visit)?;
-    erased_records(space, &mut visit)
-}
-
-fn erased_records(space: &SpaceHandle, visit: &mut dyn FnMut(LoggedErasure) -> Result<()>) -> Result<()> {
-    space.store().each(&space.name, &Scan { kinds: vec![Kind::Erasure], ..Scan::default() }, |stored| {
-        let Body::Erasure(Erasure { target, .. }) = stored.record.body else { return Ok(()) };
-        visit(LoggedErasure::Erasure {
-            space: space.name.to_string(),
-            target,
-            at: stored.record.at.instant(),
-        })
-    })
-}
-
-/// Notes that the space is about to be erased whole.
-pub(crate) fn log_clearing(space: &SpaceHandle) -> Result<()> {
-    let Some(row) = space.store().space(&space.name)? else { return Ok(()) };
-    // The clock may have stepped back, or another machine's may be ahead.
-    note_clearing(&space.memory, space.name.digest(), space.memory.now().max(row.written_at))
-}
-
-/// Takes out what the space held when it was cleared at `at`, and leaves what was written afterwards.
-fn repeat_clearing(space: &SpaceHandle, at: Timestamp, dry_run: bool) -> Result<Forgotten> {
-    let (mut ids, mut is_all) = (Vec::new(), true);
-    space.store().each(&space.name, &Scan::default(), |stored| {
-        let is_old = stored.record.stored_at <= at;
-        is_all &= is_old;
-        ids.extend((is_old && stored.record.kind() != Kind::Erasure).then_some(stored.record.id));
-        Ok(())
-    })?;
-    match (dry_run, is_all) {
-        (true, _) => {}
-        (false, true) => {
-            notes::clear_space(space)?;
-            space.store().clear(&space.name).and(space.cache().purge())?;
-        }
-        (false, false) => take_out(space, &ids, |ids| space.store().remove(&space.name, ids))?,
-    }
-    Ok(Forgotten { forgotten: ids.len() as u64, ..Forgotten::default() })
-}
-
-fn repeat_erasures(
-    space: &SpaceHandle,
-    times: &BTreeMap<Id, Timestamp>,
-    report: &mut ErasuresApplied,
-) -> Result<()> {
-    let targets: Vec<Id> = times.keys().copied().collect();
-    for chunk in targets.chunks(256) {
-        let erasures: Vec<Id> = chunk.iter().copied().map(Erasure::id_for).collect();
-        let known = space.store().by_id(&space.name, &erasures)?.len() as u64;
-        report.known += known;
-        report.applied += chunk.len() as u64 - known;
-        report.forgotten += space.store().by_id(&space.name, chunk)?.len() as u64;
-    }
-    if report.dry_run {
-        return Ok(());
-    }
-    // The log names each version that went.
-    let erasure = |&target: &Id| {
-        let at = SaidAt::assumed(times[&target], &space.memory.config.zone);
-        erasure(space, Erasure { target, keep_edits: true }, at)
-    };
-    let append = |ids: &[Id]| {
-        space.store().append(&space.name, &ids.iter().map(erasure).collect::<Vec<_>>()).map(drop)
-    };
-    erasing(space, false, || take_out(space, &targets, append).map(|()| Forgotten::default())).map(drop)
+    visit_clearings(&space.memory, Some(space), &mut visit)?;
+    visit_records(space, &mut visit)
 }
 
 /// Calls `visit` on the log of the whole store.
@@ -137,67 +103,107 @@ pub(crate) fn all_erasures(
     memory: &MemoryHandle,
     mut visit: impl FnMut(LoggedErasure) -> Result<()>,
 ) -> Result<()> {
-    clearings(memory, "", &mut visit)?;
-    memory.store.each_space(|row| erased_records(&memory.space(row.name), &mut visit))
+    keys::revocations(memory)?
+        .into_iter()
+        .try_for_each(|(key, at)| visit(LoggedErasure::Revocation { key, at }))?;
+    visit_clearings(memory, None, &mut visit)?;
+    memory.store.each_space(|row| visit_records(&memory.space(row.name), &mut visit))
 }
 
-/// Erases again all that a log names, as after a restore.
+fn visit_clearings(memory: &MemoryHandle, space: Option<&SpaceHandle>, visit: Visit<'_>) -> Result<()> {
+    let line = |Clearing { space_hash, at }| LoggedErasure::Clearing { space_hash, at };
+    clearing::clearings(memory, space)?.into_iter().map(line).try_for_each(visit)
+}
+
+fn visit_records(space: &SpaceHandle, visit: Visit<'_>) -> Result<()> {
+    let scan = Scan { kinds: vec![Kind::Erasure, Kind::Redaction], ..Scan::default() };
+    space.store().each(&space.name, &scan, |Stored { record, .. }| {
+        let (space, at) = (space.name.to_string(), record.at.instant());
+        match record.body {
+            Body::Erasure(erasure) if !erasure.private => {
+                visit(LoggedErasure::Erasure { space, target: erasure.target, at })
+            }
+            Body::Redaction(redaction) => visit(LoggedErasure::Redaction { space, redaction, at }),
+            _ => Ok(()),
+        }
+    })
+}
+
+/// The lines of a log that speak of one space's records.
+#[derive(Default)]
+struct SpaceLog {
+    erasures: BTreeMap<Id, Timestamp>,
+    redactions: BTreeMap<Id, (Redaction, Timestamp)>,
+}
+
+/// Does again all that a log names.
 pub(crate) fn apply_erasures(
     memory: &MemoryHandle,
     log: impl IntoIterator<Item = LoggedErasure>,
     dry_run: bool,
 ) -> Result<ErasuresApplied> {
+    apply_erasures_by(memory, &Channel::new("library"), log, dry_run)
+}
+
+/// The same, with `channel` on the records that it writes.
+pub(crate) fn apply_erasures_by(
+    memory: &MemoryHandle,
+    channel: &Channel,
+    log: impl IntoIterator<Item = LoggedErasure>,
+    dry_run: bool,
+) -> Result<ErasuresApplied> {
+    let open = |name: SpaceName| SpaceHandle { channel: channel.clone(), ..memory.space(name) };
     let mut report = ErasuresApplied { dry_run, ..ErasuresApplied::default() };
-    let mut clearings = HashMap::<Id, Vec<Timestamp>>::new();
-    let mut erasures = BTreeMap::<SpaceName, BTreeMap<Id, Timestamp>>::new();
+    let mut clearings = HashMap::<Id, Vec<Clearing>>::new();
+    let mut spaces = BTreeMap::<SpaceName, SpaceLog>::new();
+    let revoked: HashSet<String> = keys::revocations(memory)?.into_iter().map(|(key, _)| key).collect();
     for line in log {
         match line {
             LoggedErasure::Erasure { space, target, at } => {
-                erasures.entry(space.into()).or_default().insert(target, at);
+                spaces.entry(space.into()).or_default().erasures.insert(target, at);
+            }
+            LoggedErasure::Redaction { space, redaction, at } => {
+                spaces.entry(space.into()).or_default().redactions.insert(redaction.id(), (redaction, at));
             }
             LoggedErasure::Clearing { space_hash, at } => {
-                match memory.store.setting(None, &setting(space_hash, at))? {
-                    Some(_) => report.known += 1,
-                    None => clearings.entry(space_hash).or_default().push(at),
-                }
+                let clearing = Clearing { space_hash, at };
+                let is_known = clearing.is_noted(memory)?;
+                report.count(is_known);
+                clearings.entry(space_hash).or_default().extend((!is_known).then_some(clearing));
+            }
+            LoggedErasure::Revocation { key, at } => {
+                report.count(revoked.contains(&key));
+                report.revoked += u64::from(keys::repeat_revocation(memory, &key, at, dry_run)?);
             }
         }
     }
 
     // Clearings go first, since they take a space's erasures with them.
     memory.store.each_space(|row| {
-        if let Some(&at) = clearings.get(&row.name.digest()).and_then(|times| times.iter().max()) {
-            let space = memory.space(row.name);
-            report.forgotten += erasing(&space, dry_run, || repeat_clearing(&space, at, dry_run))?.forgotten;
+        if let Some(at) = clearings.get(&row.name.digest()).into_iter().flatten().map(|one| one.at).max() {
+            report.add(clearing::repeat(&open(row.name), at, dry_run)?);
         }
         Ok(())
     })?;
-    for (space_hash, times) in clearings {
-        report.applied += times.len() as u64;
-        times.into_iter().filter(|_| !dry_run).try_for_each(|at| note_clearing(memory, space_hash, at))?;
-    }
-    erasures
-        .into_iter()
-        .try_for_each(|(name, times)| repeat_erasures(&memory.space(name), &times, &mut report))?;
+    clearings.values().flatten().filter(|_| !dry_run).try_for_each(|clearing| clearing.note(memory))?;
+    spaces.into_iter().try_for_each(|(name, log)| repeat(&open(name), log, &mut report))?;
     Ok(report)
 }
 
-fn note_clearing(memory: &MemoryHandle, space_hash: Id, at: Timestamp) -> Result<()> {
-    let line = serde_json::json!(LoggedErasure::Clearing { space_hash, at }).to_string();
-    memory.store.swap_setting(None, &setting(space_hash, at), None, Some(&line)).map(drop)
-}
+fn repeat(space: &SpaceHandle, log: SpaceLog, report: &mut ErasuresApplied) -> Result<()> {
+    let time = |at| SaidAt::assumed(at, &space.memory.config.zone);
+    // The log names each version that went.
+    let mut records = removal::erasures_of(space, &Vec::from_iter(log.erasures.keys().copied()), true)?;
+    records.iter_mut().zip(log.erasures.values()).for_each(|(erasure, &at)| erasure.at = time(at));
+    let redaction_record =
+        |(id, (redaction, at))| space.record(id, Source::User, time(at), Body::Redaction(redaction), None);
+    let redactions: Vec<Record> = log.redactions.into_iter().map(redaction_record).collect();
 
-fn clearings(
-    memory: &MemoryHandle,
-    prefix: &str,
-    visit: &mut dyn FnMut(LoggedErasure) -> Result<()>,
-) -> Result<()> {
-    memory.store.settings(None, &format!("{CLEARING}{prefix}"))?.iter().try_for_each(|(name, line)| {
-        let damaged = |_| Error::new(ErrorKind::Storage, format!("the setting {name} is damaged"));
-        visit(serde_json::from_str(line).map_err(damaged)?)
-    })
-}
-
-fn setting(space_hash: Id, at: Timestamp) -> String {
-    format!("{CLEARING}{space_hash}/{at}")
+    let ids: Vec<Id> = records.iter().chain(&redactions).map(|record| record.id).collect();
+    let known = space.store().by_id(&space.name, &ids)?.len();
+    (0..ids.len()).for_each(|place| report.count(place < known));
+    records.extend(erasures_by_redactions(space, &redactions)?);
+    records.extend(redactions);
+    report.add(removal::run(space, Removal::Erase(records), report.dry_run)?);
+    if report.dry_run { Ok(()) } else { remove_extended_redactions(space) }
 }

@@ -1,18 +1,35 @@
-//! Taking records out: forget, redact, expire and undo, and the log that repeats them after a restore.
+//! Taking records out, and keeping them out.
+//!
+//! Each route only decides which records go: `forget` (with `select`), `expire`, `redact`, `undo`, `clearing`,
+//! `merged` for another store's erasures, and `log` after a restore. All of them then call `removal::run`, the
+//! one function that takes records out of a store, and that reaches everything else that holds their text.
+
+mod removal;
+
+mod clearing;
+mod select;
 
 mod expire;
 mod forget;
-mod log;
 mod redact;
-mod relays;
+mod undo;
+
+mod merged;
 mod scratch;
 
+mod log;
+
+pub(crate) use clearing::cleared_at;
 pub use expire::Expiry;
 pub(crate) use expire::expire;
-pub use forget::{Forgotten, Selection, Undone};
-pub(crate) use forget::{erase_edits_of, forget, take_out, undo_batch};
+pub use forget::Selection;
+pub(crate) use forget::forget;
 pub use log::{ErasuresApplied, LoggedErasure};
-pub(crate) use log::{all_erasures, apply_erasures, erasures};
+pub(crate) use log::{all_erasures, apply_erasures, apply_erasures_by, erasures};
+pub(crate) use merged::{MergedErasures, Redactions};
 pub use redact::Redacted;
 pub(crate) use redact::redact;
+pub use removal::Forgotten;
 pub(crate) use scratch::{scratch_label, start_scratch};
+pub use undo::Undone;
+pub(crate) use undo::{take_out, undo_batch};

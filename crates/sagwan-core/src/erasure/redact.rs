@@ -7,15 +7,15 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
 
-use super::forget::Forgotten;
-use super::forget::{claims_citing, complete_erasure, erasing, erasure};
-use super::relays::reject_relays_of;
+use super::merged::{Redactions, private_erasure, remove_extended_redactions};
+use super::removal::{self, Forgotten, Removal};
 use crate::handle::SpaceHandle;
-use crate::ledger::{Body, Entry, Erasure, Id, Kind, Record};
-use crate::query;
-use crate::{Error, ErrorKind, Result};
+use crate::ledger::{Body, Cut, Entry, Id, REDACTED, Record, Redaction, Source};
+use crate::store::Stored;
+use crate::{Error, ErrorKind, Result, query};
 
-const MARK: &str = "[redacted]";
+/// A redaction lists where the words stood, and must stay small enough to be imported.
+const MOST_PLACES: usize = 10_000;
 
 /// What [`Space::redact`](crate::Space::redact) did, or would do.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,55 +35,49 @@ pub(crate) fn redact(space: &SpaceHandle, id: Id, words: &str, dry_run: bool) ->
     space.require_user("redacting")?;
     let mut redactor = Redactor::new(words)?;
     if !dry_run && query::was_erased(space, id)? {
-        complete_erasure(space)?;
+        // An earlier run may have been cut short.
+        removal::run(space, Removal::Erase(Vec::new()), false)?;
+        remove_extended_redactions(space)?;
     }
     // This tells a forgotten id from an unknown one.
     query::show(space, id)?;
-    let mut old = space.store().by_id(&space.name, &[id])?;
-    old.retain(|stored| stored.record.kind() == Kind::Entry);
-    if old.is_empty() {
+    let versions = query::stored_versions(space, id)?;
+    if versions.is_empty() {
         return Err(Error::invalid(format!("{id} is not an entry: forget it instead")));
     }
-    old.extend(query::other_versions(space, &old)?);
-    old.sort_by_key(|stored| stored.seq);
 
-    let mut records: Vec<Record> = old.iter().map(|stored| redactor.record(stored.record.clone())).collect();
+    let (earlier, at) = (Redactions::stored(space)?, space.memory.time(None)?);
+    let earlier: HashMap<Id, &Redaction> = earlier.iter().map(|one| (one.successor(), one)).collect();
+    let (mut records, mut new_ids) = (Vec::new(), HashMap::new());
+    for Stored { record: old, .. } in versions {
+        let (old_id, cut) = (old.id, redactor.cut(&old)?);
+        let copy = redactor.record(old);
+        let redaction = Redaction::new(&copy, cut, earlier.get(&old_id).copied());
+        new_ids.insert(old_id, redaction.successor());
+        records.push(Record { id: redaction.successor(), ..copy });
+        records.push(space.record(redaction.id(), Source::User, at, Body::Redaction(redaction), None));
+        records.push(private_erasure(space, old_id)?);
+    }
     if redactor.found == 0 {
         return Err(Error::new(ErrorKind::NotFound, format!("the entry {id} does not hold those words")));
     }
-    let new_ids: HashMap<Id, Id> = records.iter().map(|record| (record.id, successor(record))).collect();
     for record in &mut records {
-        record.id = new_ids[&record.id];
         if let Body::Entry(entry) = &mut record.body {
             entry.replaces = entry.replaces.map(|earlier| *new_ids.get(&earlier).unwrap_or(&earlier));
         }
     }
     let entry = records.iter().find(|record| record.id == new_ids[&id]).cloned().and_then(Record::into_entry);
-
-    let ids: Vec<Id> = old.iter().map(|stored| stored.record.id).collect();
-    let erased = erasing(space, dry_run, || {
-        let claims = claims_citing(space, &ids)?;
-        let rejected = reject_relays_of(space, &ids, dry_run)?;
-        if !dry_run {
-            // One transaction, so that there is never both or neither.
-            let at = space.memory.time(None)?;
-            records
-                .extend(ids.iter().map(|&id| erasure(space, Erasure { target: id, keep_edits: false }, at)));
-            space.append(&records)?;
-        }
-        Ok(Forgotten { forgotten: ids.len() as u64, claims, rejected, dry_run, ..Forgotten::default() })
-    })?;
+    let erased = removal::run(space, Removal::Erase(records), dry_run)?;
+    if !dry_run {
+        remove_extended_redactions(space)?;
+    }
+    // The old text is what a redaction hides, so it is not shown.
+    let erased = Forgotten { preview: Vec::new(), ..erased };
     Ok(Redacted {
         entry: entry.ok_or_else(|| query::no_record(space, id))?,
         redacted: redactor.found,
         erased,
     })
-}
-
-/// The id of a redacted entry, which is the same on any machine that makes the same redaction.
-fn successor(record: &Record) -> Id {
-    let text = record.entry().map_or("", |entry| &entry.text);
-    Id::derive("entry/redacted", &[record.id.as_bytes(), text.as_bytes()])
 }
 
 /// Replaces some words wherever they occur, and counts how often.
@@ -105,6 +99,20 @@ impl Redactor {
         Ok(Self { words: words.map_err(too_long)?, found: 0 })
     }
 
+    /// Where the words stand in the text of `record`.
+    fn cut(&self, record: &Record) -> Result<Cut> {
+        let text = record.entry().map_or("", |entry| &entry.text);
+        let spans: Vec<_> =
+            self.words.find_iter(text).take(MOST_PLACES + 1).map(|at| (at.start(), at.end())).collect();
+        if spans.len() > MOST_PLACES {
+            let message = format!(
+                "the words occur more than the limit of {MOST_PLACES} times: forget the entry instead"
+            );
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(Cut { bytes: text.len(), spans })
+    }
+
     fn record(&mut self, mut record: Record) -> Record {
         if let Body::Entry(entry) = &mut record.body {
             let labels = [&mut entry.speaker, &mut entry.session, &mut entry.scope, &mut entry.key];
@@ -117,7 +125,7 @@ impl Redactor {
 
     fn text(&mut self, text: &mut String) {
         self.found += self.words.find_iter(text).count() as u64;
-        *text = self.words.replace_all(text, NoExpand(MARK)).into_owned();
+        *text = self.words.replace_all(text, NoExpand(REDACTED)).into_owned();
     }
 
     fn value(&mut self, value: &mut Value) {

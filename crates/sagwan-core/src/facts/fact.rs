@@ -266,6 +266,7 @@ pub(super) fn claimed_dates(claim: &Claim, at: SaidAt) -> String {
         }
         Verb::Plan => after("planned to start", since),
         Verb::PlanEnd => after("planned to end", until),
+        Verb::Cancel => format!("called off on {said}"),
         Verb::End if until.is_some() => after("ended", until),
         Verb::End => format!("ended by {said}"),
         Verb::Set => {

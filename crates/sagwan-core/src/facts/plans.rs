@@ -1,4 +1,4 @@
-//! Whether a plan has been carried out.
+//! Whether a plan has been carried out or called off.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use super::rule::{Rule, Verdict};
 use super::statement::{Leaders, Statement};
 use crate::ledger::Verb;
 
-/// The verdict on each plan among `accepted`, which are in the order of telling. `displacers` are the
+/// The verdict on each plan and cancellation among `accepted`, which are in the order of telling. `displacers` are the
 /// claims that push any other value out.
 pub(super) fn judge<'a>(
     accepted: &[&'a Statement<'a>],
@@ -27,6 +27,9 @@ pub(super) fn judge<'a>(
             ends.insert(value, statement);
         }
     }
+    let cancellations = accepted.iter().filter(|statement| statement.verb == Verb::Cancel);
+    let last_cancellations: HashMap<&str, _> =
+        cancellations.clone().map(|one| (one.value.as_str(), *one)).collect();
     let mut others = Leaders::new();
     displacers.for_each(|statement| others.offer(statement.said(), statement));
 
@@ -42,7 +45,10 @@ pub(super) fn judge<'a>(
                 [ends.get(value).copied(), others.other_than(value).map(|(_, statement)| statement)]
             };
             let deed = deeds.into_iter().flatten().find(|deed| deed.said() >= plan.said());
-            (plan, deed.map_or(Rule::Planned.alone(), |deed| Rule::CarriedOut.by(deed.id())))
+            let cancellation = last_cancellations.get(value).filter(|one| one.said() >= plan.said());
+            let otherwise = cancellation.map_or(Rule::Planned.alone(), |one| Rule::Cancelled.by(one.id()));
+            (plan, deed.map_or(otherwise, |deed| Rule::CarriedOut.by(deed.id())))
         })
+        .chain(cancellations.map(|&one| (one, Rule::Cancels.alone())))
         .collect()
 }

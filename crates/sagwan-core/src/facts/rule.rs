@@ -43,6 +43,10 @@ pub enum Rule {
     Planned,
     /// It was a plan, and a claim has since carried it out.
     CarriedOut,
+    /// It was a plan, and has been called off.
+    Cancelled,
+    /// It calls off the plans of its value.
+    Cancels,
     /// It is an alias that is in force.
     Joins,
     /// Another claim was told later for the same start, or holds on all of its days.
@@ -97,6 +101,8 @@ impl fmt::Display for Rule {
             Self::EndsNothing => "no claim of that value is open for it to close",
             Self::Planned => "it is a plan, and changes no fact",
             Self::CarriedOut => "it was a plan, and has been carried out",
+            Self::Cancelled => "it was a plan, and has been called off",
+            Self::Cancels => "it calls off the plans of that value that were open by then",
             Self::Joins => "it makes two names one",
             Self::Superseded => "another claim takes its days",
             Self::LaterStartStands => {

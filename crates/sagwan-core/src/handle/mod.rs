@@ -14,7 +14,7 @@ pub(crate) use masking::SETTING as MASKING_SETTING;
 use crate::cache::{Caches, MemoryBudget, SpaceCache};
 use crate::config::Config;
 use crate::dates::{SaidAt, WrittenTime};
-use crate::ledger::{Body, Channel, Id, Kind, Masked, Masker, Record, Source, SpaceName};
+use crate::ledger::{Body, Channel, Id, Masked, Masker, Record, Source, SpaceName};
 use crate::store::{Appended, Postgres, Sqlite, Store};
 use crate::{Event, Result, trust};
 
@@ -119,19 +119,7 @@ impl SpaceHandle {
 
     /// A record that comes by this space's channel, stored now. It is neither masked nor checked.
     pub fn record(&self, id: Id, source: Source, at: SaidAt, body: Body, batch: Option<String>) -> Record {
-        let now = self.memory.now();
-        // Stores keep this time to the microsecond.
-        let stored_at = Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now);
-        Record {
-            id,
-            source,
-            channel: self.channel.clone(),
-            batch,
-            at,
-            stored_at,
-            body,
-            unknown: Default::default(),
-        }
+        Record { batch, ..Record::new(id, source, &self.channel, at, self.memory.now(), body) }
     }
 
     /// Masks the secrets in every field of a record, and names the rules that found one.
@@ -139,12 +127,8 @@ impl SpaceHandle {
         self.memory.masker()?.record(record)
     }
 
-    /// Appends in one transaction, and after an erasure purges the caches too.
+    /// Appends in one transaction. An erasure that has something to erase goes through `erasure` instead.
     pub fn append(&self, records: &[Record]) -> Result<Vec<Appended>> {
-        let outcomes = self.store().append(&self.name, records);
-        // An append can fail after its erasure took effect.
-        let erases = records.iter().any(|record| record.kind() == Kind::Erasure);
-        let purged = if erases { self.cache().purge() } else { Ok(()) };
-        outcomes.and_then(|outcomes| purged.map(|()| outcomes))
+        self.store().append(&self.name, records)
     }
 }

@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use jiff::Timestamp;
+
 use super::formats::claude_code::early_turns::take_early_turns;
 use super::identity::Occurrences;
 use super::options::ImportOptions;
 use super::report::ImportReport;
-use crate::Result;
-use crate::erasure;
+use crate::backup::merge::{self, MergedClaims};
+use crate::dates::Basis;
+use crate::erasure::{self, MergedErasures, Redactions};
 use crate::handle::SpaceHandle;
-use crate::ledger::{Body, Erasure, Id, Kind, Record, Source};
-use crate::notes;
+use crate::ledger::{Body, Erasure, Id, Record, Source};
 use crate::store::Appended;
+use crate::{Result, query, trust, write};
 
 /// Some thousands of short entries: enough to share the cost of a sync, and few for another writer to wait on.
 const TRANSACTION_BYTES: usize = 4 << 20;
@@ -19,30 +22,70 @@ const TRANSACTION_BYTES: usize = 4 << 20;
 const PREVIEW_ENTRIES: usize = 10;
 const LISTED_CONFLICTS: usize = 100;
 
+/// One masked record of an import.
+pub(super) enum Incoming {
+    Message {
+        record: Record,
+        /// The id that it would have if nothing were masked.
+        unmasked: Id,
+        /// When its file was last changed, if that is known.
+        modified: Option<Timestamp>,
+    },
+    /// A record of an export.
+    Exported(Record),
+}
+
+impl Incoming {
+    pub fn record(&self) -> &Record {
+        let (Self::Message { record, .. } | Self::Exported(record)) = self;
+        record
+    }
+
+    /// Whether it is known to be from before `time`. An undated line is no younger than its file.
+    fn is_before(&self, time: Timestamp) -> bool {
+        match self {
+            Self::Message { record, modified, .. } => match record.at.basis() {
+                Basis::Given | Basis::AssumedOffset => record.at.instant() < time,
+                Basis::AssumedTime | Basis::Undated => modified.is_some_and(|modified| modified < time),
+            },
+            Self::Exported(record) => {
+                record.kind().is_content() && (record.at.instant() < time || record.stored_at <= time)
+            }
+        }
+    }
+}
+
 pub(super) struct Committer<'a> {
     space: &'a SpaceHandle,
     batch: &'a str,
     report: &'a mut ImportReport,
-    pending: Vec<Record>,
+    pending: Vec<Incoming>,
     pending_bytes: usize,
     /// In a dry run, what would have been added so far.
     rehearsed: Option<Occurrences>,
     names_the_user: bool,
     /// The batches in which the user's lines are external.
     mistaken: BTreeSet<String>,
-    /// The records that the import erases or replaces.
-    targets: HashSet<Id>,
-    has_erasures: bool,
+    /// What was said before this time stays out.
+    cleared_at: Option<Timestamp>,
+    redactions: Redactions,
+    erasures: MergedErasures,
+    claims: MergedClaims,
+    /// The entries that an erasure with their key did not take.
+    spared: Vec<Id>,
 }
 
 impl<'a> Committer<'a> {
+    /// `refused` are the claims that the import rejects or retracts by orders that its ceiling drops.
     pub fn new(
         space: &'a SpaceHandle,
         batch: &'a str,
         options: &ImportOptions,
+        refused: HashSet<Id>,
         report: &'a mut ImportReport,
-    ) -> Self {
-        Self {
+    ) -> Result<Self> {
+        let starts_anew = options.again || erasure::scratch_label(space)?.is_some();
+        Ok(Self {
             space,
             batch,
             report,
@@ -51,97 +94,178 @@ impl<'a> Committer<'a> {
             rehearsed: options.dry_run.then(Occurrences::new),
             names_the_user: !options.me.is_empty(),
             mistaken: BTreeSet::new(),
-            targets: HashSet::new(),
-            has_erasures: false,
-        }
+            cleared_at: erasure::cleared_at(space)?.filter(|_| !starts_anew),
+            redactions: Redactions::stored(space)?,
+            erasures: MergedErasures::default(),
+            claims: MergedClaims::new(refused),
+            spared: Vec::new(),
+        })
     }
 
-    pub fn push(&mut self, record: Record) -> Result<()> {
-        self.pending_bytes += record.footprint();
-        self.has_erasures |= record.kind() == Kind::Erasure;
-        self.targets.extend(match &record.body {
-            Body::Erasure(erasure) => Some(erasure.target),
-            Body::Entry(entry) => entry.replaces,
-            _ => None,
-        });
-        self.pending.push(record);
+    pub fn push(&mut self, incoming: Incoming) -> Result<()> {
+        self.pending_bytes += incoming.record().footprint();
+        self.pending.push(incoming);
         if self.pending_bytes < TRANSACTION_BYTES { Ok(()) } else { self.commit() }
     }
 
     pub fn finish(mut self) -> Result<()> {
         self.commit()?;
-        if self.rehearsed.is_none() {
-            self.complete_erasures()?;
+        let claims = self.claims.vetted(self.space)?;
+        self.store_exported(claims)?;
+        if !self.report.dry_run {
+            self.claims.reject_relays(self.space)?;
         }
         let report = self.report;
-        report.skipped = report.known + report.erased + report.conflicts + report.bad + report.dropped;
-        report.warnings.extend(self.mistaken.iter().map(|batch| {
+        report.added += self.erasures.waiting();
+        let erased = self.erasures.carry_out(self.space, report.dry_run)?;
+        report.forgotten = erased.forgotten + erased.claims;
+        report.conflicts += self.spared.len() as u64;
+        report.skipped =
+            report.known + report.erased + report.cleared + report.conflicts + report.bad + report.dropped;
+
+        let warnings = &mut report.warnings;
+        warnings.extend(erased.missed_notes.iter().map(|place| format!("erased text may remain in {place}")));
+        warnings.extend(self.mistaken.iter().map(|batch| {
             format!(
                 "an earlier import stored your lines as external, and they stay so: run `sagwan import --undo \
                  {batch}`, and then this import again"
             )
         }));
-        if let Some(first) = report.conflicting.first() {
-            let count = report.conflicts;
-            report.warnings.push(format!(
-                "conflicts: {count} with a known id or key but other content, the first being {first}. What was \
-                 stored stands; to keep both, give the new one another key"
+        if let Some(at) = self.cleared_at.filter(|_| report.cleared > 0) {
+            warnings.push(format!(
+                "left out {}, said before this space was erased on {}. To bring them back, import with --again",
+                report.cleared,
+                space_time(self.space, at)
             ));
         }
-        Ok(())
-    }
-
-    /// Carries erasures on to the edits that only one side of a merge held, and to the notes.
-    fn complete_erasures(&mut self) -> Result<()> {
-        let edits = erasure::erase_edits_of(self.space, self.targets.drain().collect())?;
-        if edits > 0 {
-            self.report
-                .warnings
-                .push(format!("later versions of forgotten entries were erased too: {edits}"));
+        if let Some(first) = report.conflicting.first() {
+            warnings.push(format!(
+                "conflicts: {} with a known id or key but other content, the first being {first}. What was stored \
+                 stands; to keep both, give the new one another key",
+                report.conflicts - self.spared.len() as u64
+            ));
         }
-        if edits > 0 || self.has_erasures {
-            let missed = notes::refresh(self.space).missed;
-            self.report
-                .warnings
-                .extend(missed.iter().map(|place| format!("erased text may remain in {place}")));
+        if let Some(first) = self.spared.first() {
+            warnings.push(format!(
+                "kept {} that an erasure in the file names by key, since it may be meant for another entry. The \
+                 first is {first}: if it should go, forget it",
+                self.spared.len()
+            ));
         }
+        report.conflicting.extend(self.spared.into_iter().take(LISTED_CONFLICTS - report.conflicting.len()));
         Ok(())
     }
 
     fn commit(&mut self) -> Result<()> {
-        let mut records = std::mem::take(&mut self.pending);
+        let mut pending = std::mem::take(&mut self.pending);
         self.pending_bytes = 0;
+        let ids = pending.iter_mut().filter_map(|incoming| match incoming {
+            Incoming::Message { record, unmasked, .. } => Some((record, *unmasked)),
+            Incoming::Exported(_) => None,
+        });
+        let mut fingerprints = write::settle_ids(self.space, ids.collect())?;
+        self.keep_out(&mut pending)?;
+
+        let (mut messages, mut exported) = (Vec::new(), Vec::new());
+        for incoming in pending {
+            match incoming {
+                Incoming::Message { record, .. } => messages.push(record),
+                Incoming::Exported(record) => exported.push(record),
+            }
+        }
+        self.claims.defer(self.space, &mut exported);
+        self.store_exported(exported)?;
+
+        for outcome in take_early_turns(self.space, &mut messages, self.batch, self.report.dry_run)? {
+            count(self.report, outcome);
+        }
+        if self.names_the_user {
+            self.note_strangers(&messages)?;
+        }
+        if !fingerprints.is_empty() {
+            let ids: HashSet<Id> = messages.iter().map(|message| message.id).collect();
+            fingerprints
+                .retain(|record| matches!(&record.body, Body::Fingerprint(of) if ids.contains(&of.entry)));
+        }
+        self.erasures.gather(self.space, &mut messages)?;
+        messages.append(&mut fingerprints);
+        self.store(messages)
+    }
+
+    /// Takes out what was said before the space was erased whole, and entries as they were before a redaction.
+    fn keep_out(&mut self, pending: &mut Vec<Incoming>) -> Result<()> {
+        if let Some(time) = self.cleared_at {
+            let ids: Vec<Id> =
+                pending.extract_if(.., |one| one.is_before(time)).map(|one| one.record().id).collect();
+            let known = self.space.store().by_id(&self.space.name, &ids)?.len() as u64;
+            self.report.known += known;
+            self.report.cleared += ids.len() as u64 - known;
+        }
+        for redacted in pending.extract_if(.., |one| self.redactions.take(one.record())) {
+            self.report.erased += 1;
+            self.claims.observe(redacted.record(), Appended::Erased);
+            if !query::was_erased(self.space, redacted.record().id)? {
+                self.erasures.add_redacted(self.space, redacted.record().id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store_exported(&mut self, mut records: Vec<Record>) -> Result<()> {
+        if records.is_empty() {
+            return Ok(());
+        }
+        self.spared.extend(self.erasures.gather(self.space, &mut records)?);
+        let unrelated = write::unrelated_erasures(self.space, records.iter())?;
+        let outcomes = rehearse(self.space, &records, &unrelated, &mut Occurrences::new())?;
+        for id in self.claims.untie(&mut records, &outcomes) {
+            self.note_conflict(id);
+        }
+        let is_merge = self.space.ceiling == Source::User && outcomes.contains(&Appended::Added);
+        self.store(if is_merge { merge::marked(self.space, self.batch, records)? } else { records })
+    }
+
+    fn store(&mut self, mut records: Vec<Record>) -> Result<()> {
         if records.is_empty() {
             return Ok(());
         }
         self.unlink_forged_edits(&mut records)?;
-        for outcome in take_early_turns(self.space, &mut records, self.batch, self.rehearsed.is_some())? {
-            count(self.report, outcome);
-        }
-        if self.names_the_user {
-            self.note_strangers(&records)?;
-        }
+        let unrelated = write::unrelated_erasures(self.space, records.iter())?;
         let outcomes = match &mut self.rehearsed {
-            Some(rehearsed) => rehearse(self.space, &records, rehearsed)?,
-            None => self.space.append(&records)?,
+            Some(rehearsed) => rehearse(self.space, &records, &unrelated, rehearsed)?,
+            None if unrelated.is_empty() => self.space.append(&records)?,
+            None => self
+                .space
+                .store()
+                .remove(&self.space.name, &unrelated)
+                .and_then(|()| self.space.append(&records))?,
         };
-        let report = &mut *self.report;
-        for (record, outcome) in records.into_iter().zip(outcomes) {
-            count(report, outcome);
-            report.restored +=
-                u64::from(outcome == Appended::Added && record.batch.as_deref() != Some(self.batch));
-            if outcome == Appended::Differs && report.conflicting.len() < LISTED_CONFLICTS {
-                report.conflicting.push(record.id);
+        for (record, outcome) in records.into_iter().zip(outcomes).filter(|(record, _)| !record.is_private())
+        {
+            self.claims.observe(&record, outcome);
+            if outcome == Appended::Differs {
+                self.note_conflict(record.id);
+            } else {
+                count(self.report, outcome);
             }
+            let (report, is_added) = (&mut *self.report, outcome == Appended::Added);
+            report.restored += u64::from(is_added && record.batch.as_deref() != Some(self.batch));
             if report.dry_run {
                 if outcome != Appended::Erased && report.preview.len() < PREVIEW_ENTRIES {
                     report.preview.extend(Record { batch: None, ..record }.into_entry());
                 }
-            } else if outcome == Appended::Added && record.batch.as_deref() == Some(self.batch) {
-                report.batch = record.batch;
+            } else if is_added && record.kind().is_content() {
+                report.batch.get_or_insert_with(|| self.batch.to_owned());
             }
         }
         Ok(())
+    }
+
+    fn note_conflict(&mut self, id: Id) {
+        count(self.report, Appended::Differs);
+        if self.report.conflicting.len() < LISTED_CONFLICTS {
+            self.report.conflicting.push(id);
+        }
     }
 
     /// Notes the earlier imports that took the user for somebody else, since a stored source stands.
@@ -154,7 +278,7 @@ impl<'a> Committer<'a> {
         Ok(())
     }
 
-    /// An entry may not replace one from a higher source. It is kept, but as an entry like any other.
+    /// Takes `replaces` off the entries that are known not to be the edits that they claim to be.
     fn unlink_forged_edits(&self, records: &mut [Record]) -> Result<()> {
         let targets: Vec<Id> = records.iter().filter_map(|record| record.entry()?.replaces).collect();
         if targets.is_empty() {
@@ -165,11 +289,17 @@ impl<'a> Committer<'a> {
         let sources: HashMap<_, _> = candidates.map(|record| (record.id, record.source)).collect();
         for record in records {
             if let Body::Entry(entry) = &mut record.body {
-                entry.replaces.take_if(|target| sources.get(target).is_some_and(|&old| old > record.source));
+                let is_forged = |old: &Source| !trust::may_replace(record.source, *old);
+                entry.replaces.take_if(|target| sources.get(target).is_some_and(is_forged));
             }
         }
         Ok(())
     }
+}
+
+/// `time` to the minute, in the memory's zone.
+fn space_time(space: &SpaceHandle, time: Timestamp) -> impl std::fmt::Display {
+    space.memory.config.zone.to_datetime(time).strftime("%Y-%m-%d at %H:%M").to_string()
 }
 
 fn count(report: &mut ImportReport, outcome: Appended) {
@@ -181,13 +311,21 @@ fn count(report: &mut ImportReport, outcome: Appended) {
     }
 }
 
-/// What an append would say of `records`.
-fn rehearse(space: &SpaceHandle, records: &[Record], rehearsed: &mut Occurrences) -> Result<Vec<Appended>> {
+/// What an append would say of `records`, once the erasures `lifted` are gone.
+fn rehearse(
+    space: &SpaceHandle,
+    records: &[Record],
+    lifted: &[Id],
+    rehearsed: &mut Occurrences,
+) -> Result<Vec<Appended>> {
     let erasures = |record: &Record| -> Vec<Id> {
         std::iter::once(&record.id).chain(record.cites()).map(|&id| Erasure::id_for(id)).collect()
     };
-    let ids: HashSet<Id> =
+    let mut ids: HashSet<Id> =
         records.iter().flat_map(|record| erasures(record).into_iter().chain([record.id])).collect();
+    for id in lifted {
+        ids.remove(id);
+    }
     let stored = space.store().by_id(&space.name, &Vec::from_iter(ids))?;
     let mut known: HashMap<Id, &Record> =
         stored.iter().map(|stored| (stored.record.id, &stored.record)).collect();

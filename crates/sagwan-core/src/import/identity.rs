@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ledger::{Id, NewEntry, Origin};
+use crate::dates::WrittenTime;
+use crate::ledger::{Id, NewEntry, Origin, Record, masked_entry_id};
 
 /// Counts how often each hash was seen, in about a dozen bytes for one that is seen once.
 pub(crate) struct Occurrences {
@@ -51,5 +52,46 @@ impl Identities {
             (None, Some(_)) => Origin::Occurrence(self.dated.count(message)),
             (None, None) => Origin::Content(*self.so_far.finalize().as_bytes()),
         }
+    }
+}
+
+/// Follows the masked messages of one file, and gives new ids to those whose own would confirm a guess at a secret.
+#[derive(Default)]
+pub(super) struct MaskedIdentities {
+    repeats: HashMap<Id, u64>,
+    /// A hash of the ids so far.
+    so_far: blake3::Hasher,
+    /// The id of an undated line is made of all the lines before it too.
+    has_met_secret: bool,
+}
+
+/// What a message's id is made of, and what masking did to that.
+pub(super) struct Message {
+    pub at: Option<WrittenTime>,
+    pub key: Option<String>,
+    pub has_secret: bool,
+}
+
+impl MaskedIdentities {
+    /// The id of `masked`, which has the id of `message` as it came.
+    pub fn next(&mut self, message: &Message, masked: &Record) -> Id {
+        self.has_met_secret |= message.has_secret;
+        let id = match masked.entry() {
+            Some(entry) if entry.key.is_some() && entry.key == message.key => masked.id,
+            Some(entry) if message.at.is_none() && entry.key.is_none() && self.has_met_secret => {
+                masked_entry_id(entry, None, Origin::Content(*self.so_far.finalize().as_bytes()))
+            }
+            Some(entry) if message.has_secret => {
+                let seen = self
+                    .repeats
+                    .entry(masked_entry_id(entry, message.at, Origin::Occurrence(0)))
+                    .or_default();
+                *seen += 1;
+                masked_entry_id(entry, message.at, Origin::Occurrence(*seen - 1))
+            }
+            _ => masked.id,
+        };
+        self.so_far.update(id.as_bytes());
+        id
     }
 }

@@ -34,6 +34,8 @@ pub struct ImportOptions {
     pub dry_run: bool,
     /// Stores the rest of a file that has bad lines.
     pub skip_bad: bool,
+    /// Also stores what was said before the space was last erased whole.
+    pub again: bool,
     /// The names or addresses that the user goes by in a chat or in mail; everyone else is external. For Mem0's
     /// memories, the user whose memories to take.
     pub me: Vec<String>,

@@ -14,25 +14,28 @@ use crate::ledger::{Entry, Id, Source};
 pub struct ImportReport {
     /// Records that were new.
     pub added: u64,
-    /// Records and lines that were not stored: the sum of the next five.
+    /// Records and lines that were not stored: the sum of the next six.
     pub skipped: u64,
     /// Stored already.
     pub known: u64,
     /// Forgotten before, and kept out.
     pub erased: u64,
+    /// Said before the space was erased whole, and kept out.
+    pub cleared: u64,
     /// Stored already under the same id, but with other content. What was stored stands.
     pub conflicts: u64,
     /// Bad lines, passed over on request.
     pub bad: u64,
     /// Decisions, retractions and erasures that the ceiling does not allow.
     pub dropped: u64,
-    /// Those of `added` that came from an export. They keep their first batches, so no undo takes back just them.
+    /// Those of `added` that came from an export, and keep the batches that they first came in.
     pub restored: u64,
+    /// Records of this space that the export's erasures took out. No undo brings them back.
+    pub forgotten: u64,
     /// What is no part of the user's history, such as a model's thinking, a notice that somebody joined, or another
     /// user's memory.
     pub ignored: u64,
-    /// The name by which the added records can be listed or undone, if there are any. The records of an
-    /// export keep the batches that they first came in.
+    /// The name by which the added records can be listed or undone, if there are any.
     pub batch: Option<String>,
     /// The files' format, if they all have the same.
     pub format: Option<ImportFormat>,

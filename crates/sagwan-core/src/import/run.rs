@@ -1,19 +1,21 @@
 //! Importing: every file is checked first, and then stored in transactions short enough to let others write.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 use std::path::Path;
 
-use super::commit::Committer;
+use super::commit::{Committer, Incoming};
 use super::document::Document;
 use super::documents::Documents;
 use super::formats;
+use super::identity::{MaskedIdentities, Message};
 use super::options::ImportOptions;
 use super::overview::Overview;
 use super::report::{ImportReport, ImportedFile};
 use super::sink::{Findings, Found};
+use crate::backup::merge;
 use crate::handle::SpaceHandle;
-use crate::ledger::{Channel, Kind, Record, Source, entry_id};
+use crate::ledger::{Channel, Id, Kind, NewEntry, Origin, Record, entry_id};
 use crate::write;
 use crate::{Error, Event, Result};
 
@@ -62,16 +64,16 @@ fn import_documents(
     let run = Run { space: &space, documents, options, batch };
 
     let mut held = Some((Vec::new(), 0));
-    let mut report = run.read("checking", &mut |record| {
+    let (mut report, refused) = run.read("checking", &mut |record| {
         held.take_if(|(records, bytes)| {
-            *bytes += record.footprint();
+            *bytes += record.record().footprint();
             records.push(record);
             *bytes > MAX_HELD_BYTES
         });
         Ok(())
     })?;
 
-    let mut committer = Committer::new(&space, &run.batch, options, &mut report);
+    let mut committer = Committer::new(&space, &run.batch, options, refused, &mut report)?;
     match held {
         Some((records, _)) => {
             let total = records.len() as u64;
@@ -99,20 +101,48 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Reads every file, hands each record to `take`, and reports all that is known without the store.
-    fn read(&self, task: &str, take: &mut dyn FnMut(Record) -> Result<()>) -> Result<ImportReport> {
+    /// Reads every file, hands each record to `take`, and reports all that is known without the store. Also gives
+    /// the claims that the files reject or retract by orders that the ceiling drops.
+    fn read(
+        &self,
+        task: &str,
+        take: &mut dyn FnMut(Incoming) -> Result<()>,
+    ) -> Result<(ImportReport, HashSet<Id>)> {
+        let mut refused = HashSet::new();
         let mut report = ImportReport { dry_run: self.options.dry_run, ..ImportReport::default() };
         let total = self.documents.list.iter().map(|document| document.progress().1).sum();
         let (mut before, mut seen) = (0, 0_u64);
         let (mut others, mut met_user, mut overview) = (BTreeSet::new(), false, Overview::default());
         for document in &self.documents.list {
+            let (mut identities, modified) = (MaskedIdentities::default(), document.input.modified());
             let mut findings = formats::read(document, self.options, &mut |found| {
                 seen += 1;
                 if seen.is_multiple_of(256) {
                     let done = before + document.progress().0;
                     self.space.memory.report(Event::Progress { task, done: done.min(total - 1), total });
                 }
-                self.record(found, &mut report)?.map_or(Ok(()), &mut *take)
+                let incoming = match found {
+                    Found::Entry(entry, origin) => {
+                        let (record, unmasked) = self.message(entry, origin, &mut identities)?;
+                        Incoming::Message { record, unmasked, modified }
+                    }
+                    Found::Record(record) => {
+                        let refusal = merge::refused_claim(&record);
+                        let Some(mut record) = merge::within_ceiling(self.space, record, &self.batch) else {
+                            refused.extend(refusal);
+                            report.dropped += 1;
+                            return Ok(());
+                        };
+                        self.space.mask(&mut record)?;
+                        Incoming::Exported(record)
+                    }
+                };
+                if incoming.record().kind() == Kind::Entry {
+                    *report.sources.entry(incoming.record().source).or_default() += 1;
+                }
+                report.undated +=
+                    u64::from(incoming.record().entry().is_some() && incoming.record().at.is_undated());
+                take(incoming)
             })?;
             before += document.progress().1;
             met_user |= findings.met_user;
@@ -141,7 +171,7 @@ impl Run<'_> {
             let what = "decisions, retractions and erasures";
             report.warnings.push(format!("{what} need the ceiling user, not {ceiling}: dropped {count}"));
         }
-        Ok(report)
+        Ok((report, refused))
     }
 
     fn progress(&self, task: &str, done: u64, total: u64) {
@@ -150,42 +180,24 @@ impl Run<'_> {
         }
     }
 
-    /// The masked record of what was found, unless the ceiling drops it.
-    fn record(&self, found: Found, report: &mut ImportReport) -> Result<Option<Record>> {
-        let (space, ceiling) = (self.space, self.space.ceiling);
-        let record = match found {
-            Found::Entry(mut entry, origin) => {
-                entry.source = entry.source.map(|source| source.min(ceiling));
-                let (id, undated) = (entry_id(&entry, origin), entry.at.is_none());
-                let zoned = entry.at.zip(self.options.zone.as_ref()).map(|(at, zone)| at.in_zone(zone));
-                let mut record = write::entry_record(space, entry, id, Some(self.batch.clone()))?;
-                record.at = zoned.transpose()?.unwrap_or(record.at);
-                if undated {
-                    record.at = record.at.into_undated();
-                }
-                record
-            }
-            Found::Record(mut record) => {
-                if ceiling < Source::User {
-                    if matches!(record.kind(), Kind::Decision | Kind::Retraction | Kind::Erasure) {
-                        report.dropped += 1;
-                        return Ok(None);
-                    }
-                    // A file that is not fully trusted does not get to say how and when it came in.
-                    let source = record.source.min(ceiling);
-                    let stamped =
-                        space.record(record.id, source, record.at, record.body, Some(self.batch.clone()));
-                    record = Record { unknown: record.unknown, ..stamped };
-                }
-                space.mask(&mut record)?;
-                record
-            }
-        };
-        if record.kind() == Kind::Entry {
-            *report.sources.entry(record.source).or_default() += 1;
-            report.undated += u64::from(record.at.is_undated());
+    /// The masked record of a message, and the id that it would have if nothing were masked.
+    fn message(
+        &self,
+        mut entry: NewEntry,
+        origin: Origin,
+        identities: &mut MaskedIdentities,
+    ) -> Result<(Record, Id)> {
+        entry.source = entry.source.map(|source| source.min(self.space.ceiling));
+        let (unmasked, at, key) = (entry_id(&entry, origin), entry.at, entry.key.clone());
+        let (mut record, masked) =
+            write::masked_entry(self.space, entry, unmasked, Some(self.batch.clone()))?;
+        if at.is_none() {
+            record.at = record.at.into_undated();
+        } else if let Some((at, zone)) = at.zip(self.options.zone.as_ref()) {
+            record.at = at.in_zone(zone)?;
         }
-        Ok(Some(record))
+        record.id = identities.next(&Message { at, key, has_secret: !masked.is_empty() }, &record);
+        Ok((record, unmasked))
     }
 
     /// The warning for a chat in which nobody was taken for the user. If somebody was named, it is an error.

@@ -19,6 +19,8 @@ pub enum Verb {
     Plan,
     /// It is to stop.
     PlanEnd,
+    /// The plans to start or to stop it are called off.
+    Cancel,
 }
 
 impl Verb {
@@ -29,6 +31,7 @@ impl Verb {
             Self::End => "end",
             Self::Plan => "plan",
             Self::PlanEnd => "plan_end",
+            Self::Cancel => "cancel",
         }
     }
 }
@@ -64,6 +67,22 @@ pub(crate) struct Claim {
     /// The words of a cited entry that say it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quote: Option<String>,
+    /// The project in which it was made. It is erased with that scope, and holds in every scope until then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amount: Option<Amount>,
+    /// It cites an agent's offer and the user's yes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub agreed: bool,
+}
+
+/// How much a value is of something.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Amount {
+    /// A decimal. It is text, so that no digit is lost.
+    pub number: String,
+    pub unit: String,
 }
 
 impl Claim {

@@ -1,6 +1,6 @@
 //! What makes a claim, an alias or a decision well formed, and its id.
 //!
-//! Ids come from what was said, by whom and when, before any masking and with dates as they were put. So
+//! Ids come from what was said, by whom and when, after masking and with dates as they were put. So
 //! they depend on neither the machine nor its zone, and these recipes never change.
 
 use super::{Alias, Claim, Decision, Id, Named, Retraction, Source, Verb};
@@ -17,6 +17,11 @@ impl Claim {
         check_text("attribute", &self.attribute, MAX_NAME_CHARS)?;
         check_text("value", &self.value, MAX_VALUE_CHARS)?;
         self.quote.iter().try_for_each(|quote| check_text("quote", quote, MAX_VALUE_CHARS))?;
+        if let Some(amount) = &self.amount {
+            check_text("amount", &amount.number, MAX_NAME_CHARS)?;
+            check_text("unit", &amount.unit, MAX_NAME_CHARS)?;
+        }
+        self.scope.iter().try_for_each(|scope| check_text("scope", scope, MAX_VALUE_CHARS))?;
         if self.cites.len() > MAX_CITES {
             return Err(Error::new(
                 ErrorKind::TooLarge,
@@ -26,6 +31,9 @@ impl Claim {
         let fault = match (self.verb, self.periods()) {
             (Verb::End | Verb::PlanEnd, [Some(_), _]) => {
                 "an end has no first day: give its last day".to_owned()
+            }
+            (Verb::Cancel, [Some(_), _] | [_, Some(_)]) => {
+                "a cancellation has no days: leave them out".to_owned()
             }
             (verb, _) if self.past && verb != Verb::Set => {
                 "only a value that is set can be marked as past".to_owned()

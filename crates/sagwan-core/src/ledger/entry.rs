@@ -59,6 +59,12 @@ pub(crate) struct EntryBody {
     pub replaces: Option<Id>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meta: Option<Value>,
+    /// The name of the speaker's time zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker_zone: Option<String>,
+    /// The note that it is a piece of. It stays the same when the note is edited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note_id: Option<Id>,
 }
 
 /// A stored message.

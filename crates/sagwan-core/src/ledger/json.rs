@@ -5,12 +5,15 @@ use jiff::tz::TimeZone;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Body, Erasure, Kind, Record};
+use super::{Body, Erasure, Kind, Record, Verb};
 use crate::dates::{Basis, SaidAt, WrittenTime};
 use crate::{Error, Result};
 
-/// The version of the record format. It rises only when an older program would misread a record.
-const VERSION: u64 = 1;
+/// The newest version of the record format.
+const VERSION: u64 = 2;
+
+/// In a record of version 1, a field of one of these names is the origin's.
+const NEW_IN_2: [&str; 4] = ["speaker_zone", "note_id", "amount", "agreed"];
 
 const RECORD_FIELDS: [&str; 9] =
     ["type", "v", "id", "source", "channel", "batch", "at", "at_basis", "stored_at"];
@@ -19,19 +22,53 @@ impl Kind {
     /// The fields that a record of this kind adds to those of every record.
     fn fields(self) -> &'static [&'static str] {
         match self {
-            Self::Entry => &["text", "speaker", "session", "scope", "key", "position", "replaces", "meta"],
-            Self::Claim => {
-                &["verb", "subject", "attribute", "value", "since", "until", "past", "many", "cites", "quote"]
-            }
+            Self::Entry => &[
+                "text",
+                "speaker",
+                "session",
+                "scope",
+                "key",
+                "position",
+                "replaces",
+                "meta",
+                "speaker_zone",
+                "note_id",
+            ],
+            Self::Claim => &[
+                "verb",
+                "subject",
+                "attribute",
+                "value",
+                "since",
+                "until",
+                "past",
+                "many",
+                "cites",
+                "quote",
+                "scope",
+                "amount",
+                "agreed",
+            ],
             Self::Alias => &["of", "name", "same_as"],
             Self::Decision => &["target", "accept"],
             Self::Retraction => &["target"],
-            Self::Erasure => &["target", "keep_edits"],
+            Self::Erasure => &["target", "keep_edits", "made_for"],
+            Self::Redaction => &["origin", "cuts", "rest"],
+            Self::Fingerprint => &["entry"],
+            Self::MergeMark => &["opens"],
+            Self::Rule => &["entry", "stands"],
+            Self::Cue => &["entry", "situations"],
         }
     }
 
+    /// The name under which a field of an origin is kept. An export is flat, so it must not pass for one of the
+    /// record's own, even if an earlier format did not have that one.
+    pub(crate) fn apart(self, name: String) -> String {
+        if self.knows(&name) { format!("origin_{name}") } else { name }
+    }
+
     /// Whether a record of this kind gives the field `name` a meaning.
-    pub(crate) fn knows(self, name: &str) -> bool {
+    fn knows(self, name: &str) -> bool {
         RECORD_FIELDS.contains(&name) || self.fields().contains(&name)
     }
 }
@@ -47,6 +84,11 @@ impl Body {
             Kind::Decision => Deserialize::deserialize(fields).map(Self::Decision),
             Kind::Retraction => Deserialize::deserialize(fields).map(Self::Retraction),
             Kind::Erasure => Deserialize::deserialize(fields).map(Self::Erasure),
+            Kind::Redaction => Deserialize::deserialize(fields).map(Self::Redaction),
+            Kind::Fingerprint => Deserialize::deserialize(fields).map(Self::Fingerprint),
+            Kind::MergeMark => Deserialize::deserialize(fields).map(Self::MergeMark),
+            Kind::Rule => Deserialize::deserialize(fields).map(Self::Rule),
+            Kind::Cue => Deserialize::deserialize(fields).map(Self::Cue),
         }
     }
 }
@@ -54,6 +96,18 @@ impl Body {
 impl Record {
     /// The newest version of the format that this program reads.
     pub const VERSION: u64 = VERSION;
+
+    /// The first version of the format that can say what this record says. An older program refuses it, where it
+    /// would misread it.
+    fn version(&self) -> u64 {
+        let is_new = match &self.body {
+            Body::Entry(entry) => entry.speaker_zone.is_some() || entry.note_id.is_some(),
+            Body::Claim(claim) => claim.verb == Verb::Cancel || claim.amount.is_some() || claim.agreed,
+            Body::Redaction(_) | Body::Rule(_) | Body::Cue(_) => true,
+            _ => false,
+        };
+        if is_new || self.at.basis() == Basis::Undated { 2 } else { 1 }
+    }
 
     /// The record as one line of an export.
     pub fn to_json(&self) -> String {
@@ -65,7 +119,7 @@ impl Record {
         let mut object = Map::with_capacity(16);
         let mut put = |name: &str, value: Value| object.insert(name.to_owned(), value);
         put("type", self.kind().as_str().into());
-        put("v", VERSION.into());
+        put("v", self.version().into());
         put("id", self.id.to_string().into());
         put("source", self.source.as_str().into());
         put("channel", self.channel.as_str().into());
@@ -78,8 +132,9 @@ impl Record {
         if let Value::Object(body) = serde_json::json!(self.body) {
             object.extend(body);
         }
-        let unknown = self.unknown.iter().filter(|(name, _)| !self.kind().knows(name));
-        object.extend(unknown.map(|(name, value)| (name.clone(), value.clone())));
+        object.extend(
+            self.unknown.iter().map(|(name, value)| (self.kind().apart(name.clone()), value.clone())),
+        );
         object
     }
 
@@ -106,8 +161,9 @@ impl Record {
         let (id, source) = (required(&object, "id")?, required(&object, "source")?);
         let (channel, batch) = (required(&object, "channel")?, optional(&object, "batch")?);
 
-        let (known, unknown): (Map<_, _>, Map<_, _>) =
-            object.into_iter().partition(|(name, _)| kind.knows(name));
+        let (known, unknown): (Map<_, _>, Map<_, _>) = object
+            .into_iter()
+            .partition(|(name, _)| kind.knows(name) && (version > 1 || !NEW_IN_2.contains(&name.as_str())));
         let body = Body::read(kind, Value::Object(known))
             .map_err(|cause| Error::invalid(format!("the {} is malformed: {cause}", kind.as_str())))?;
         if matches!(&body, Body::Erasure(erasure) if id != Erasure::id_for(erasure.target)) {
@@ -116,6 +172,9 @@ impl Record {
         match &body {
             Body::Claim(claim) => claim.check()?,
             Body::Alias(alias) => alias.check()?,
+            Body::Redaction(redaction) if id != redaction.id() => {
+                return Err(Error::invalid("the redaction's id does not belong to it"));
+            }
             _ => {}
         }
         let at = SaidAt::new(at.instant(), at.offset(), basis);

@@ -34,6 +34,8 @@ pub struct NewClaim {
     pub entries: Vec<Id>,
     /// The words that say it. One of `entries` must hold them.
     pub quote: Option<String>,
+    /// The project in which it is made. Forgetting that scope erases it; until then it holds in every scope.
+    pub scope: Option<String>,
 }
 
 impl NewClaim {
@@ -57,6 +59,7 @@ impl NewClaim {
             source: None,
             entries: Vec::new(),
             quote: None,
+            scope: None,
         }
     }
 }

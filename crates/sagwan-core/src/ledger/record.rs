@@ -1,10 +1,13 @@
 //! The record: the one thing that a ledger stores.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Alias, Channel, Claim, Decision, Entry, EntryBody, Id, Retraction, Source};
+use super::{
+    Alias, Channel, Claim, Decision, Entry, EntryBody, Erasure, Fingerprint, Id, MergeMark, RecallCue,
+    Redaction, Retraction, RuleMark, Source,
+};
 use crate::dates::SaidAt;
 
 /// One line of a ledger.
@@ -33,6 +36,11 @@ pub(crate) enum Body {
     Decision(Decision),
     Retraction(Retraction),
     Erasure(Erasure),
+    Redaction(Redaction),
+    Fingerprint(Fingerprint),
+    MergeMark(MergeMark),
+    Rule(RuleMark),
+    Cue(RecallCue),
 }
 
 /// A record's type, without its content.
@@ -44,11 +52,38 @@ pub(crate) enum Kind {
     Decision,
     Retraction,
     Erasure,
+    Redaction,
+    Fingerprint,
+    MergeMark,
+    Rule,
+    Cue,
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Entry, Self::Claim, Self::Alias, Self::Decision, Self::Retraction, Self::Erasure];
+    /// In the order of their codes in a store, so the list only grows.
+    pub const ALL: [Self; 11] = [
+        Self::Entry,
+        Self::Claim,
+        Self::Alias,
+        Self::Decision,
+        Self::Retraction,
+        Self::Erasure,
+        Self::Redaction,
+        Self::Fingerprint,
+        Self::MergeMark,
+        Self::Rule,
+        Self::Cue,
+    ];
+
+    /// Whether it is what a space remembers, and so can be forgotten.
+    pub fn is_content(self) -> bool {
+        !matches!(self, Self::Erasure | Self::Redaction) && !self.is_private()
+    }
+
+    /// Whether it is the store's own bookkeeping.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Fingerprint | Self::MergeMark)
+    }
 
     /// The `type` of such a record in an export.
     pub fn as_str(self) -> &'static str {
@@ -59,31 +94,28 @@ impl Kind {
             Self::Decision => "decision",
             Self::Retraction => "retraction",
             Self::Erasure => "erasure",
+            Self::Redaction => "redaction",
+            Self::Fingerprint => "fingerprint",
+            Self::MergeMark => "merge_mark",
+            Self::Rule => "rule",
+            Self::Cue => "cue",
         }
     }
 
+    /// The kind of an exported record.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.as_str() == name)
-    }
-}
-
-/// The order that a record be gone for good. It holds none of that record's text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Erasure {
-    pub target: Id,
-    /// The later versions of the target stay, as when only the old one has expired.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub keep_edits: bool,
-}
-
-impl Erasure {
-    /// The id of the erasure of `target`, so that one look-up tells whether a record was erased.
-    pub fn id_for(target: Id) -> Id {
-        Id::derive("erasure", &[target.as_bytes()])
+        Self::ALL.into_iter().find(|kind| kind.as_str() == name && !kind.is_private())
     }
 }
 
 impl Record {
+    /// A record that is stored `now`, in no batch.
+    pub fn new(id: Id, source: Source, channel: &Channel, at: SaidAt, now: Timestamp, body: Body) -> Self {
+        // Stores keep this time to the microsecond.
+        let stored_at = Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now);
+        Self { id, source, channel: channel.clone(), batch: None, at, stored_at, body, unknown: Map::new() }
+    }
+
     pub fn kind(&self) -> Kind {
         match self.body {
             Body::Entry(_) => Kind::Entry,
@@ -92,7 +124,22 @@ impl Record {
             Body::Decision(_) => Kind::Decision,
             Body::Retraction(_) => Kind::Retraction,
             Body::Erasure(_) => Kind::Erasure,
+            Body::Redaction(_) => Kind::Redaction,
+            Body::Fingerprint(_) => Kind::Fingerprint,
+            Body::MergeMark(_) => Kind::MergeMark,
+            Body::Rule(_) => Kind::Rule,
+            Body::Cue(_) => Kind::Cue,
         }
+    }
+
+    /// Whether it must never be exported or shown.
+    pub fn is_private(&self) -> bool {
+        self.kind().is_private() || matches!(&self.body, Body::Erasure(erasure) if erasure.private)
+    }
+
+    /// The id of the record that this one erases, if it is an erasure.
+    pub fn erased_id(&self) -> Option<Id> {
+        if let Body::Erasure(erasure) = &self.body { Some(erasure.target) } else { None }
     }
 
     /// The body of this record, if it is an entry.
@@ -100,9 +147,24 @@ impl Record {
         if let Body::Entry(entry) = &self.body { Some(entry) } else { None }
     }
 
+    /// The scope of an entry or a claim.
+    pub fn scope(&self) -> Option<&String> {
+        match &self.body {
+            Body::Entry(entry) => entry.scope.as_ref(),
+            Body::Claim(claim) => claim.scope.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The entries with which this record is erased.
     pub fn cites(&self) -> &[Id] {
-        if let Body::Claim(claim) = &self.body { &claim.cites } else { &[] }
+        match &self.body {
+            Body::Claim(claim) => &claim.cites,
+            Body::Rule(RuleMark { entry, .. }) | Body::Cue(RecallCue { entry, .. }) => {
+                std::slice::from_ref(entry)
+            }
+            _ => &[],
+        }
     }
 
     /// Whether `other`, which has the same id, is this record again. For an entry only the text counts: a
@@ -119,7 +181,7 @@ impl Record {
     /// The entry that this record is, if it is one.
     pub fn into_entry(self) -> Option<Entry> {
         let Body::Entry(body) = self.body else { return None };
-        let EntryBody { text, speaker, session, scope, key, replaces, meta, position: _ } = body;
+        let EntryBody { text, speaker, session, scope, key, replaces, meta, .. } = body;
         let (id, at, source, batch) = (self.id, self.at, self.source, self.batch);
         Some(Entry {
             id,

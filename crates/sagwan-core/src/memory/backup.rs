@@ -1,7 +1,7 @@
 //! Backups, restores and exports.
 
 use super::{Memory, Space};
-use crate::{Copied, Export, Result, Verified, backup};
+use crate::{Copied, Export, LoggedErasure, Restored, Result, Verified, backup};
 
 impl Memory {
     /// Copies this store, while it is in use, into the empty store `to`: a folder or a `postgres://` URL. The
@@ -16,19 +16,25 @@ impl Memory {
     /// memory.space("mina").add(NewEntry::new("I take oat milk."))?;
     /// memory.copy_to(&path("backup"))?;
     ///
+    /// let mut log = Vec::new();
+    /// memory.erasures(|line| Ok(log.push(line)))?;
     /// let restored = Memory::open(Config::new(path("restored")))?;
-    /// assert_eq!(restored.restore_from(&path("backup"))?.records, 1);
+    /// assert_eq!(restored.restore_from(&path("backup"), log)?.copied.records, 1);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn copy_to(&self, to: &str) -> Result<Copied> {
         backup::copy_to(&self.0, to)
     }
 
-    /// Fills this store, which must be empty, from the store `backup`. Every space starts a new epoch, so no
-    /// cache from before is believed. What was erased since the backup is back until
-    /// [`apply_erasures`](Self::apply_erasures) has run.
-    pub fn restore_from(&self, backup: &str) -> Result<Copied> {
-        backup::restore_from(&self.0, backup)
+    /// Fills this store, which must be empty, from the store `backup`. `log` is the newest log of
+    /// [`erasures`](Self::erasures) of the store that was backed up: what it names is erased or revoked again.
+    /// With an empty log, all that was erased since the backup comes back.
+    pub fn restore_from(
+        &self,
+        backup: &str,
+        log: impl IntoIterator<Item = LoggedErasure>,
+    ) -> Result<Restored> {
+        backup::restore_from(&self.0, backup, log)
     }
 
     /// Reads all of the store while it is in use, and checks the database's pages, that every record can be

@@ -13,14 +13,14 @@ impl Space {
         erasure::forget(&self.handle, selection, dry_run)
     }
 
-    /// Takes out what an import brought, and the claims that cite it. It leaves no erasures, so the file can
+    /// Takes out what an import or a merge brought, and the claims that cite it. It leaves no erasures, so the file can
     /// be imported again. Erasures that came with the batch stay.
     pub fn undo_batch(&self, batch: &str, dry_run: bool) -> Result<Undone> {
         erasure::undo_batch(&self.handle, batch, dry_run)
     }
 
     /// Erases old entries and the claims that cite them, as [`forget`](Self::forget) does. Each version of an
-    /// edited entry has its own age.
+    /// edited entry has its own age. An old claim that cites no entry goes too, once its value has ended.
     pub fn expire(&self, expiry: &Expiry, dry_run: bool) -> Result<Forgotten> {
         erasure::expire(&self.handle, expiry, dry_run)
     }

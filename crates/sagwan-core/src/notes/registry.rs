@@ -13,7 +13,7 @@ use crate::handle::SpaceHandle;
 use crate::ledger::Id;
 use crate::{Error, ErrorKind, Result};
 
-const PREFIX: &str = "notes/";
+pub(crate) const PREFIX: &str = "notes/";
 
 /// A folder that notes were written to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

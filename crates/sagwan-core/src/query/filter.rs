@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use super::merges::{is_merged, merges};
 use crate::dates::Day;
 use crate::handle::SpaceHandle;
 use crate::index::{Effort, caseless};
@@ -25,7 +26,7 @@ const MOST_FETCHED: usize = 20_000;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Its text holds this, in any letter case or Unicode form.
+    /// Its text holds this, in any letter case or Unicode form. To be forgotten, it must hold it as whole words.
     pub text: Option<String>,
     /// It belongs to this conversation.
     pub session: Option<String>,
@@ -43,7 +44,7 @@ pub struct Filter {
     pub stored_from: Option<Day>,
     /// It was stored on this day or earlier, in the memory's zone.
     pub stored_to: Option<Day>,
-    /// This import brought it.
+    /// This import or merge brought it.
     pub batch: Option<String>,
 }
 
@@ -97,8 +98,16 @@ pub(crate) fn each_selected(
     mut visit: impl FnMut(Stored) -> ControlFlow<()>,
 ) -> Result<()> {
     let (selects, mut text, mut read) = (filter.rest(), filter.text.as_deref(), 0);
+    // The records of a merge keep their own batches, so the store cannot pick them by the merge's.
+    let merged = scan.batch.as_deref().map_or(Ok(Vec::new()), |batch| merges(space, Some(batch)))?;
+    let batch = scan.batch.take_if(|_| !merged.is_empty());
+    let is_in_batch =
+        |stored: &Stored| batch.is_none() || stored.record.batch == batch || is_merged(&merged, stored.seq);
     let mut offer = |page: Vec<Stored>| {
-        page.into_iter().filter(|stored| selects(&stored.record)).try_for_each(&mut visit).is_continue()
+        page.into_iter()
+            .filter(|stored| is_in_batch(stored) && selects(&stored.record))
+            .try_for_each(&mut visit)
+            .is_continue()
     };
     // A common text fills a page within a step or two. Only a rarer one is worth searching the index for.
     let seqs = loop {

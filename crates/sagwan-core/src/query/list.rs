@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::filter::Filter;
 use super::filter::SEARCH_STEP;
 use super::filter::{each_selected, scan_for};
+use super::versions::replaced_among;
 use crate::handle::{MemoryHandle, SpaceHandle};
 use crate::index::caseless;
 use crate::ledger::{Entry, Id, SpaceName};
@@ -107,14 +108,7 @@ pub(crate) fn list(space: &SpaceHandle, filter: &Filter, page: &Page) -> Result<
         found.entries.extend(stored.record.into_entry());
         ControlFlow::Continue(())
     })?;
-    entry_page(space, found.entries, found.next)
-}
-
-fn entry_page(space: &SpaceHandle, entries: Vec<Entry>, next: Option<String>) -> Result<EntryPage> {
-    let ids: Vec<Id> = entries.iter().map(|entry| entry.id).collect();
-    let linked = space.store().linked_to(&space.name, &ids)?;
-    let replaced = linked.iter().filter_map(|later| later.record.entry()?.replaces).collect();
-    Ok(EntryPage { entries, replaced, next })
+    Ok(EntryPage { replaced: replaced_among(space, &found.entries)?, ..found })
 }
 
 /// What `Memory::spaces` gives if this is the only space, for a caller who may know of no other.

@@ -3,8 +3,10 @@
 mod facts;
 mod filter;
 mod list;
+mod merges;
 mod show;
 mod stats;
+mod versions;
 
 pub(crate) use facts::current;
 pub use facts::{Excerpt, Explained, Facts, FactsQuery};
@@ -13,7 +15,9 @@ pub use filter::Filter;
 pub(crate) use filter::{each_selected, scan_for};
 pub use list::{EntryPage, Page, SpacePage, SpaceSummary};
 pub(crate) use list::{alone, list, spaces};
+pub(crate) use merges::{is_merged, merges};
 pub use show::Shown;
-pub(crate) use show::{no_record, other_versions, resolve, show, versions, was_erased};
+pub(crate) use show::{no_record, resolve, show, was_erased};
 pub use stats::{BatchSummary, Stats};
 pub(crate) use stats::{stats, tallies};
+pub(crate) use versions::{replaced_among, stored_versions, versions, with_versions};

@@ -1,13 +1,11 @@
 //! One record, with what is tied to it.
 
-use std::collections::HashSet;
-
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::versions::versions;
 use crate::handle::SpaceHandle;
-use crate::ledger::{Entry, Erasure, Id, Record};
-use crate::store::Stored;
+use crate::ledger::{Entry, Erasure, Id};
 use crate::{Error, ErrorKind, Result};
 
 const ID_DIGITS: usize = 32;
@@ -55,7 +53,9 @@ pub(crate) fn resolve(space: &SpaceHandle, prefix: &str) -> Result<Id> {
 
 /// A record of any type.
 pub(crate) fn show(space: &SpaceHandle, id: Id) -> Result<Shown> {
-    let Some(stored) = space.store().by_id(&space.name, &[id])?.pop() else {
+    let Some(stored) =
+        space.store().by_id(&space.name, &[id])?.pop().filter(|stored| !stored.record.is_private())
+    else {
         let forgotten = Error::new(ErrorKind::NotFound, format!("{id} was forgotten"));
         return Err(if was_erased(space, id)? { forgotten } else { no_record(space, id) });
     };
@@ -63,51 +63,8 @@ pub(crate) fn show(space: &SpaceHandle, id: Id) -> Result<Shown> {
     record.retain(|name, _| !["versions", "cited_by"].contains(&name.as_str()));
     let linked = space.store().linked_to(&space.name, &[id])?;
     let cited_by = linked.iter().filter(|s| s.record.cites().contains(&id)).map(|s| s.record.id).collect();
-    let mut versions = other_versions(space, std::slice::from_ref(&stored))?;
-    if !versions.is_empty() {
-        versions.push(stored);
-        versions.sort_by_key(|version| version.seq);
-    }
-    let versions = versions.into_iter().filter_map(|version| version.record.into_entry()).collect();
+    let versions = Some(versions(space, id)?).filter(|versions| versions.len() > 1).unwrap_or_default();
     Ok(Shown { record, versions, cited_by })
-}
-
-/// Every version of the entry `id`, in the order stored.
-pub(crate) fn versions(space: &SpaceHandle, id: Id) -> Result<Vec<Entry>> {
-    let mut versions = space.store().by_id(&space.name, &[id])?;
-    versions.extend(other_versions(space, &versions)?);
-    versions.sort_by_key(|version| version.seq);
-    Ok(versions.into_iter().filter_map(|version| version.record.into_entry()).collect())
-}
-
-/// The earlier and later versions of `records`, nearest first. An entry is a version only of one whose
-/// source it may speak for, so that forgetting a forged edit does not take the user's words with it.
-pub(crate) fn other_versions(space: &SpaceHandle, records: &[Stored]) -> Result<Vec<Stored>> {
-    let mut seen: HashSet<Id> = records.iter().map(|stored| stored.record.id).collect();
-    let (mut versions, mut next) = (Vec::new(), adjacent_versions(space, records)?);
-    loop {
-        next.retain(|stored| seen.insert(stored.record.id));
-        if next.is_empty() {
-            return Ok(versions);
-        }
-        let further = adjacent_versions(space, &next)?;
-        versions.append(&mut next);
-        next = further;
-    }
-}
-
-fn adjacent_versions(space: &SpaceHandle, records: &[Stored]) -> Result<Vec<Stored>> {
-    let replaced = |record: &Record| record.entry().and_then(|entry| entry.replaces);
-    let ids: Vec<Id> = records.iter().filter(|s| s.record.entry().is_some()).map(|s| s.record.id).collect();
-    let mut found = space.store().linked_to(&space.name, &ids)?;
-    found.retain(|later| replaced(&later.record).is_some());
-    for Stored { record, .. } in records {
-        if let Some(id) = replaced(record) {
-            let earlier = space.store().by_id(&space.name, &[id])?.into_iter();
-            found.extend(earlier.filter(|s| s.record.entry().is_some() && s.record.source <= record.source));
-        }
-    }
-    Ok(found)
 }
 
 pub(crate) fn was_erased(space: &SpaceHandle, id: Id) -> Result<bool> {

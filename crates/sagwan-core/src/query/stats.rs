@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::merges::{Merged, merges};
 use crate::Result;
 use crate::dates::Day;
 use crate::handle::SpaceHandle;
 use crate::index::Effort;
 use crate::ledger::{Kind, Source};
-use crate::store::Tally;
+use crate::store::{Scan, Seq, Tally};
 
 /// What a space holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -57,7 +58,7 @@ pub struct BatchSummary {
 pub(crate) fn stats(space: &SpaceHandle) -> Result<Stats> {
     let mut stats = Stats { space: space.name.to_string(), ..Stats::default() };
     let mut batches = BTreeMap::new();
-    for tally in tallies(space)? {
+    for tally in tallies(space)?.into_iter().filter(|tally| !tally.kind.is_private()) {
         *stats.records.entry(tally.kind.as_str().to_owned()).or_default() += tally.records;
         if let Some(batch) = tally.batch {
             let (stored_at, records) = batches.entry(batch).or_insert((Timestamp::MAX, 0));
@@ -74,10 +75,35 @@ pub(crate) fn stats(space: &SpaceHandle) -> Result<Stats> {
             *stats.months.entry(day.strftime("%Y-%m").to_string()).or_default() += tally.records;
         }
     }
+    for (batch, first_stored, left) in left_of_merges(space)? {
+        let (stored_at, records) = batches.entry(batch).or_insert((first_stored, 0));
+        *stored_at = first_stored.min(*stored_at);
+        *records += left;
+    }
     let summary = |(batch, (stored_at, records))| BatchSummary { batch, records, stored_at };
     stats.batches = batches.into_iter().map(summary).collect();
     stats.batches.sort_by_key(|batch| batch.stored_at);
     Ok(stats)
+}
+
+/// For each transaction of a merge that still has records: its batch, its time and their number.
+fn left_of_merges(space: &SpaceHandle) -> Result<Vec<(String, Timestamp, u64)>> {
+    let merges = merges(space, None)?;
+    if merges.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Erasures stay when a merge is undone, so they do not count.
+    let mut absent = space.store().removed_since(&space.name, 0)?;
+    let orders = Scan { kinds: vec![Kind::Erasure, Kind::Redaction], ..Scan::default() };
+    space.store().each(&space.name, &orders, |stored| {
+        absent.push(stored.seq);
+        Ok(())
+    })?;
+    absent.sort_unstable();
+    let present_below = |seq: Seq| seq - absent.partition_point(|&absent| absent < seq) as u64;
+    let left =
+        |one: Merged| (one.batch, one.stored_at, present_below(one.seqs.end) - present_below(one.seqs.start));
+    Ok(merges.into_iter().map(left).filter(|(_, _, left)| *left > 0).collect())
 }
 
 pub(crate) fn tallies(space: &SpaceHandle) -> Result<Vec<Tally>> {

@@ -109,7 +109,7 @@ pub(crate) trait WriteRecords {
     /// space's. Its last number becomes `through`.
     fn load(&self, space: &SpaceName, records: &[Stored], through: Seq) -> Result<()>;
 
-    /// Takes records out as an erasure would, but does not keep them out. Erasures themselves stay.
+    /// Takes records out as an erasure would, but does not keep them out.
     fn remove(&self, space: &SpaceName, ids: &[Id]) -> Result<()>;
 
     /// Takes out all of a space, its erasures and settings too. Its next write starts a new epoch.

@@ -35,8 +35,7 @@ pub(super) trait Coded: Copy + PartialEq + 'static {
 }
 
 impl Coded for Kind {
-    const BY_CODE: &'static [Self] =
-        &[Self::Entry, Self::Claim, Self::Alias, Self::Decision, Self::Retraction, Self::Erasure];
+    const BY_CODE: &'static [Self] = &Self::ALL;
 }
 
 impl Coded for Source {
@@ -149,10 +148,9 @@ pub(super) fn tag(label: Option<&String>) -> Option<i16> {
 
 /// The tags of a record's batch, speaker, session and scope.
 pub(super) fn tags(record: &Record) -> [Option<i16>; 4] {
-    let [speaker, session, scope] = record
-        .entry()
-        .map_or([None; 3], |entry| [&entry.speaker, &entry.session, &entry.scope].map(Option::as_ref));
-    [record.batch.as_ref(), speaker, session, scope].map(tag)
+    let [speaker, session] =
+        record.entry().map_or([None; 2], |entry| [&entry.speaker, &entry.session].map(Option::as_ref));
+    [record.batch.as_ref(), speaker, session, record.scope()].map(tag)
 }
 
 pub(super) fn text_bytes(record: &Record) -> i64 {

@@ -106,6 +106,6 @@ impl Scan {
             && is(&self.batch, Some(&record.batch))
             && is(&self.speaker, record.entry().map(|entry| &entry.speaker))
             && is(&self.session, record.entry().map(|entry| &entry.session))
-            && is(&self.scope, record.entry().map(|entry| &entry.scope))
+            && (self.scope.is_none() || self.scope.as_ref() == record.scope())
     }
 }

@@ -48,6 +48,9 @@ pub(crate) fn hold_claims(
         let earliest = users_starts.entry(set.value).or_insert(this);
         *earliest = this.min(*earliest);
     }
+    let is_users_plan = |c: &&Claimant<'_>| c.is_users && matches!(c.verb, Verb::Plan | Verb::PlanEnd);
+    let users_plans: HashMap<&str, Id> =
+        claims.iter().filter(is_users_plan).map(|c| (c.value, c.record.id)).collect();
     let judge = |&Claimant { record, claim, is_users, verb, value }: &Claimant<'_>| {
         let said = record.at.instant();
         if is_users {
@@ -62,6 +65,9 @@ pub(crate) fn hold_claims(
         // A tie goes to the user, since times given as bare days cannot tell who spoke first.
         if let Some(set) = first_set.filter(|set| set.at.instant() <= said) {
             return Some(Hold::UsersAttribute(set.id));
+        }
+        if verb == Verb::Cancel {
+            return users_plans.get(value).map(|&plan| Hold::UsersAttribute(plan));
         }
         // An end reaches claims that are told after it, if they start before it.
         let &(start, set) = users_starts.get(value)?;

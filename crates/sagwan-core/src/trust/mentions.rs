@@ -80,6 +80,13 @@ impl Mentions {
         Ok(bytes)
     }
 
+    /// The same among records that are not stored.
+    pub fn search_among(&mut self, phrases: &BTreeSet<String>, records: &[Record]) -> Result<()> {
+        let finder = Finder::new(phrases)?;
+        records.iter().for_each(|record| self.observe(&finder, &Stored { seq: 0, record: record.clone() }));
+        Ok(())
+    }
+
     /// Takes note of the phrases of `finder` that `record` holds, if it is an entry.
     fn observe(&mut self, finder: &Finder, Stored { seq, record }: &Stored) {
         let Body::Entry(entry) = &record.body else { return };

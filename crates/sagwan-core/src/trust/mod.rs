@@ -1,12 +1,16 @@
 //! Whose word a record is, and how far it is believed.
 
 mod ceiling;
+mod edits;
 pub(crate) mod gate;
 mod mentions;
 mod relays;
 mod roles;
 
 pub(crate) use ceiling::{permit, require_user};
+pub(crate) use edits::may_replace;
 pub(crate) use mentions::Mentions;
-pub(crate) use relays::{lower_backdated_relays, vouches_for_time};
+pub(crate) use relays::{
+    Dating, is_rejection_of_relay, lower_backdated_relays, rejection_of_relay, relays_of_erased,
+};
 pub use roles::RoleContext;

@@ -8,8 +8,10 @@ use crate::dates::{Lean, SaidAt, WrittenTime, resolve_day_at};
 use crate::facts::{ClaimReport, Status, Timeline};
 use crate::handle::SpaceHandle;
 use crate::ledger::{Alias, Body, Claim, ClaimedDate, Erasure, Id, Named, NewClaim, Record, Source, Verb};
+use crate::store::Seq;
+use crate::trust::{self, Dating};
 use crate::words::fold;
-use crate::{Error, ErrorKind, Result, trust};
+use crate::{Error, ErrorCode, ErrorKind, Result};
 
 /// A statement that `name` is another word for `same_as`, which is the name that stays on show.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,16 +53,12 @@ pub struct Claimed {
 pub(crate) struct Draft {
     record: Record,
     masked: Vec<String>,
+    dating: Dating,
 }
 
 /// Stores a claim, and says whether the gate accepted it.
 pub(crate) fn claim(space: &SpaceHandle, claim: NewClaim) -> Result<Claimed> {
-    let is_vouched = trust::vouches_for_time(space.ceiling, &claim);
-    let mut draft = draft_claim(space, claim, None)?;
-    if !is_vouched {
-        trust::lower_backdated_relays(space.store(), &space.name, vec![&mut draft.record])?;
-    }
-    store_one(space, draft)
+    store_one(space, draft_claim(space, claim, None)?)
 }
 
 /// Stores claims under the name of a batch, all or none.
@@ -70,19 +68,9 @@ pub(crate) fn claim_all(
     batch: &str,
 ) -> Result<Vec<Claimed>> {
     let draft = |(index, claim)| {
-        let is_vouched = trust::vouches_for_time(space.ceiling, &claim);
-        let draft =
-            draft_claim(space, claim, Some(batch)).map_err(|error| error.at(format!("claim {index}")))?;
-        Ok((draft, is_vouched))
+        draft_claim(space, claim, Some(batch)).map_err(|error| error.at(format!("claim {index}")))
     };
-    let mut drafts: Vec<(Draft, bool)> = (1_usize..).zip(claims).map(draft).collect::<Result<_>>()?;
-    let unvouched = drafts.iter_mut().filter(|(_, is_vouched)| !is_vouched);
-    trust::lower_backdated_relays(
-        space.store(),
-        &space.name,
-        unvouched.map(|(draft, _)| &mut draft.record).collect(),
-    )?;
-    store_drafts(space, drafts.into_iter().map(|(draft, _)| draft).collect())
+    store_drafts(space, (1_usize..).zip(claims).map(draft).collect::<Result<_>>()?)
 }
 
 /// Declares two names to be one, if the gate lets it.
@@ -94,8 +82,10 @@ pub(crate) fn alias(space: &SpaceHandle, alias: NewAlias) -> Result<Claimed> {
         return Err(Error::invalid("the two names are one already: names match in any case or Unicode form"));
     }
     let (source, at) = (space.permit(source)?, space.memory.time(written)?);
-    let id = alias.id(source, &written.unwrap_or(at.into()));
-    store_one(space, draft(space, space.record(id, source, at, Body::Alias(alias), None))?)
+    let record =
+        space.record(alias.id(source, &written.unwrap_or(at.into())), source, at, Body::Alias(alias), None);
+    let dating = Dating::of(space.ceiling, written.is_some(), None);
+    store_one(space, draft(space, record, written, dating)?)
 }
 
 /// Checks one claim and resolves its dates, and stores nothing.
@@ -105,20 +95,35 @@ pub(crate) fn draft_claim(space: &SpaceHandle, new: NewClaim, batch: Option<&str
     cites.dedup();
     let [subject, attribute, value] =
         [new.subject, new.attribute, new.value].map(|text| text.trim().to_owned());
-    let mut claim =
-        Claim { verb, subject, attribute, value, since: None, until: None, past, many, cites, quote };
+    let mut claim = Claim {
+        verb,
+        subject,
+        attribute,
+        value,
+        since: None,
+        until: None,
+        past,
+        many,
+        cites,
+        quote,
+        scope: new.scope,
+        amount: None,
+        agreed: false,
+    };
     claim.check()?;
 
     let source = space.permit(new.source)?;
-    let (source, at, written) = match standing_of(space, &claim)? {
-        Some((lowest, latest)) => (source.min(lowest), latest, None),
+    let cited = standing_of(space, &claim)?;
+    let dating = Dating::of(space.ceiling, new.at.is_some(), cited.map(|(_, _, seq)| seq));
+    let (source, at, written) = match cited {
+        Some((lowest, latest, _)) => (source.min(lowest), latest, None),
         None => (source, space.memory.time(new.at)?, new.at),
     };
     // The verb stands in for the tense that a bare "March" or "Monday" lacks.
     let (start_lean, end_lean) = match verb {
         Verb::Set if !past => (Lean::Past, Lean::Nearest),
         Verb::Set | Verb::End => (Lean::Past, Lean::Past),
-        Verb::Plan | Verb::PlanEnd => (Lean::Future, Lean::Future),
+        Verb::Plan | Verb::PlanEnd | Verb::Cancel => (Lean::Future, Lean::Future),
     };
     claim.since = claimed_date(since, at, start_lean).map_err(|error| error.at("the first day"))?;
     claim.until = claimed_date(until, at, end_lean).map_err(|error| error.at("the last day"))?;
@@ -130,11 +135,12 @@ pub(crate) fn draft_claim(space: &SpaceHandle, new: NewClaim, batch: Option<&str
         )));
     }
     let id = claim.id(source, (claim.cites.is_empty()).then(|| written.unwrap_or(at.into())).as_ref());
-    draft(space, space.record(id, source, at, Body::Claim(claim), batch.map(str::to_owned)))
+    draft(space, space.record(id, source, at, Body::Claim(claim), batch.map(str::to_owned)), written, dating)
 }
 
 /// Stores drafts in one transaction.
-pub(crate) fn store_drafts(space: &SpaceHandle, drafts: Vec<Draft>) -> Result<Vec<Claimed>> {
+pub(crate) fn store_drafts(space: &SpaceHandle, mut drafts: Vec<Draft>) -> Result<Vec<Claimed>> {
+    lower_relays(space, &mut drafts)?;
     let (records, masked): (Vec<_>, Vec<_>) =
         drafts.into_iter().map(|draft| (draft.record, draft.masked)).unzip();
     if !records.is_empty() {
@@ -145,6 +151,7 @@ pub(crate) fn store_drafts(space: &SpaceHandle, drafts: Vec<Draft>) -> Result<Ve
 }
 
 fn store_one(space: &SpaceHandle, mut draft: Draft) -> Result<Claimed> {
+    lower_relays(space, std::slice::from_mut(&mut draft))?;
     loop {
         space.append(std::slice::from_ref(&draft.record))?;
         let stored = claimed(&*space.cache().timeline(None)?, draft.record.id, draft.masked.clone())?;
@@ -156,19 +163,42 @@ fn store_one(space: &SpaceHandle, mut draft: Draft) -> Result<Claimed> {
     }
 }
 
-fn draft(space: &SpaceHandle, mut record: Record) -> Result<Draft> {
-    if !space.store().by_id(&space.name, &[Erasure::id_for(record.id)])?.is_empty() {
-        return Err(forgotten());
-    }
-    let masked = space.mask(&mut record)?.into_iter().collect();
-    Ok(Draft { record, masked })
+fn lower_relays(space: &SpaceHandle, drafts: &mut [Draft]) -> Result<()> {
+    let claims = drafts.iter_mut().map(|draft| (&mut draft.record, draft.dating)).collect();
+    trust::lower_backdated_relays(space.store(), &space.name, space.memory.now(), claims)
 }
 
-/// The lowest source and the latest time among the entries that `claim` cites, if it cites any.
-fn standing_of(space: &SpaceHandle, claim: &Claim) -> Result<Option<(Source, SaidAt)>> {
-    let found = space.store().by_id(&space.name, &claim.cites)?.into_iter();
-    let entries: HashMap<_, _> =
-        found.filter_map(|stored| stored.record.into_entry()).map(|entry| (entry.id, entry)).collect();
+/// Masks a claim or an alias that was said at `written`. If it held a secret, its id is made again without it.
+fn draft(
+    space: &SpaceHandle,
+    mut record: Record,
+    written: Option<WrittenTime>,
+    dating: Dating,
+) -> Result<Draft> {
+    let (unmasked, masked) = (record.id, Vec::from_iter(space.mask(&mut record)?));
+    if !masked.is_empty() && space.store().by_id(&space.name, &[unmasked])?.is_empty() {
+        let at = written.unwrap_or(record.at.into());
+        record.id = match &record.body {
+            Body::Claim(claim) => claim.id(record.source, claim.cites.is_empty().then_some(&at)),
+            Body::Alias(alias) => alias.id(record.source, &at),
+            _ => unmasked,
+        };
+    }
+    if !space.store().by_id(&space.name, &[unmasked, record.id].map(Erasure::id_for))?.is_empty() {
+        return Err(forgotten());
+    }
+    Ok(Draft { record, masked, dating })
+}
+
+/// The lowest source, the latest time and the highest number among the entries that `claim` cites, if it cites any.
+fn standing_of(space: &SpaceHandle, claim: &Claim) -> Result<Option<(Source, SaidAt, Seq)>> {
+    let found = space.store().by_id(&space.name, &claim.cites)?;
+    let seq = found.iter().map(|stored| stored.seq).max().unwrap_or_default();
+    let entries: HashMap<_, _> = found
+        .into_iter()
+        .filter_map(|stored| stored.record.into_entry())
+        .map(|entry| (entry.id, entry))
+        .collect();
     if let Some(id) = claim.cites.iter().find(|id| !entries.contains_key(id)) {
         let message =
             format!("there is no entry {id} to cite in this space: list the entries to see their ids");
@@ -180,7 +210,12 @@ fn standing_of(space: &SpaceHandle, claim: &Claim) -> Result<Option<(Source, Sai
         return Err(Error::invalid("the quote is in none of the cited entries: copy it from one of them"));
     }
     let latest = entries.values().max_by_key(|entry| (entry.at.instant(), entry.id));
-    Ok(entries.values().map(|entry| entry.source).min().zip(latest.map(|entry| entry.at)))
+    Ok(entries
+        .values()
+        .map(|entry| entry.source)
+        .min()
+        .zip(latest)
+        .map(|(lowest, latest)| (lowest, latest.at, seq)))
 }
 
 fn claimed(timeline: &Timeline, id: Id, masked: Vec<String>) -> Result<Claimed> {
@@ -188,8 +223,8 @@ fn claimed(timeline: &Timeline, id: Id, masked: Vec<String>) -> Result<Claimed> 
 }
 
 fn forgotten() -> Error {
-    Error::new(
-        ErrorKind::Conflict,
+    Error::coded(
+        ErrorCode::Forgotten,
         "this claim was forgotten, and stays so: to make it anew, give it another time",
     )
 }

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::ids::{fingerprint_of, settle_ids, unrelated_erasures};
 use crate::handle::SpaceHandle;
-use crate::ledger::{Body, EntryBody, Erasure, Id, Kind, NewEntry, Origin, Record, entry_id};
+use crate::ledger::{
+    Body, EntryBody, Erasure, Id, Kind, Masked, NewEntry, Origin, Record, entry_id, masked_entry_id,
+};
 use crate::store::Appended;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorCode, ErrorKind, Result, trust};
 
 /// What [`Space::add`](crate::Space::add) did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,100 +27,135 @@ pub struct Added {
 }
 
 /// Stores a message, and returns once it is durable.
-pub(crate) fn add(space: &SpaceHandle, mut entry: NewEntry) -> Result<Added> {
-    let (mut record, masked) = checked(space, &entry)?;
-    if record.entry().is_some_and(|body| body.key.is_some()) {
-        let new = append_keyed(space, &record)?;
-        return Ok(Added { id: record.id, new, masked });
-    }
-    entry.at.get_or_insert(record.at.into());
-    let mut occurrence = 0;
-    loop {
-        record.id = entry_id(&entry, Origin::Occurrence(occurrence));
-        if space.append(std::slice::from_ref(&record))? == [Appended::Added] {
-            return Ok(Added { id: record.id, new: true, masked });
-        }
-        occurrence = next_free(space, &entry, occurrence)?;
-    }
+pub(crate) fn add(space: &SpaceHandle, entry: NewEntry) -> Result<Added> {
+    let mut message = Message::checked(space, entry)?;
+    let new = if message.has_key() {
+        append_keyed(space, &mut message)?
+    } else {
+        append_new(space, vec![&mut message]).map(|()| true)?
+    };
+    Ok(Added { id: message.record.id, new, masked: message.masked })
 }
 
 /// Stores messages in one transaction, so that a failure leaves none of them.
 pub(crate) fn add_all(space: &SpaceHandle, entries: Vec<NewEntry>) -> Result<Vec<Added>> {
-    let (mut added, mut waiting) = (Vec::new(), Vec::new());
-    for mut entry in entries {
-        let (record, masked) = checked(space, &entry)?;
-        if record.entry().is_some_and(|body| body.key.is_some()) {
-            return Err(Error::invalid("an entry with a key cannot be added with others: add it by itself"));
-        }
-        entry.at.get_or_insert(record.at.into());
-        waiting.push((added.len(), entry, record.clone()));
-        added.push(Added { id: record.id, new: true, masked });
+    let mut messages: Vec<Message> =
+        entries.into_iter().map(|entry| Message::checked(space, entry)).collect::<Result<_>>()?;
+    if messages.iter().any(Message::has_key) {
+        return Err(Error::invalid("an entry with a key cannot be added with others: add it by itself"));
     }
+    append_new(space, messages.iter_mut().collect())?;
+    Ok(messages.into_iter().map(|one| Added { id: one.record.id, new: true, masked: one.masked }).collect())
+}
+
+/// A message that may be added.
+struct Message {
+    /// As it came, with the clock's time if it had none.
+    entry: NewEntry,
+    had_time: bool,
+    record: Record,
+    /// The rules that found a secret in it.
+    masked: Vec<String>,
+}
+
+impl Message {
+    fn checked(space: &SpaceHandle, mut entry: NewEntry) -> Result<Self> {
+        if entry.text.trim().is_empty() {
+            return Err(Error::coded(
+                ErrorCode::EmptyText,
+                "the text is empty: there is nothing to remember",
+            ));
+        }
+        let (record, masked) =
+            masked_entry(space, entry.clone(), entry_id(&entry, Origin::Occurrence(0)), None)?;
+        check_replaced(space, &record)?;
+        let had_time = entry.at.is_some();
+        entry.at.get_or_insert(record.at.into());
+        Ok(Self { entry, had_time, record, masked: masked.into_iter().collect() })
+    }
+
+    fn has_key(&self) -> bool {
+        self.record.entry().is_some_and(|body| body.key.is_some())
+    }
+
+    /// Its id, if this many like it came before.
+    fn id(&self, occurrence: u64) -> Id {
+        match self.record.entry().filter(|_| !self.masked.is_empty()) {
+            Some(body) => masked_entry_id(body, self.entry.at, Origin::Occurrence(occurrence)),
+            None => entry_id(&self.entry, Origin::Occurrence(occurrence)),
+        }
+    }
+
+    /// The first free occurrence number from `first` on, found in logarithmic time.
+    fn free_occurrence(&self, space: &SpaceHandle, first: u64) -> Result<u64> {
+        let is_taken = |occurrence| -> Result<bool> {
+            let id = self.id(occurrence);
+            Ok(!space.store().by_id(&space.name, &[id, Erasure::id_for(id)])?.is_empty())
+        };
+        let (mut taken, mut free) = (first, first);
+        while is_taken(free)? {
+            (taken, free) = (free, free * 2 + 1);
+        }
+        while free - taken > 1 {
+            let middle = taken.midpoint(free);
+            *if is_taken(middle)? { &mut taken } else { &mut free } = middle;
+        }
+        Ok(free)
+    }
+}
+
+/// Stores each message under an id that is free.
+fn append_new(space: &SpaceHandle, mut waiting: Vec<&mut Message>) -> Result<()> {
     // A second round is only for an id that another writer took meanwhile, with the very same message.
     while !waiting.is_empty() {
-        let mut last_taken = HashMap::new();
-        for (place, entry, record) in &mut waiting {
-            let first = entry_id(entry, Origin::Occurrence(0));
-            let mut occurrence = last_taken.get(&first).map_or(0, |last| last + 1);
-            if is_taken(space, entry, occurrence)? {
-                occurrence = next_free(space, entry, occurrence)?;
+        let (mut next, mut fingerprints) = (HashMap::new(), Vec::new());
+        for message in &mut waiting {
+            let next = next.entry(message.id(0)).or_insert(0);
+            let occurrence = message.free_occurrence(space, *next)?;
+            (message.record.id, *next) = (message.id(occurrence), occurrence + 1);
+            // No import can bring a message again that took the clock's time.
+            if message.had_time && !message.masked.is_empty() {
+                let unmasked = entry_id(&message.entry, Origin::Occurrence(occurrence));
+                fingerprints.push(fingerprint_of(space, &message.record, unmasked));
             }
-            last_taken.insert(first, occurrence);
-            record.id = entry_id(entry, Origin::Occurrence(occurrence));
-            added[*place].id = record.id;
         }
-        let records: Vec<_> = waiting.iter().map(|(_, _, record)| record.clone()).collect();
+        let records: Vec<_> =
+            waiting.iter().map(|message| message.record.clone()).chain(fingerprints).collect();
         let mut outcomes = space.append(&records)?.into_iter();
         waiting.retain(|_| outcomes.next() != Some(Appended::Added));
     }
-    Ok(added)
+    Ok(())
 }
 
-/// The masked record of a message that may be added, and the rules that found a secret in it.
-fn checked(space: &SpaceHandle, entry: &NewEntry) -> Result<(Record, Vec<String>)> {
-    entry.check_limits()?;
-    if entry.text.trim().is_empty() {
-        return Err(Error::invalid("the text is empty: there is nothing to remember"));
+/// Stores a message under the id of its key, and says whether it was new.
+fn append_keyed(space: &SpaceHandle, message: &mut Message) -> Result<bool> {
+    let unmasked = message.record.id;
+    if message.record.entry().is_some_and(|body| body.key != message.entry.key) {
+        message.record.id = message.id(message.free_occurrence(space, 0)?);
     }
-    let mut record = unmasked_entry(space, entry.clone(), entry_id(entry, Origin::Occurrence(0)), None)?;
-    let masked = space.mask(&mut record)?.into_iter().collect();
-    check_replaced(space, &record)?;
-    Ok((record, masked))
-}
-
-fn is_taken(space: &SpaceHandle, entry: &NewEntry, occurrence: u64) -> Result<bool> {
-    let id = entry_id(entry, Origin::Occurrence(occurrence));
-    Ok(!space.store().by_id(&space.name, &[id, Erasure::id_for(id)])?.is_empty())
-}
-
-/// A free occurrence number that follows a taken one, found in logarithmic time.
-fn next_free(space: &SpaceHandle, entry: &NewEntry, mut taken: u64) -> Result<u64> {
-    let is_taken = |occurrence| is_taken(space, entry, occurrence);
-    let mut free = taken + 1;
-    while is_taken(free)? {
-        (taken, free) = (free, free * 2);
-    }
-    while free - taken > 1 {
-        let middle = taken.midpoint(free);
-        *if is_taken(middle)? { &mut taken } else { &mut free } = middle;
-    }
-    Ok(free)
-}
-
-fn append_keyed(space: &SpaceHandle, record: &Record) -> Result<bool> {
-    let id = record.id;
-    let message = match space.append(std::slice::from_ref(record))?.as_slice() {
-        [Appended::Added] => return Ok(true),
-        [Appended::Known] => return Ok(false),
-        [Appended::Erased] => {
-            "the entry with this key was forgotten, and stays so: use another key".to_owned()
+    let fingerprints = settle_ids(space, vec![(&mut message.record, unmasked)])?;
+    let records: Vec<_> = [message.record.clone()].into_iter().chain(fingerprints).collect();
+    loop {
+        match space.append(&records)?.first() {
+            Some(Appended::Added) => return Ok(true),
+            Some(Appended::Known) => return Ok(false),
+            Some(Appended::Erased) => match unrelated_erasures(space, records.iter())?.as_slice() {
+                [] => {
+                    let message = "the entry with this key was forgotten, and stays so: use another key";
+                    return Err(Error::coded(ErrorCode::Forgotten, message));
+                }
+                unrelated => space.store().remove(&space.name, unrelated)?,
+            },
+            _ => {
+                let message = format!(
+                    "this key is stored already with other text, as {}: use another key, and to correct that \
+                     entry name it as the one that is replaced",
+                    message.record.id
+                );
+                return Err(Error::coded(ErrorCode::KeyTaken, message));
+            }
         }
-        _ => format!(
-            "this key is stored already with other text, as {id}: use another key, and to correct that \
-             entry name it as the one that is replaced"
-        ),
-    };
-    Err(Error::new(ErrorKind::Conflict, message))
+    }
 }
 
 /// An edit needs an entry to replace, and the right to speak for its source.
@@ -127,7 +165,7 @@ fn check_replaced(space: &SpaceHandle, record: &Record) -> Result<()> {
         None => {
             Err(Error::new(ErrorKind::NotFound, format!("there is no entry {id} to replace in this space")))
         }
-        Some(old) if old.record.source > record.source => {
+        Some(old) if !trust::may_replace(record.source, old.record.source) => {
             let (old, new) = (old.record.source, record.source);
             let message = format!("an entry from the source {new} cannot replace one from the source {old}");
             Err(Error::new(ErrorKind::Forbidden, message))
@@ -143,21 +181,34 @@ pub(crate) fn entry_record(
     id: Id,
     batch: Option<String>,
 ) -> Result<Record> {
-    entry.check_limits()?;
-    let mut record = unmasked_entry(space, entry, id, batch)?;
-    space.mask(&mut record)?;
-    Ok(record)
+    masked_entry(space, entry, id, batch).map(|(record, _)| record)
 }
 
-fn unmasked_entry(space: &SpaceHandle, entry: NewEntry, id: Id, batch: Option<String>) -> Result<Record> {
+/// The same, with the rules that found a secret in it.
+pub(crate) fn masked_entry(
+    space: &SpaceHandle,
+    entry: NewEntry,
+    id: Id,
+    batch: Option<String>,
+) -> Result<(Record, Masked)> {
+    entry.check_limits()?;
     let NewEntry { text, at, source, speaker, session, scope, key, replaces, meta, position, unknown } =
         entry;
     let [speaker, session, scope, key] = [speaker, session, scope, key].map(|s| s.filter(|s| !s.is_empty()));
     let meta = meta.filter(|meta| !meta.is_null());
-    let body = Body::Entry(EntryBody { text, speaker, session, scope, key, position, replaces, meta });
+    let body = Body::Entry(EntryBody {
+        text,
+        speaker,
+        session,
+        scope,
+        key,
+        position,
+        replaces,
+        meta,
+        ..EntryBody::default()
+    });
     let mut record = space.record(id, space.permit(source)?, space.memory.time(at)?, body, batch);
-    // An export is flat, so a field of the origin must not pass for one of the record's own.
-    let apart = |name: String| if Kind::Entry.knows(&name) { format!("origin_{name}") } else { name };
-    record.unknown = unknown.into_iter().map(|(name, value)| (apart(name), value)).collect();
-    Ok(record)
+    record.unknown = unknown.into_iter().map(|(name, value)| (Kind::Entry.apart(name), value)).collect();
+    let masked = space.mask(&mut record)?;
+    Ok((record, masked))
 }

@@ -2,11 +2,13 @@
 
 mod claims;
 mod entries;
+mod ids;
 mod review;
 
 pub use claims::{Claimed, NewAlias};
 pub(crate) use claims::{alias, claim, claim_all, draft_claim, store_drafts};
 pub use entries::Added;
-pub(crate) use entries::{add, add_all, entry_record};
+pub(crate) use entries::{add, add_all, entry_record, masked_entry};
+pub(crate) use ids::{settle_ids, unrelated_erasures};
 pub use review::{Pending, Review};
 pub(crate) use review::{accept, reject, retract, review, review_count};

@@ -3,22 +3,12 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sagwan_core::{Channel, Config, ErrorKind, LoggedErasure, Memory, Request, Selection, Source};
+use sagwan_core::{Channel, Config, ErrorKind, Memory, NewKey, Request, Selection, Source};
 
-use crate::scratch::{Scratch, exported, fill, keyed};
+use crate::scratch::{Scratch, again, exported, fill, keyed, log_of};
 
 fn name(scratch: &Scratch) -> String {
     scratch.store().to_string_lossy().into_owned()
-}
-
-fn log_of(memory: &Memory) -> Vec<LoggedErasure> {
-    let mut log = Vec::new();
-    let keep = |line| {
-        log.push(line);
-        Ok(())
-    };
-    memory.erasures(keep).expect("the log");
-    log
 }
 
 #[test]
@@ -47,7 +37,7 @@ fn a_backup_under_load_restores_and_verifies() {
         done.store(true, Ordering::SeqCst);
         copied.map(|_| before).unwrap()
     });
-    let copied = restored.memory.restore_from(&name(&backup)).unwrap();
+    let copied = restored.memory.restore_from(&name(&backup), []).unwrap().copied;
     let verified = restored.memory.verify().unwrap();
     assert_eq!((verified.problems, verified.records), (vec![], copied.records));
     assert!(before.iter().all(|id| restored.space().show(*id).is_ok()));
@@ -64,12 +54,8 @@ fn the_log_holds_no_text_and_erases_again_what_a_restore_brought_back() {
     park.add(keyed("first life")).unwrap();
     park.forget(&Selection::All, false).unwrap();
     // Its records are stored with times from before its clearing, which the backup knows of.
-    park.import_from(
-        "lee.jsonl",
-        exported(&lee).join("\n").replace("zircon", "again").as_bytes(),
-        &Default::default(),
-    )
-    .unwrap();
+    park.import_from("lee.jsonl", exported(&lee).join("\n").replace("zircon", "again").as_bytes(), &again())
+        .unwrap();
     live.memory.copy_to(&name(&backup)).unwrap();
     kim.forget(&Selection::Ids(vec![id]), false).unwrap();
     lee.forget(&Selection::All, false).unwrap();
@@ -77,7 +63,7 @@ fn the_log_holds_no_text_and_erases_again_what_a_restore_brought_back() {
     let log = log_of(&live.memory);
     let written = serde_json::to_string(&log).unwrap();
     assert!(log.len() == 3 && !["quartz", "zircon", "garnet"].iter().any(|word| written.contains(word)));
-    restored.memory.restore_from(&name(&backup)).unwrap();
+    restored.memory.restore_from(&name(&backup), []).unwrap();
     restored.memory.space("lee-garnet").add(keyed("written after the restore")).unwrap();
     for (dry_run, expected) in [(true, (2, 1, 101)), (false, (2, 1, 101)), (false, (0, 3, 0))] {
         let report = restored.memory.apply_erasures(log.clone(), dry_run).unwrap();
@@ -97,7 +83,7 @@ fn a_restore_believes_no_cache_from_before() {
     let target = Scratch::new();
     std::fs::create_dir(target.store()).unwrap();
     std::fs::rename(live.path("store/cache"), target.path("store/cache")).unwrap();
-    target.memory.restore_from(&name(&other)).unwrap();
+    target.memory.restore_from(&name(&other), []).unwrap();
     assert_eq!(target.space().find(&Request::new("zircon"), 5, |_| true).unwrap().len(), 5);
 }
 
@@ -106,7 +92,10 @@ fn a_copy_overwrites_nothing_and_one_cut_short_is_told_from_a_whole_one() {
     let (live, backup) = (Scratch::new(), Scratch::new());
     fill(&live.space(), "quartz", 10);
     assert_eq!(live.memory.copy_to(&name(&live)).unwrap_err().kind(), ErrorKind::Conflict);
-    assert_eq!(backup.memory.restore_from(&name(&Scratch::new())).unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(
+        backup.memory.restore_from(&name(&Scratch::new()), []).unwrap_err().kind(),
+        ErrorKind::NotFound
+    );
     let agent = live.space().through(Channel::new("test"), Source::Agent);
     assert!(agent.whole_store().is_err());
 
@@ -118,7 +107,7 @@ fn a_copy_overwrites_nothing_and_one_cut_short_is_told_from_a_whole_one() {
     cut_short(name(&backup));
     assert!(backup.memory.verify().unwrap().problems[0].contains("cut short"));
     assert!(
-        Scratch::new().memory.restore_from(&name(&backup)).unwrap_err().to_string().contains("cut short")
+        Scratch::new().memory.restore_from(&name(&backup), []).unwrap_err().to_string().contains("cut short")
     );
     live.memory.copy_to(&name(&backup)).unwrap();
     assert_eq!(
@@ -159,4 +148,16 @@ fn verify_finds_a_record_that_went_missing() {
     let db = rusqlite::Connection::open(scratch.path("store/ledger.db")).unwrap();
     db.execute("DELETE FROM records WHERE seq = 4", []).unwrap();
     assert!(scratch.memory.verify().unwrap().problems[0].ends_with("should hold 10 entries, and holds 9"));
+}
+
+#[test]
+fn a_key_that_was_revoked_since_the_backup_stays_revoked() {
+    let (live, backup, restored) = (Scratch::new(), Scratch::new(), Scratch::new());
+    let [(_, leaked), (_, sound)] = [(); 2].map(|()| live.space().keys().create(NewKey::default()).unwrap());
+    live.memory.copy_to(&name(&backup)).unwrap();
+    live.space().keys().revoke(&leaked).unwrap();
+    let log = log_of(&live.memory);
+    assert_eq!(restored.memory.restore_from(&name(&backup), log.clone()).unwrap().erasures.revoked, 1);
+    assert_eq!([&leaked, &sound].map(|key| restored.memory.key(key).unwrap().is_some()), [false, true]);
+    assert_eq!(log_of(&restored.memory), log);
 }

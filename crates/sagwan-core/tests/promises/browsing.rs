@@ -111,7 +111,12 @@ pub fn the_index_changes_no_list_or_count(space: &Space, bare: &dyn Fn() -> Spac
         (Vec::from_iter(filters.iter().map(lists)), space.stats().expect("stats"))
     };
     let (lists, stats) = answers(space);
-    assert_eq!(Vec::from_iter(lists[..6].iter().map(|(count, _)| *count)), [40, 13, 13, 0, 10, 0]);
+    assert_eq!(
+        Vec::from_iter(lists[..6].iter().map(|(_, [oldest, _])| oldest.len())),
+        [40, 13, 13, 0, 10, 0]
+    );
+    // Only "Café" is a whole word anywhere.
+    assert!(lists[0].0 > 0 && lists[1..6].iter().all(|(selected, _)| *selected == 0));
     assert_eq!((stats.entries, stats.batches.len(), stats.records["erasure"]), (3900, 3, 1));
     assert_eq!((lists, stats), answers(&bare()));
 }

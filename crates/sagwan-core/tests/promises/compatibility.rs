@@ -174,7 +174,10 @@ fn a_store_of_each_format_opens_whole_and_its_erasures_hold() {
 fn restoring_an_older_backup_leaves_it_as_it_was() {
     let fixture = Fixture::new(1, "sqlite");
     let (backup, restored) = (fixture.copy(), Scratch::new());
-    assert_eq!(restored.memory.restore_from(&backup.store().to_string_lossy()).unwrap().vectors, 1);
+    assert_eq!(
+        restored.memory.restore_from(&backup.store().to_string_lossy(), []).unwrap().copied.vectors,
+        1
+    );
     fixture.assert_erasures_hold_in(&restored.memory);
     let bytes = |folder: &Path| fs::read(folder.join("ledger.db")).unwrap();
     assert!(bytes(&backup.store()) == bytes(&fixture.folder));

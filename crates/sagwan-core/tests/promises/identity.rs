@@ -5,16 +5,12 @@ use jiff::tz::{Offset, TimeZone};
 use crate::scratch::{Scratch, said};
 
 #[test]
-fn an_id_depends_on_neither_the_zone_nor_the_masking_rules() {
+fn an_id_does_not_depend_on_the_zone() {
     let here = Scratch::new();
-    let there = Scratch::with(|config| config.zone(TimeZone::fixed(Offset::constant(9))).masking("[*]"));
-    let mut entry = said("DB_PASSWORD=fake-Zq81x", "2025-03-01T09:00");
-    for key in [None, Some("TOKEN=fake-Yp70w".to_owned())] {
-        entry.key = key;
-        let (masked, plain) =
-            (here.space().add(entry.clone()).unwrap(), there.space().add(entry.clone()).unwrap());
-        assert_eq!(masked.id, plain.id);
-        assert!(!masked.masked.is_empty() && plain.masked.is_empty());
+    let there = Scratch::with(|config| config.zone(TimeZone::fixed(Offset::constant(9))));
+    for text in ["hello", "DB_PASSWORD=fake-Zq81x"] {
+        let entry = said(text, "2025-03-01T09:00");
+        assert_eq!(here.space().add(entry.clone()).unwrap().id, there.space().add(entry).unwrap().id);
     }
 }
 

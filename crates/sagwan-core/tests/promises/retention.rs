@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use jiff::Timestamp;
-use sagwan_core::{Channel, ErrorKind, Expiry, NewClaim, NewEntry, Request, Selection, Source, Verb};
+use sagwan_core::{
+    Channel, ErrorKind, Expiry, FactsQuery, NewClaim, NewEntry, Request, Selection, Source, Verb,
+};
 use serde_json::json;
 
 use crate::scratch::{Scratch, exported, keyed, said};
@@ -109,4 +111,33 @@ fn a_clock_that_steps_back_loses_hides_and_revives_nothing() {
     space.forget(&Selection::All, false).unwrap();
     space.erasures(|line| backup.memory.apply_erasures([line], false).map(drop)).unwrap();
     assert_eq!(exported(&backup.space()), [""; 0]);
+}
+
+#[test]
+fn an_ended_value_that_cites_no_entry_expires_and_changes_nothing_that_stays() {
+    let scratch = Scratch::new();
+    let space = scratch.space();
+    for (verb, attribute, value, at, many) in [
+        (Verb::Set, "home", "Quartzville", "2019-01-01", false),
+        (Verb::Set, "home", "Mapo", "2020-01-01", false),
+        (Verb::Set, "car", "Zircon GT", "2019-01-01", false),
+        (Verb::End, "car", "Zircon GT", "2020-01-01", false),
+        (Verb::Plan, "trip", "Jeju", "2019-01-01", false),
+        // Only this claim says that the hobbies that stay hold side by side.
+        (Verb::Set, "hobby", "chess", "2018-01-01", true),
+        (Verb::End, "hobby", "chess", "2018-06-01", false),
+        (Verb::Set, "hobby", "pottery", "2019-01-01", false),
+        (Verb::Set, "hobby", "rowing", "2020-01-01", false),
+    ] {
+        let mut claim = NewClaim::new(verb, "Mina", attribute, value);
+        (claim.at, claim.many) = (Some(at.parse().unwrap()), many);
+        space.claim(claim).unwrap();
+    }
+    let before = space.facts(&FactsQuery::default()).unwrap();
+    assert_eq!(
+        space.expire(&Expiry::before("2024-01-01T00:00Z".parse().unwrap()), false).unwrap().forgotten,
+        3
+    );
+    assert_eq!((before.facts.len(), space.facts(&FactsQuery::default()).unwrap()), (3, before));
+    assert!(!scratch.on_disk().contains("Quartzville") && !scratch.on_disk().contains("Zircon"));
 }

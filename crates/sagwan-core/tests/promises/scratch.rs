@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sagwan_core::{Config, Memory, NewEntry, Space};
+use sagwan_core::{Config, ImportOptions, LoggedErasure, Memory, NewEntry, Space};
 use tempfile::TempDir;
 
 pub struct Scratch {
@@ -99,5 +99,35 @@ pub fn keyed(key: &str) -> NewEntry {
 pub fn fill(space: &Space, word: &str, count: usize) {
     let line = |n| format!("{{\"text\": \"{word} note {n}\", \"at\": \"2025-01-01T00:00:00Z\"}}\n");
     let lines: String = (0..count).map(line).collect();
-    space.import_from("notes.jsonl", lines.as_bytes(), &Default::default()).expect("an import");
+    space.import_from("notes.jsonl", lines.as_bytes(), &again()).expect("an import");
+}
+
+/// The options that import what was said before a space was erased whole.
+pub fn again() -> ImportOptions {
+    let mut options = ImportOptions::default();
+    options.again = true;
+    options
+}
+
+/// The log of erasures of a whole store.
+pub fn log_of(memory: &Memory) -> Vec<LoggedErasure> {
+    let mut log = Vec::new();
+    let keep = |line| {
+        log.push(line);
+        Ok(())
+    };
+    memory.erasures(keep).expect("the log");
+    log
+}
+
+/// The texts of a space's entries, by the time said.
+pub fn texts(space: &Space) -> Vec<String> {
+    let page = space.list(&Default::default(), &Default::default()).expect("a list");
+    page.entries.into_iter().map(|entry| entry.text).collect()
+}
+
+/// Imports the export of `from` into `into`.
+pub fn merge(from: &Space, into: &Space) -> sagwan_core::ImportReport {
+    let export = exported(from).join("\n");
+    into.import_from("export.jsonl", export.as_bytes(), &Default::default()).expect("a merge")
 }

@@ -16,11 +16,17 @@ struct Forget {
     /// These records, by their whole ids.
     #[schema(value_type = Option<Vec<String>>)]
     ids: Option<Vec<Id>>,
-    /// The entries that this selects. An empty filter is refused.
+    /// The entries that this selects. Its `text` matches whole words, and also selects the claims that hold
+    /// them. An empty filter is refused.
     filter: Option<FilterInput>,
-    /// The whole space, so that it starts anew.
+    /// The whole space. Imports then leave out what was said before now.
     #[serde(default)]
     all: bool,
+    /// Confirms a filter that selects more than one entry. Without it, such a filter gets 409.
+    #[serde(default)]
+    yes: bool,
+    /// With `yes`: the `as_of` of a dry run, so that what arrived after the preview is spared.
+    as_of: Option<u64>,
     /// Say what would go, and change nothing.
     #[serde(default)]
     dry_run: bool,
@@ -36,9 +42,13 @@ struct Forget {
     responses((status = 200, body = Forgotten)),
 )]
 pub(super) async fn forget(InSpace(mut call, space): InSpace) -> Reply<Forgotten> {
-    let Forget { ids, filter, all, dry_run } = call.json().await?;
+    let Forget { ids, filter, all, yes, as_of, dry_run } = call.json().await?;
+    if as_of.is_some() && !(yes && filter.is_some()) {
+        return Err(Failure::in_field("as_of", "it goes with filter and yes"));
+    }
     let selection = match (ids, filter, all) {
         (Some(ids), None, false) => Selection::Ids(ids),
+        (None, Some(filter), false) if yes => Selection::Confirmed { filter: Box::new(filter.into()), as_of },
         (None, Some(filter), false) => Selection::Matching(Box::new(filter.into())),
         (None, None, true) => Selection::All,
         _ => return Err(Failure::new(Code::Invalid, "give exactly one of ids, filter and all")),

@@ -37,6 +37,8 @@ struct ImportQuery {
     dry_run: Option<bool>,
     /// Store the rest of a file that has bad lines.
     skip_bad: Option<bool>,
+    /// Also store what was said before the space was erased whole.
+    again: Option<bool>,
     /// Leave out what tools returned.
     skip_tools: Option<bool>,
     /// The scope of entries that have none.
@@ -69,8 +71,8 @@ pub(super) async fn import(InSpace(mut call, space): InSpace) -> Reply<ImportRep
     options.format = parsed("format", query.format)?;
     options.zone = query.zone.as_deref().map(zone).transpose()?;
     options.day_order = parsed("date_order", query.date_order)?;
-    [options.dry_run, options.skip_bad, options.skip_tools] =
-        [query.dry_run, query.skip_bad, query.skip_tools].map(Option::unwrap_or_default);
+    [options.dry_run, options.skip_bad, options.skip_tools, options.again] =
+        [query.dry_run, query.skip_bad, query.skip_tools, query.again].map(Option::unwrap_or_default);
     (options.source, options.scope, options.session) = (query.source, query.scope, query.session);
     (options.text_field, options.defer_indexing) = (query.text_field, true);
     call.query.refuse_rest()?;

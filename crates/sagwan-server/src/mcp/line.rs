@@ -7,6 +7,7 @@ use std::fmt;
 
 use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use sagwan_core::JsonCounter;
 use serde::Deserializer as _;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 
@@ -28,12 +29,13 @@ pub(super) fn read(line: &[u8]) -> Line {
             ErrorData::invalid_request(format!("the line is past the limit of {limit} MiB"), None)
         }
         (false, []) => return Line::Ignored,
-        (false, _) => match serde_json::from_slice(line) {
-            Ok(message) => return Line::Message(message),
-            Err(cause) if cause.is_data() => {
+        (false, _) => match JsonCounter::for_request().feed(line).map(|()| serde_json::from_slice(line)) {
+            Ok(Ok(message)) => return Line::Message(message),
+            Ok(Err(cause)) if cause.is_data() => {
                 ErrorData::invalid_request("the line is not a JSON-RPC 2.0 message of MCP", None)
             }
-            Err(cause) => ErrorData::parse_error(format!("the line is not valid JSON: {cause}"), None),
+            Ok(Err(cause)) => ErrorData::parse_error(format!("the line is not valid JSON: {cause}"), None),
+            Err(past_limit) => ErrorData::invalid_request(past_limit.to_string(), None),
         },
     };
     let mut outer = OuterFields::default();

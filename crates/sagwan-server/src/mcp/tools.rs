@@ -114,10 +114,10 @@ struct RecordFact {
 }
 
 fn record_fact(space: &Space, folder: &WorkingFolder, input: RecordFact) -> Result<String> {
-    folder.scope_of_write(None)?;
     let mut claim =
         NewClaim::new(input.verb.unwrap_or(Verb::Set), input.subject, input.attribute, input.value);
     (claim.since, claim.until, claim.source) = (given(input.since), given(input.until), input.source);
+    claim.scope = folder.scope_of_write(None)?;
     [claim.past, claim.many] = [input.past, input.many].map(Option::unwrap_or_default);
     refuse_if(claim.many && claim.verb != Verb::Set, "many", "unless the verb is set")?;
     let claimed = space.claim(claim)?;

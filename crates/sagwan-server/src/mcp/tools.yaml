@@ -70,8 +70,8 @@ tools:
         value: {type: string, description: "The value, such as Seongnam."}
         verb:
           type: string
-          enum: [set, end, plan, plan_end]
-          description: "set (the default): it holds. end: it has stopped. plan: it is to start. plan_end: it is to stop."
+          enum: [set, end, plan, plan_end, cancel]
+          description: "set (the default): it holds. end: it has stopped. plan: it is to start. plan_end: it is to stop. cancel: a plan is called off."
         since: {type: string, description: "For set and plan, the first day: 2025-06-15, 2025-06 or \"last Monday\"."}
         until: {type: string, description: "The last day, written as since is."}
         past: {type: boolean, description: "It held once, and is over."}

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::Args;
+use clap::{ArgGroup, Args};
 use sagwan_core::Copied;
-use serde_json::json;
 
 use super::erasures::{print_applied, read_log};
 use crate::context::Context;
@@ -39,35 +38,36 @@ impl Backup {
 /// Fill an empty store from a backup
 #[derive(Args)]
 #[command(
+    group = ArgGroup::new("log"),
     after_help = "Example:\n  sagwan --store ./new restore /backups/2026-03-01 --erasures erasures.jsonl"
 )]
 pub struct Restore {
     /// The backup
     #[arg(value_name = "DIR|URL")]
     from: String,
-    /// A log from `erasures export`, so that what was erased since the backup does not come back
-    #[arg(long, value_name = "FILE")]
+    /// The newest log from `erasures export`, so that nothing erased or revoked since the backup comes back
+    #[arg(long, value_name = "FILE", group = "log")]
     erasures: Option<PathBuf>,
+    /// Restore with no log. Text that was erased since the backup comes back, and revoked keys work again
+    #[arg(long, group = "log")]
+    without_erasures: bool,
 }
 
 impl Restore {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (space, log) = (context.space()?, self.erasures.as_deref().map(read_log).transpose()?);
-        let memory = space.whole_store()?;
-        let copied = memory.restore_from(&self.from)?;
-        let applied = log.map(|log| memory.apply_erasures(log, false)).transpose()?;
-        let mut report = json!(copied);
-        report["erasures"] = json!(applied);
-        context.print(&report, |out| {
-            print_copied(out, "Restored", &copied)?;
-            match &applied {
-                Some(applied) => print_applied(out, applied),
-                None => writeln!(
-                    out,
-                    "What was erased since the backup is back: `sagwan erasures apply` erases it again."
-                ),
-            }?;
-            writeln!(out, "Keys that were revoked since the backup work again: see `sagwan keys list`.")
+        ensure!(
+            self.erasures.is_some() || self.without_erasures,
+            "a restore would bring back what was erased or revoked since the backup. Run `sagwan erasures export` on \
+             the old store and give that file as --erasures, or, if there is no log, add --without-erasures"
+        );
+        let (space, log) = (context.space_to_change()?, self.erasures.as_deref().map(read_log).transpose()?);
+        let restored = space.whole_store()?.restore_from(&self.from, log.unwrap_or_default())?;
+        context.print(&restored, |out| {
+            print_copied(out, "Restored", &restored.copied)?;
+            if self.without_erasures {
+                return writeln!(out, "What was erased or revoked since the backup is back. `sagwan erasures apply` takes it out again.");
+            }
+            print_applied(out, &restored.erasures)
         })
     }
 }

@@ -84,7 +84,7 @@ impl Consolidate {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut options = self.options();
         if let Some(batch) = &self.undo {
-            let undone = context.space()?.undo_consolidation(batch, self.dry_run)?;
+            let undone = context.space_to_change()?.undo_consolidation(batch, self.dry_run)?;
             let verb = if self.dry_run { "Claims that would be taken out" } else { "Claims taken out" };
             return context.print(&undone, |out| writeln!(out, "{verb}: {}.", undone.removed));
         }

@@ -7,11 +7,12 @@ use clap::{Args, Subcommand};
 use sagwan_core::{ErasuresApplied, LoggedErasure};
 use serde_json::json;
 
+use super::forget::print_notes;
 use crate::context::Context;
 use crate::input::{LineLimits, read_lines};
 use crate::output::Out;
 
-/// Show, export or apply the log of erasures, which holds none of their text
+/// Show, export or apply the log of erasures and revoked keys, which holds no stored text
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -59,7 +60,8 @@ impl Erasures {
                 out.flush()
             }
             Action::Apply { file, dry_run } => {
-                let applied = space.whole_store()?.apply_erasures(read_log(&file)?, dry_run)?;
+                let applied =
+                    context.space_to_change()?.whole_store()?.apply_erasures(read_log(&file)?, dry_run)?;
                 context.print(&applied, |out| print_applied(out, &applied))
             }
         }
@@ -71,6 +73,7 @@ fn print_log(out: &mut Out, log: &[LoggedErasure], context: &Context) -> Result<
     for line in log {
         let (at, what) = match line {
             LoggedErasure::Erasure { at, target, .. } => (at, target.to_string()),
+            LoggedErasure::Redaction { at, .. } => (at, "some words of an entry".to_owned()),
             LoggedErasure::Clearing { at, .. } => (at, "the whole space".to_owned()),
             _ => continue,
         };
@@ -80,9 +83,14 @@ fn print_log(out: &mut Out, log: &[LoggedErasure], context: &Context) -> Result<
 }
 
 pub fn print_applied(out: &mut Out, report: &ErasuresApplied) -> Result<()> {
-    let ErasuresApplied { applied, known, forgotten, dry_run, .. } = report;
+    let ErasuresApplied { applied, known, forgotten, revoked, dry_run, out_of_reach, .. } = report;
     let outcome = if *dry_run { "that would be erased" } else { "erased" };
-    writeln!(out, "Erasures: new {applied}, known {known}. Records {outcome}: {forgotten}.")
+    let ended = if *dry_run { "that would be revoked" } else { "revoked" };
+    writeln!(
+        out,
+        "Erasures: new {applied}, known {known}. Records {outcome}: {forgotten}. Keys {ended}: {revoked}."
+    )?;
+    print_notes(out, &[], out_of_reach)
 }
 
 /// All of a log or none of it, so that no erasure is skipped.

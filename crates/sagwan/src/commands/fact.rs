@@ -62,6 +62,8 @@ enum Action {
         #[arg(long)]
         end: bool,
     },
+    /// Call off a plan, which stays in the history
+    Cancel(Claim),
     /// Declare that one name is another word for a subject or an attribute
     Alias {
         /// The other word, such as "me"
@@ -120,6 +122,7 @@ impl Fact {
             Action::Plan { claim, on, end: true } => {
                 space.claim(claim.with(&space, Verb::PlanEnd, None, on)?)?
             }
+            Action::Cancel(claim) => space.claim(claim.with(&space, Verb::Cancel, None, None)?)?,
             Action::Alias { name, same_as, attribute, telling } => {
                 let of = if attribute { Named::Attribute } else { Named::Subject };
                 let mut alias = NewAlias::new(of, name, same_as);

@@ -1,16 +1,20 @@
 //! `forget`.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
-use sagwan_core::{Filter, Forgotten, Selection};
+use sagwan_core::{ErrorCode, Filter, Forgotten, Selection, Space};
 
 use super::filter::{FilterArgs, print_entries};
 use crate::context::Context;
-use crate::output::Out;
+use crate::input;
+use crate::output::{Out, one_line};
 
 /// Erase entries for good, with their other versions and the claims that cite them
 #[derive(Args)]
 #[command(after_help = "\
+Here --text matches whole words only, and also selects the claims that hold them. A filter that selects more than \
+one entry shows them and asks first.
+
 Examples:
   sagwan forget 3f9a1c
   sagwan forget --text \"locker word\" --dry-run
@@ -19,10 +23,10 @@ pub struct Forget {
     /// Ids, or at least the first four digits of each
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// Erase the whole space, which then starts anew
+    /// Erase the whole space. Imports and hooks then leave out what was said before now
     #[arg(long)]
     all: bool,
-    /// Confirm --all
+    /// Confirm --all, or a filter that selects more than one entry
     #[arg(long, short)]
     yes: bool,
     /// Show what would go, and change nothing
@@ -34,11 +38,12 @@ pub struct Forget {
 
 impl Forget {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (space, filter) = (context.space()?, Filter::from(self.filter));
+        let (space, filter) = (context.space_to_change()?, Filter::from(self.filter));
         let selection = match (!self.ids.is_empty(), !filter.is_empty(), self.all) {
             (true, false, false) => {
                 Selection::Ids(self.ids.iter().map(|id| space.resolve(id)).collect::<Result<_, _>>()?)
             }
+            (false, true, false) if self.yes => Selection::Confirmed { filter: filter.into(), as_of: None },
             (false, true, false) => Selection::Matching(filter.into()),
             (false, false, true) if self.yes || self.dry_run => Selection::All,
             (false, false, true) => {
@@ -49,13 +54,51 @@ impl Forget {
             }
             _ => bail!("ids, filters and --all do not combine: give one of them"),
         };
-        let result = space.forget(&selection, self.dry_run)?;
+        let result = match (space.forget(&selection, self.dry_run), selection) {
+            (Err(error), Selection::Matching(filter)) if error.code() == ErrorCode::ConfirmationNeeded => {
+                forget_if_confirmed(&space, filter, context)?
+            }
+            (result, _) => result?,
+        };
         context.print(&result, |out| print_forgotten(out, &result))
     }
 }
 
+/// Shows what `filter` selects, and erases just that if a person says yes.
+fn forget_if_confirmed(space: &Space, filter: Box<Filter>, context: &Context) -> Result<Forgotten> {
+    let preview = space.forget(&Selection::Matching(filter.clone()), true)?;
+    if !context.json() {
+        context.print(&preview, |out| print_counts(out, &preview))?;
+    }
+    ensure!(
+        !context.json() && input::offer("Erase them for good?")?,
+        "the filter selects {} records, and nothing was erased: add --yes to erase them all, or see them with --dry-run",
+        preview.forgotten
+    );
+    Ok(space.forget(&Selection::Confirmed { filter, as_of: preview.as_of }, false)?)
+}
+
 pub fn print_forgotten(out: &mut Out, result: &Forgotten) -> Result<()> {
+    print_counts(out, result)?;
+    if result.forgotten == 0 {
+        return print_notes(out, &result.notes, &result.missed_notes);
+    }
+    print_notes(out, &result.notes, &[])?;
+    writeln!(out, "Copies may remain in:\n- {}", result.out_of_reach.join("\n- "))
+}
+
+/// Names the notes that an erasure rewrote, and those that it could not reach.
+pub fn print_notes(out: &mut Out, rewritten: &[String], missed: &[String]) -> Result<()> {
+    rewritten.iter().try_for_each(|note| writeln!(out, "Brought up to date: {note}"))?;
+    missed.iter().try_for_each(|place| writeln!(out, "The text may remain in {place}."))
+}
+
+fn print_counts(out: &mut Out, result: &Forgotten) -> Result<()> {
     print_entries(out, &result.preview)?;
+    for claim in &result.preview_claims {
+        let words = format!("{} / {}: {:.200}", claim.subject, claim.attribute, claim.value);
+        writeln!(out, "{:.12}  claim  {}", claim.id.to_string(), one_line(&words))?;
+    }
     let verb = if result.dry_run { "Would forget" } else { "Forgot" };
     let plural = |count| if count == 1 { "" } else { "s" };
     write!(out, "{verb} {} record{}", result.forgotten, plural(result.forgotten))?;
@@ -63,14 +106,7 @@ pub fn print_forgotten(out: &mut Out, result: &Forgotten) -> Result<()> {
         write!(out, ", and {} citing claim{}", result.claims, plural(result.claims))?;
     }
     writeln!(out, ".")?;
-    print_rejected(out, result.rejected, result.dry_run)?;
-    for note in &result.notes {
-        writeln!(out, "Brought up to date: {note}")?;
-    }
-    if result.forgotten > 0 {
-        writeln!(out, "Copies may remain in:\n- {}", result.out_of_reach.join("\n- "))?;
-    }
-    Ok(())
+    print_rejected(out, result.rejected, result.dry_run)
 }
 
 pub fn print_rejected(out: &mut Out, count: u64, dry_run: bool) -> Result<()> {

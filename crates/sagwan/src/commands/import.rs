@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use sagwan_core::{DayOrder, ImportFormat, ImportReport, Source};
 
-use super::forget::print_rejected;
+use super::forget::{print_notes, print_rejected};
 use crate::context::Context;
 use crate::exclusions::Exclusions;
 use crate::output::{Out, one_line, tell};
@@ -17,8 +17,8 @@ const FILES_SHOWN: usize = 20;
 /// Bring in a history from files, folders or archives
 #[derive(Args)]
 #[command(after_help = "\
-Importing a file again adds only what is new. Merging an export cannot be undone, and carries out its erasures:
-see it first with --dry-run.
+Importing a file again adds only what is new. Importing an export also carries out its erasures, which no undo
+brings back: see it first with --dry-run.
 
 Examples:
   sagwan import history.jsonl
@@ -42,6 +42,9 @@ pub struct Import {
     /// Store the rest of a file that has bad lines
     #[arg(long)]
     skip_bad: bool,
+    /// Also store what was said before the space was erased with `forget --all`
+    #[arg(long, conflicts_with = "undo")]
+    again: bool,
     /// Your name or address in a chat or in mail, where the others are external; or your user id in Mem0. May be
     /// repeated
     #[arg(long, value_name = "NAME")]
@@ -70,9 +73,8 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, context: &Context) -> Result<()> {
-        let space = context.space()?;
         if let Some(batch) = &self.undo {
-            let undone = space.undo_batch(batch, self.dry_run)?;
+            let undone = context.space_to_change()?.undo_batch(batch, self.dry_run)?;
             let verb = if self.dry_run { "Would take" } else { "Took" };
             return context.print(&undone, |out| {
                 write!(out, "{verb} out {}", undone.removed)?;
@@ -80,14 +82,17 @@ impl Import {
                     write!(out, ", and the claims that cite them ({})", undone.claims)?;
                 }
                 writeln!(out, ".")?;
-                print_rejected(out, undone.rejected, self.dry_run)
+                print_rejected(out, undone.rejected, self.dry_run)?;
+                print_notes(out, &undone.notes, &undone.out_of_reach)
             });
         }
+        let space = context.space()?;
         let mut options = Exclusions::load()?.import_options();
         options.format = self.format;
         options.source = self.source;
         options.dry_run = self.dry_run;
         options.skip_bad = self.skip_bad;
+        options.again = self.again;
         options.me = self.me;
         options.scope = self.scope;
         options.session = self.session;
@@ -127,6 +132,7 @@ pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
     let reasons = counted([
         (report.known, "stored already"),
         (report.erased, "forgotten"),
+        (report.cleared, "from before the space was erased"),
         (report.conflicts, "in conflict"),
         (report.bad, "bad"),
         (report.dropped, "above the ceiling"),
@@ -142,12 +148,9 @@ pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {
     if report.undated > 0 && report.added > 0 {
         writeln!(out, "Undated, since the file gives no time: {}.", report.undated)?;
     }
-    if report.restored > 0 {
-        let count = report.restored;
-        writeln!(
-            out,
-            "Records of an export keep their first batches, so --undo cannot take back a merge: {count}."
-        )?;
+    if report.forgotten > 0 {
+        let verb = if report.dry_run { "would take" } else { "took" };
+        writeln!(out, "Its erasures {verb} {} of this space's records for good.", report.forgotten)?;
     }
     match &report.batch {
         Some(batch) => writeln!(out, "To take it back: sagwan import --undo {batch}"),

@@ -29,9 +29,12 @@ enum Action {
         /// What it is for
         #[arg(long)]
         name: Option<String>,
-        /// The one space that it reaches [default: every space]
+        /// The one space that it reaches [default: that of --space or SAGWAN_SPACE, else every space]
         #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
         only_space: Option<String>,
+        /// Let it reach every space, also when --space or SAGWAN_SPACE is set
+        #[arg(long, conflicts_with = "only_space")]
+        all_spaces: bool,
         /// The highest source that it may write; only user may review and forget [default: user]
         #[arg(long, value_name = "SOURCE")]
         ceiling: Option<Source>,
@@ -55,7 +58,11 @@ impl Keys {
     pub fn run(self, context: &Context) -> Result<()> {
         let space = context.space()?;
         match self.action {
-            Action::Create { name, only_space, ceiling, per_minute, max_bytes } => {
+            Action::Create { name, mut only_space, all_spaces, ceiling, per_minute, max_bytes } => {
+                if only_space.is_none() && !all_spaces {
+                    context.space_to_change()?;
+                    only_space = context.named_space()?;
+                }
                 let mut new = NewKey::default();
                 (new.name, new.only_space, new.ceiling) = (name, only_space, ceiling);
                 (new.per_minute, new.max_bytes) = (per_minute, max_bytes);
@@ -78,7 +85,7 @@ impl Keys {
                 })
             }
             Action::Revoke { id } => {
-                let id = space.keys().revoke(&id)?;
+                let id = context.space_to_change()?.keys().revoke(&id)?;
                 context.print(&json!({ "revoked": id }), |out| writeln!(out, "Revoked {id}."))
             }
         }

@@ -23,7 +23,11 @@ pub struct Masking {
 impl Masking {
     pub fn run(self, context: &Context) -> Result<()> {
         if let Some(file) = &self.set {
-            context.space()?.whole_store()?.set_masking_rules(&read_text(file, 1 << 20, "2 MiB")?)?;
+            context.space_to_change()?.whole_store()?.set_masking_rules(&read_text(
+                file,
+                1 << 20,
+                "2 MiB",
+            )?)?;
         }
         let rules = context.memory()?.masking_rules()?;
         context.print(&json!({"rules": rules}), |out| match rules.trim_end() {

@@ -86,7 +86,7 @@ impl Notes {
                 context.print(&written, |out| print_written(out, &written))
             }
             Action::Take { dir, source, dry_run } => {
-                let space = context.space()?;
+                let space = context.space_to_change()?;
                 let is_confirmed = source.is_none() && !dry_run && user_confirms(&space, &dir)?;
                 let source = source.or(is_confirmed.then_some(Source::User));
                 let taken = space.take_notes(&dir, source, dry_run)?;

@@ -15,7 +15,7 @@ use crate::input::read_text;
 /// As many as a dry run shows of one space.
 const PREVIEW_ENTRIES: usize = 20;
 
-/// Erase the entries past an age, with the claims that cite them
+/// Erase the entries past an age, with the claims that cite them, and old values that have ended
 #[derive(Args)]
 #[command(group = ArgGroup::new("age").required(true), after_help = "\
 Examples:
@@ -44,7 +44,7 @@ pub struct Expire {
 
 impl Expire {
     pub fn run(self, context: &Context) -> Result<()> {
-        let space = context.space()?;
+        let space = context.space_to_change()?;
         let time = space.memory().time(self.before)?.instant().to_zoned_datetime(context.zone());
         let before = time.checked_sub(self.older_than.unwrap_or_default()).context("the age is too great")?;
         let mut expiry = Expiry::before(before.timestamp());
@@ -66,7 +66,11 @@ fn expire_everywhere(space: &Space, expiry: &Expiry, dry_run: bool) -> Result<Fo
         total.claims += one.claims;
         total.rejected += one.rejected;
         total.preview.extend(one.preview.into_iter().take(PREVIEW_ENTRIES - total.preview.len()));
+        total
+            .preview_claims
+            .extend(one.preview_claims.into_iter().take(PREVIEW_ENTRIES - total.preview_claims.len()));
         total.notes.extend(one.notes);
+        total.missed_notes.extend(one.missed_notes);
         let places = one.out_of_reach.into_iter().filter(|place| !total.out_of_reach.contains(place));
         total.out_of_reach.extend(places.collect::<Vec<_>>());
         Ok(())
@@ -112,7 +116,7 @@ impl Redact {
                 .to_owned(),
             _ => self.words,
         };
-        let space = context.space()?;
+        let space = context.space_to_change()?;
         let result = space.redact(space.resolve(&self.id)?, &words, self.dry_run)?;
         context.print(&result, |out| {
             writeln!(out, "In its place:")?;

@@ -43,7 +43,7 @@ type Ruling = fn(&Space, Id, Option<WrittenTime>) -> sagwan_core::Result<ClaimRe
 
 impl Target {
     pub fn run(self, context: &Context, ruling: Ruling) -> Result<()> {
-        let space = context.space()?;
+        let space = context.space_to_change()?;
         let claim = ruling(&space, space.resolve(&self.id)?, self.at)?;
         context.print(&claim, |out| writeln!(out, "{}\nResult: {}.", summary(&claim), claim.reason))
     }

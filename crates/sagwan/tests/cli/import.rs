@@ -68,29 +68,15 @@ fn an_import_that_is_killed_midway_is_completed_by_running_it_again() {
 }
 
 #[test]
-fn a_merge_says_that_it_cannot_be_undone() {
+fn a_merge_says_what_it_erases_and_how_to_undo_the_rest() {
     let scratch = Scratch::new();
-    assert!(!succeeded(scratch.pipe(&["import", "-"], history(2))).contains("merge"));
+    succeeded(scratch.pipe(&["import", "-"], history(3)));
+    succeeded(scratch.pipe(&["import", "-", "--space", "other"], history(1)));
+    scratch.ok(&["forget", "--text", "line 0"]);
     scratch.file("export.jsonl", scratch.ok(&["export"]));
-    let said = scratch.ok(&["import", "export.jsonl", "--space", "other", "--dry-run"]);
-    assert!(said.contains("cannot take back a merge: 2"), "{said}");
-}
-
-#[test]
-fn every_command_shows_an_undated_note_as_undated() {
-    let scratch = Scratch::new();
-    scratch.file("note.md", "The plumber comes tomorrow.");
-    assert!(scratch.ok(&["import", "note.md", "--dry-run"]).contains("  undated user: The plumber"));
-    scratch.ok(&["import", "note.md"]);
-    let entry = &scratch.json(&["list"])["entries"][0];
-    assert_eq!(entry["undated"], true);
-    let (id, today) = (entry["id"].as_str().unwrap(), &entry["at"].as_str().unwrap()[..10]);
-    scratch.ok(&["fact", "plan", "me", "visitor", "plumber", "--entry", id]);
-    scratch.ok(&["fact", "set", "me", "tap", "leaks", "--entry", id, "--source", "tool"]);
-    for command in [&["list"][..], &["recall", "plumber"], &["facts", "--why"], &["review"]] {
-        let shown = scratch.ok(command);
-        assert!(shown.contains("undated") && !shown.contains(today), "{shown}");
-    }
-    assert!(scratch.ok(&["show", id]).contains("\nat         undated\n"));
-    assert!(scratch.ok(&["stats"]).contains("\nundated  1\nsources  "));
+    let merge = ["import", "export.jsonl", "--space", "other"];
+    let said = scratch.ok(&[&merge[..], &["--dry-run"]].concat());
+    assert!(said.contains("would take 1 of this space's records"), "{said}");
+    let batch = scratch.json(&merge)["batch"].as_str().unwrap().to_owned();
+    assert_eq!(scratch.json(&["import", "--undo", &batch, "--space", "other"])["removed"], 2);
 }

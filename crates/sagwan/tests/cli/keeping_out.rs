@@ -157,6 +157,16 @@ fn mcp_takes_its_scope_from_its_folder_for_recall_and_for_forgetting() {
         let recalled = use_tool(&scratch, name, "recall", request).to_string();
         assert!(recalled.contains(port) && !recalled.contains(other), "{recalled}");
     }
+    for name in ["kiln", "loom"] {
+        use_tool(
+            &scratch,
+            name,
+            "record_fact",
+            json!({ "subject": name, "attribute": "host", "value": "attic" }),
+        );
+    }
     scratch.ok(&["forget", "--scope", "example.com/bora/kiln", "--yes"]);
+    let facts = scratch.json(&["facts"])["facts"].take();
+    assert!(facts[0]["subject"] == "loom" && facts[1].is_null(), "{facts}");
     assert_eq!(stored(&scratch), [format!("agent: The server listens on 4202. {filler}")]);
 }

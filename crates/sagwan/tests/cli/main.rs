@@ -8,6 +8,7 @@ mod add;
 mod browse;
 mod consolidate;
 mod dates;
+mod defaults;
 mod doctor;
 mod download;
 mod durability;

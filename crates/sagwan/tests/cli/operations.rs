@@ -12,7 +12,7 @@ fn a_restore_with_the_log_leaves_out_what_was_erased_since_the_backup() {
     assert_eq!(scratch.json(&["backup", "backup"]), json!({"spaces": 1, "records": 2, "vectors": 0}));
     assert!(scratch.fails(&["backup", "backup"]).contains("not empty"));
     assert!(succeeded(scratch.pipe(&["redact", &id[..8], "-"], "quartz\r\n")).contains("word is [redacted]"));
-    assert!(scratch.ok(&["erasures"]).contains(id.trim()));
+    assert!(scratch.ok(&["erasures"]).contains("some words of an entry"));
 
     let log = scratch.ok(&["erasures", "export"]);
     scratch.file("cut.jsonl", format!("{log}{}", &log[..20]));
@@ -22,7 +22,7 @@ fn a_restore_with_the_log_leaves_out_what_was_erased_since_the_backup() {
     assert_eq!(scratch.json(&restore("log.jsonl"))["erasures"]["forgotten"], 1);
     assert_eq!(
         scratch.json(&["--store", "new", "verify"]),
-        json!({"spaces": 1, "records": 2, "problems": []})
+        json!({"spaces": 1, "records": 3, "problems": []})
     );
     assert!(!scratch.ok(&["--store", "new", "export"]).contains("quartz"));
 
@@ -72,7 +72,7 @@ fn only_the_user_works_on_the_whole_store() {
     scratch.file("empty", "");
     for args in [
         &["backup", "copy"][..],
-        &["restore", "copy"],
+        &["restore", "copy", "--without-erasures"],
         &["erasures", "apply", "empty"],
         &["masking", "--set", "empty"],
         &["redact", id.trim(), "hello"],

@@ -77,7 +77,8 @@ fn mcp_refuses_a_line_that_it_cannot_read_under_its_id_and_goes_on() {
     input += "{\"id\": 4}\n";
     // Neither a notification nor an answer is answered.
     input += "{\"method\": \"notifications/progress\"}\n{\"id\": 9, \"error\": oops}\n";
-    input += remember(5, "\"the last line has no line feed\"").trim_end();
+    input += &remember(5, &format!("[{}0]", "0,".repeat(200_000)));
+    input += remember(6, "\"the last line has no line feed\"").trim_end();
 
     let output = succeeded(scratch.pipe(&["mcp"], input));
     let outcome = |line| {
@@ -87,7 +88,7 @@ fn mcp_refuses_a_line_that_it_cannot_read_under_its_id_and_goes_on() {
     let mut outcomes: Vec<_> = output.lines().map(outcome).collect();
     outcomes.sort_unstable();
     let (unparsed, invalid) = (Some(-32700), Some(-32600));
-    let numbered = (0..).map(Some).zip([None, unparsed, unparsed, invalid, invalid, None]);
+    let numbered = (0..).map(Some).zip([None, unparsed, unparsed, invalid, invalid, invalid, None]);
     assert_eq!(outcomes, [(None, unparsed)].into_iter().chain(numbered).collect::<Vec<_>>(), "{output}");
     assert_eq!(scratch.json(&["stats"])["entries"], 1);
 }

@@ -98,6 +98,12 @@ impl Input {
         }
     }
 
+    /// When the file was last changed, if it is one on disk.
+    pub fn modified(&self) -> Option<jiff::Timestamp> {
+        let Backing::Path(path) = &self.backing else { return None };
+        std::fs::metadata(path).and_then(|file| file.modified()).ok()?.try_into().ok()
+    }
+
     /// Its size as it lies, compressed or not.
     pub fn size(&self) -> u64 {
         self.len

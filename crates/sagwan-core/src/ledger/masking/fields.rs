@@ -19,19 +19,30 @@ impl Masker {
                     self.value(meta, &mut masked)?;
                 }
                 texts.push(&mut entry.text);
+                texts.extend(&mut entry.speaker_zone);
                 let labels = [&mut entry.speaker, &mut entry.session, &mut entry.scope, &mut entry.key];
                 texts.extend(labels.into_iter().flatten());
             }
             Body::Claim(claim) => {
                 self.named_text(&claim.attribute, &mut claim.value, &mut masked)?;
                 texts.extend([&mut claim.subject, &mut claim.attribute]);
-                texts.extend(&mut claim.quote);
+                texts.extend([&mut claim.quote, &mut claim.scope].into_iter().flatten());
+                texts.extend(
+                    claim.amount.iter_mut().flat_map(|amount| [&mut amount.number, &mut amount.unit]),
+                );
                 texts.extend(
                     [&mut claim.since, &mut claim.until].into_iter().flatten().map(|date| &mut date.phrase),
                 );
             }
             Body::Alias(alias) => texts.extend([&mut alias.name, &mut alias.same_as]),
-            Body::Decision(_) | Body::Retraction(_) | Body::Erasure(_) => {}
+            Body::Cue(cue) => texts.extend(&mut cue.situations),
+            Body::Decision(_)
+            | Body::Rule(_)
+            | Body::Retraction(_)
+            | Body::Erasure(_)
+            | Body::Redaction(_)
+            | Body::Fingerprint(_)
+            | Body::MergeMark(_) => {}
         }
         texts.into_iter().try_for_each(|text| self.text(text, &mut masked))?;
         self.object(&mut record.unknown, &mut masked)?;

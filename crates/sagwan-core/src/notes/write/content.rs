@@ -94,8 +94,6 @@ fn remarks(space: &SpaceHandle) -> Result<Vec<Entry>> {
         remarks.extend(stored.record.into_entry());
         Ok(())
     })?;
-    let linked =
-        space.store().linked_to(&space.name, &Vec::from_iter(remarks.iter().map(|entry| entry.id)))?;
-    let replaced: HashSet<Id> = linked.iter().filter_map(|stored| stored.record.entry()?.replaces).collect();
+    let replaced = crate::query::replaced_among(space, &remarks)?;
     Ok(remarks.into_iter().rev().filter(|entry| !replaced.contains(&entry.id)).collect())
 }

@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
             let added: Vec<_> = (self.counts.seq + 1..).zip(added.map(|(record, _)| record)).collect();
             // A file may give any record any id. One that sits on an erasure's id must not block it.
             let doomed = added.iter().filter_map(|(_, record)| Some([target(record)?, record.id]));
-            self.remove(&doomed.flatten().collect::<Vec<_>>())?;
+            self.remove_if(&doomed.flatten().collect::<Vec<_>>(), |kind| kind != Kind::Erasure)?;
             self.insert(&added)?;
             outcomes.extend(judged);
         }
@@ -136,8 +136,12 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Takes out records, unless they are erasures, and the claims that cite them.
+    /// Takes out records, and the claims that cite them.
     pub fn remove(&mut self, ids: &[Id]) -> Outcome<()> {
+        self.remove_if(ids, |_| true)
+    }
+
+    fn remove_if(&mut self, ids: &[Id], may_go: impl Fn(Kind) -> bool) -> Outcome<()> {
         if ids.is_empty() {
             return Ok(());
         }
@@ -145,7 +149,7 @@ impl<'a> Writer<'a> {
         for row in read::look_up(self.db, &self.space, "seq, kind", ("records", "id"), &read::id_list(ids))? {
             doomed.insert(row.try_get::<_, i64>(0)?, Kind::from_code(row.try_get(1)?)?);
         }
-        doomed.retain(|_, kind| *kind != Kind::Erasure);
+        doomed.retain(|_, kind| may_go(*kind));
         let linked = read::linked_to(self.db, &self.space, ids)?;
         doomed.extend(
             linked.iter().filter(|s| !s.record.cites().is_empty()).map(|s| (signed(s.seq), s.record.kind())),

@@ -46,7 +46,9 @@ impl<'a> Writer<'a> {
             }
             // A file may give any record any id. One that sits on this erasure's id must not block it.
             self.remove(record.id)?;
-            self.remove(erasure.target)?;
+            if !matches!(self.find(erasure.target)?, Some((_, Kind::Erasure))) {
+                self.remove(erasure.target)?;
+            }
         } else {
             for id in [record.id].iter().chain(record.cites()) {
                 if self.is_erased(*id)? {
@@ -67,9 +69,9 @@ impl<'a> Writer<'a> {
         row::insert(self.db, self.space, seq, record)
     }
 
-    /// Takes out a record, unless it is an erasure, and the claims that cite it.
+    /// Takes out a record, and the claims that cite it.
     pub fn remove(&mut self, id: Id) -> Result<()> {
-        if let Some((seq, kind)) = self.find(id)?.filter(|(_, kind)| *kind != Kind::Erasure) {
+        if let Some((seq, kind)) = self.find(id)? {
             self.remove_row(seq, kind)?;
         }
         let linked = read::linked_to(self.db, self.space, id)?;

@@ -1,9 +1,9 @@
 //! An export restores a space, and two exports merge in either order.
 
-use sagwan_core::{Channel, ErrorKind, Expiry, NewClaim, Selection, Source, Verb};
+use sagwan_core::{Channel, ErrorKind, Expiry, Filter, NewClaim, Selection, Source, Verb};
 
 use super::*;
-use crate::scratch::{Scratch, said};
+use crate::scratch::{Scratch, keyed, merge, said, texts};
 
 fn export(space: &Space) -> String {
     space.export().map(|line| line.expect("a line") + "\n").collect()
@@ -81,7 +81,7 @@ fn a_record_of_an_unknown_type_or_version_is_not_even_skipped() {
     let file = export(&lived_in());
     let unknown_type = file.replace("\"erasure\"", "\"purge\"");
     let bare = file.clone() + r#"{"type":"purge","text":"all"}"#;
-    for newer in [unknown_type, bare, file.replace("\"v\":1", "\"v\":2")] {
+    for newer in [unknown_type, bare, file.replace("\"v\":1", "\"v\":3")] {
         let space = empty_space();
         let error =
             space.import_from("backup", newer.as_bytes(), &options(|o| o.skip_bad = true)).unwrap_err();
@@ -144,4 +144,66 @@ fn the_expiry_of_an_old_version_leaves_its_edits_in_a_merge_too() {
         import(&space, "backup", export(&expired));
         assert_eq!(columns(&space, &["text"]), ["plumquartz 6", "plumquartz 7", ""]);
     }
+}
+
+fn with_key(key: &str, text: &str) -> sagwan_core::NewEntry {
+    let mut entry = keyed(key);
+    entry.text = text.to_owned();
+    entry
+}
+
+#[test]
+fn an_erasure_takes_only_the_entry_that_it_was_made_for_in_either_order() {
+    let (omar, his_phone) = (empty_space(), empty_space());
+    let id = omar.add(with_key("m1", "Omar's secret")).unwrap().id;
+    his_phone.add(with_key("m1", "Omar's secret")).unwrap();
+    omar.forget(&Selection::Ids(vec![id]), false).unwrap();
+
+    let mina = empty_space();
+    mina.add(with_key("m1", "Mina is allergic to peanuts")).unwrap();
+    let report = merge(&omar, &mina);
+    assert_eq!((report.forgotten, report.conflicting), (0, vec![id]));
+    let [by_merge, by_add] = [empty_space(), empty_space()];
+    for later in [&by_merge, &by_add] {
+        merge(&omar, later);
+        assert!(later.add(with_key("m1", "Omar's secret")).is_err());
+    }
+    merge(&mina, &by_merge);
+    by_add.add(with_key("m1", "Mina is allergic to peanuts")).unwrap();
+    for space in [mina, by_merge, by_add] {
+        assert_eq!(texts(&space), ["Mina is allergic to peanuts"]);
+    }
+    assert_eq!((merge(&omar, &his_phone).forgotten, texts(&his_phone).len()), (1, 0));
+}
+
+#[test]
+fn what_rests_on_a_conflicting_entry_does_not_come_to_rest_on_the_one_that_stands() {
+    let (omar, mina) = (empty_space(), empty_space());
+    let id = omar.add(with_key("m1", "I live in Busan")).unwrap().id;
+    let mut claim = NewClaim::new(Verb::Set, "Omar", "home", "Busan");
+    claim.entries = vec![id];
+    omar.claim(claim).unwrap();
+    let mut edit = said("I live in Ulsan", "2026-03-05");
+    edit.replaces = Some(id);
+    omar.add(edit).unwrap();
+    mina.add(with_key("m1", "I live in Mapo")).unwrap();
+    assert_eq!(merge(&omar, &mina).conflicts, 2);
+    let shown = mina.show(id).unwrap();
+    assert!(shown.cited_by.is_empty() && shown.versions.is_empty());
+}
+
+#[test]
+fn a_merge_has_a_batch_that_lists_and_undoes_just_what_it_added() {
+    let (other, space) = (lived_in(), empty_space());
+    other.add(said("We both have this", "2026-03-06")).unwrap();
+    space.add(said("We both have this", "2026-03-06")).unwrap();
+    let batch = merge(&other, &space).batch.unwrap();
+    assert_eq!(merge(&other, &space).batch, None);
+    let mut filter = Filter::default();
+    filter.batch = Some(batch.clone());
+    assert_eq!(space.list(&filter, &Default::default()).unwrap().entries.len(), 1);
+    let size = || space.stats().unwrap().batches.iter().find(|one| one.batch == batch).map(|one| one.records);
+    assert_eq!(size(), Some(4));
+    assert_eq!((space.undo_batch(&batch, false).unwrap().removed, size()), (4, None));
+    assert_eq!(columns(&space, &["type", "text"]), ["entry|We both have this", "erasure|"]);
 }

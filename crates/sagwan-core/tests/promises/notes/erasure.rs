@@ -18,6 +18,17 @@ fn forget(desk: &Desk, id: Id) -> Forgotten {
 }
 
 #[test]
+fn undoing_an_import_rewrites_the_notes() {
+    let desk = Desk::mina();
+    let line = r#"{"text": "Always end a letter with heliotrope.", "at": "2025-03-01T00:00:00Z"}"#;
+    let report = desk.space.import_from("rules.jsonl", line.as_bytes(), &Default::default()).unwrap();
+    desk.write_with_block();
+    assert_eq!(desk.files_with("heliotrope").len(), 3);
+    desk.space.undo_batch(&report.batch.unwrap(), false).unwrap();
+    desk.assert_gone("heliotrope");
+}
+
+#[test]
 fn notes_of_an_empty_space_are_reached_and_do_not_create_it() {
     let desk = Desk::new();
     desk.write_with_block();

@@ -44,7 +44,7 @@ fn a_database_of_each_format_opens_whole_and_its_erasures_hold() {
 fn an_older_database_is_read_and_restored_from_without_a_write() {
     let Some(database) = Database::start() else { return };
     let (fixture, restored) = (load(&database, 1), Scratch::new());
-    assert_eq!(restored.memory.restore_from(&database.url()).unwrap().vectors, 1);
+    assert_eq!(restored.memory.restore_from(&database.url(), []).unwrap().copied.vectors, 1);
     fixture.assert_erasures_hold_in(&restored.memory);
 
     database.sql(&format!("CREATE USER reader PASSWORD '{PASSWORD}' IN ROLE pg_read_all_data"));

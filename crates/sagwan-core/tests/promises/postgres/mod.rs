@@ -47,7 +47,13 @@ fn both_stores_give_the_same_recall_and_a_move_there_and_back_changes_nothing() 
         let files = ["history.jsonl", "history.ko.jsonl"].map(|name| examples.join(name));
         space.import(&files, &Default::default()).unwrap();
         space.claim(claim.clone()).unwrap();
-        assert!(space.forget(&Selection::Matching(coffee.clone().into()), false).unwrap().forgotten > 0);
+        assert!(
+            space
+                .forget(&Selection::Confirmed { filter: coffee.clone().into(), as_of: None }, false)
+                .unwrap()
+                .forgotten
+                > 0
+        );
     }
     let requests =
         ["Where does Mina live?", "What happened in March 2025?", "Book a dinner", "어디로 이사했지?"];
@@ -62,7 +68,7 @@ fn both_stores_give_the_same_recall_and_a_move_there_and_back_changes_nothing() 
     let url = format!("{}?dbname=moved", database.url());
     scratch.memory.copy_to(&url).unwrap();
     let (moved, back) = (open(&url), Scratch::new());
-    back.memory.restore_from(&url).unwrap();
+    back.memory.restore_from(&url, []).unwrap();
     for space in [moved, back.space()] {
         assert_eq!(exported(&space), exported(&local));
         assert_eq!(recall(&space, requests[0]), recall(&local, requests[0]));
@@ -104,7 +110,7 @@ fn vectors_survive_a_move_there_and_back() {
     let Some(database) = Database::start() else { return };
     let (start, end) = (Scratch::of_format(1), Scratch::new());
     let there = start.memory.copy_to(&database.url()).unwrap();
-    assert_eq!((there.vectors, end.memory.restore_from(&database.url()).unwrap()), (1, there));
+    assert_eq!((there.vectors, end.memory.restore_from(&database.url(), []).unwrap().copied), (1, there));
     assert_eq!(exported(&end.memory.space("mina")), exported(&start.memory.space("mina")));
 }
 
@@ -118,8 +124,8 @@ fn what_one_machine_erases_leaves_the_cache_of_another_at_its_next_use() {
     notes.text = Some("note".into());
     let running = other();
     for (word, selection, restarts) in [
-        ("quartz", Selection::Matching(notes.clone().into()), false),
-        ("zircon", Selection::Matching(notes.into()), true),
+        ("quartz", Selection::Confirmed { filter: notes.clone().into(), as_of: None }, false),
+        ("zircon", Selection::Confirmed { filter: notes.into(), as_of: None }, true),
         ("jasper", Selection::All, false),
         ("garnet", Selection::All, true),
     ] {

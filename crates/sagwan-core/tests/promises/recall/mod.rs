@@ -22,7 +22,7 @@ fn import(space: &Space, entries: impl IntoIterator<Item = Value>) {
 
 /// A message of the user's, alone in its conversation, said on that day of 2025.
 fn line(day: &str, text: &str) -> Value {
-    json!({"text": text, "at": format!("2025-{day}T09:00:00Z"), "session": text.chars().take(20).collect::<String>()})
+    json!({"text": text, "source": "user", "at": format!("2025-{day}T09:00:00Z"), "session": text.chars().take(20).collect::<String>()})
 }
 
 /// `count` lines of small talk over 2024, which bear on none of the tests' requests.

@@ -42,7 +42,7 @@ fn with(mut entry: Value, field: &str, value: &str) -> Value {
 
 #[test]
 fn the_answer_follows_its_question() {
-    let turn = |speaker, text| json!({"text": text, "speaker": speaker, "session": "s", "at": "2025-02-01"});
+    let turn = |speaker, text| json!({"text": text, "source": "user", "speaker": speaker, "session": "s", "at": "2025-02-01"});
     let talk = [
         turn("Jo", "Any instrument?"),
         turn("Al", "Oboe, badly."),

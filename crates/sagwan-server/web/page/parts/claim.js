@@ -27,6 +27,7 @@ export function planDates({ end, on, precision }) {
 /** @param {Claim} claim */
 export function claimDates({ verb, since, until, said_at, undated }) {
   if (verb === "alias") return t.dates.alias;
+  if (verb === "cancel") return t.planCalledOff;
   if (verb === "plan" || verb === "plan_end") {
     const period = since ?? until;
     return planDates({ end: verb === "plan_end", on: period?.from ?? null, precision: period?.precision ?? null });

@@ -78,6 +78,8 @@ async function claimsCiting(api, entries) {
 export function forget(space, what) {
   const isAll = "all" in what;
   const counted = isAll ? t.records : t.entries;
+  /** Confirms a filter, for just what the preview showed. */
+  let confirmation = {};
   return confirmed({
     title: isAll ? t.forget.allTitle : t.forget.title,
     verb: t.forget.verb,
@@ -86,8 +88,10 @@ export function forget(space, what) {
         forgotten,
         claims,
         rejected,
+        as_of,
         preview = [],
       } = await inSpace(space, signal).forget({ ...what, dry_run: true });
+      if ("filter" in what) confirmation = { yes: true, as_of };
       const shown = isAll ? [] : preview.slice(0, PREVIEWED);
       const citing = claims > 0 ? await claimsCiting(inSpace(space, signal), shown) : [];
       return [
@@ -107,7 +111,7 @@ export function forget(space, what) {
       ];
     },
     async act() {
-      announce(t.forget.done(counted((await inSpace(space).forget(what)).forgotten)));
+      announce(t.forget.done(counted((await inSpace(space).forget({ ...what, ...confirmation })).forgotten)));
     },
   });
 }

@@ -15,7 +15,7 @@ export async function loadSample() {
     download(`page/samples/history.${language}.jsonl`),
     download(`page/samples/claims.${language}.jsonl`).then((file) => file.text()),
   ]);
-  await api.import(history, { name: "history.jsonl" });
+  await api.import(history, { name: "history.jsonl", again: true });
   for (const line of claims.trim().split("\n")) {
     const { source, ...claim } = JSON.parse(line);
     const [entry] = (await api.entries({ text: claim.quote, limit: 1 })).entries;

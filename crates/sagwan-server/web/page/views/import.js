@@ -123,7 +123,8 @@ function staged(space, file, signal, finish, cancel) {
       warnings(report),
       entries.length > 0 && h("h3", "label", t.import.first),
       entries,
-      isMerge && h("div", "notice bad", h("strong", "", t.import.mergeTitle), h("p", "", t.import.mergeNote)),
+      report.forgotten > 0 &&
+        h("div", "notice bad", h("strong", "", t.import.erases(report.forgotten)), h("p", "", t.import.erasesNote)),
       report.added === 0 && report.known + report.erased > 0 && h("p", "notice", t.import.nothingNew),
     ];
   });
@@ -183,6 +184,7 @@ function options() {
           field(t.import.textField, input({ name: "text_field" }), flag("text-field")),
           field(t.fields.scope, input({ name: "scope" }), flag("scope")),
         ),
+        check([t.import.again, " ", flag("again")], input({ type: "checkbox", name: "again", value: "true" })),
         check([t.import.skipBad, " ", flag("skip-bad")], input({ type: "checkbox", name: "skip_bad", value: "true" })),
         check(
           [t.import.skipTools, " ", flag("skip-tools")],

@@ -8,6 +8,7 @@ const some = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} 
 
 export const en = {
   save: "Save",
+  planCalledOff: "plan called off",
   cancel: "Cancel",
   options: "Options",
   loading: "Loading",
@@ -374,8 +375,9 @@ export const en = {
     first: "The first entries, as understood",
     verb: "Import",
     merge: "Merge",
-    mergeTitle: "Merging an export cannot be undone",
-    mergeNote: "Whatever was forgotten in the space that it came from is erased here too.",
+    erases: (/** @type {number} */ count) => `This also erases ${some(count, "record")} here, for good`,
+    erasesNote: "They were forgotten in the space that this file came from. Undo does not bring them back.",
+    again: "Also import what was said before this space was erased",
     nothingNew: "Nothing in this file is new.",
     nobody: "Nobody here counts as you, so an agent is shown all of it only as unverified.",
     who: "Which speaker are you?",

@@ -6,6 +6,7 @@ const some = (number) => `${number.toLocaleString("ko")}개`;
 /** @type {typeof import("./en.js").en} */
 export const ko = {
   save: "저장",
+  planCalledOff: "계획 취소",
   cancel: "취소",
   options: "옵션",
   loading: "불러오는 중",
@@ -366,8 +367,9 @@ export const ko = {
     first: "처음 몇 항목을 이렇게 읽었습니다",
     verb: "가져오기",
     merge: "합치기",
-    mergeTitle: "내보낸 파일을 합치면 되돌릴 수 없습니다",
-    mergeNote: "원래 공간에서 잊은 항목은 이 공간에서도 지워집니다.",
+    erases: (count) => `이 공간의 기록 ${count}개도 영구히 지워집니다`,
+    erasesNote: "이 파일을 내보낸 공간에서 잊은 기록입니다. 되돌리기로도 되살릴 수 없습니다.",
+    again: "이 공간을 지우기 전에 한 말도 가져오기",
     nothingNew: "이 파일에는 새로 가져올 것이 없습니다.",
     nobody: "본인으로 지정된 사람이 없어, 에이전트에게는 모두 확인되지 않은 정보로만 전달됩니다.",
     who: "이 중 누가 본인인가요?",

@@ -53,7 +53,7 @@ pub(crate) fn take_early_turns(
                     outcomes.push(Appended::Known);
                 } else {
                     // The transcript knows better: it was a script that sent the prompt.
-                    erasure::take_out(space, &[id], |ids| space.store().remove(&space.name, ids))?;
+                    erasure::take_out(space, &[id])?;
                     records.push(record);
                 }
             }

@@ -1,0 +1,209 @@
+//! The one way in which records leave a store.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use crate::dates::SaidAt;
+use crate::facts::{ClaimReport, Rule};
+use crate::handle::{Location, SpaceHandle};
+use crate::ledger::{Body, Decision, Entry, Erasure, Id, Kind, Outline, Record, Retraction, Source};
+use crate::store::{Scan, Stored};
+use crate::{Result, notes, query, trust};
+
+/// Records in one transaction, so that other writers get their turns.
+const CHUNK: usize = 4096;
+/// How many entries to read at a time. Few, since each may hold megabytes.
+const FETCH_STEP: usize = 64;
+const PREVIEWED: usize = 20;
+const OUT_OF_REACH: [&str; 4] = [
+    "exports, backups, and copies of notes such as those in version control",
+    "the files that it was imported from",
+    "other stores, until they import an export of this one",
+    "file system snapshots and freed disk blocks",
+];
+const BEYOND_A_DATABASE: [&str; 2] = [
+    "the database server's logs, write-ahead log, replicas and backups, and its files until VACUUM FULL",
+    "other machines' caches, until their next use of this space",
+];
+
+/// What [`Space::forget`](crate::Space::forget) erased, or would erase.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Forgotten {
+    /// How many records were selected, with the other versions of edited entries.
+    pub forgotten: u64,
+    /// How many more claims go because they cite one of them.
+    pub claims: u64,
+    /// How many pending claims are rejected, because an agent had relayed them from one of those records.
+    pub rejected: u64,
+    /// Whether nothing was changed.
+    pub dry_run: bool,
+    /// In a dry run, the first 20 of the entries.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preview: Vec<Entry>,
+    /// In a dry run, the first 20 of the claims, whether they were selected or cite an entry that was.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preview_claims: Vec<ClaimReport>,
+    /// In a dry run of a filter, how far the space had come. A confirmation with it spares what arrived later.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<u64>,
+    /// The files of notes that were rewritten or removed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Where copies may remain.
+    pub out_of_reach: Vec<String>,
+    /// Those of `out_of_reach` that are notes of this space which could not be cleaned.
+    #[serde(skip)]
+    pub missed_notes: Vec<String>,
+}
+
+/// How records are taken out.
+pub(super) enum Removal {
+    /// For good, by storing these erasures. Other records among them are stored in the same order.
+    Erase(Vec<Record>),
+    /// So that they can be stored again.
+    Undo(Vec<Id>),
+    /// The whole space.
+    Clear,
+}
+
+/// Takes records out with the claims that cite them, keeps what an agent relayed from them out of the facts, and
+/// leaves none of their text in the journal, the caches or the notes.
+///
+/// With nothing to take out, it completes a run that was cut short.
+pub(super) fn run(space: &SpaceHandle, removal: Removal, dry_run: bool) -> Result<Forgotten> {
+    let mut result = Forgotten { dry_run, ..Forgotten::default() };
+    result.out_of_reach = OUT_OF_REACH.map(str::to_owned).into();
+    if space.memory.location == Location::Database {
+        result.out_of_reach.extend(BEYOND_A_DATABASE.map(str::to_owned));
+    }
+    let first_steps = match &removal {
+        Removal::Erase(records) => survey(space, records.iter().filter_map(Record::erased_id), &mut result)?,
+        Removal::Undo(ids) => survey(space, ids.iter().copied(), &mut result)?,
+        Removal::Clear => survey_all(space, &mut result).map(|()| FirstSteps::default())?,
+    };
+    if dry_run {
+        return Ok(result);
+    }
+    // Records may have gone although a step failed, so each later step runs whatever became of the earlier.
+    let taken = take_out(space, &removal, first_steps);
+    let purged = space.cache().purge();
+    let refreshed = notes::refresh(space);
+    result.notes = refreshed.rewritten;
+    result.out_of_reach.extend(refreshed.missed.iter().cloned());
+    result.missed_notes = refreshed.missed;
+    taken.and(purged).map(|()| result)
+}
+
+/// The erasures of `ids`, in order.
+pub(super) fn erasures_of(space: &SpaceHandle, ids: &[Id], keep_edits: bool) -> Result<Vec<Record>> {
+    let (at, mut erasures) = (space.memory.time(None)?, Vec::with_capacity(ids.len()));
+    for ids in ids.chunks(FETCH_STEP) {
+        let stored = space.store().by_id(&space.name, ids)?;
+        erasures.extend(ids.iter().map(|&target| {
+            let found = stored.iter().find(|stored| stored.record.id == target);
+            let made_for = found.and_then(|stored| Outline::of(&stored.record));
+            erasure_record(space, Erasure { keep_edits, made_for, ..Erasure::of(target) }, at)
+        }));
+    }
+    Ok(erasures)
+}
+
+pub(super) fn erasure_record(space: &SpaceHandle, erasure: Erasure, at: SaidAt) -> Record {
+    space.record(Erasure::id_for(erasure.target), Source::User, at, Body::Erasure(erasure), None)
+}
+
+/// What must be done while the records are still there.
+#[derive(Default)]
+struct FirstSteps {
+    rejections: Vec<Record>,
+    citing: HashSet<Id>,
+}
+
+/// Counts what goes with `ids`.
+fn survey(space: &SpaceHandle, ids: impl Iterator<Item = Id>, result: &mut Forgotten) -> Result<FirstSteps> {
+    let (store, ids) = (space.store(), Vec::from_iter(ids));
+    let (mut going, mut citing, mut has_outside_text) = (HashSet::new(), HashSet::new(), false);
+    for ids in ids.chunks(FETCH_STEP) {
+        for Stored { record, .. } in store.by_id(&space.name, ids)? {
+            if record.kind().is_content() && going.insert(record.id) {
+                has_outside_text |= record.kind() == Kind::Entry && !record.source.is_trusted();
+                let is_shown = result.dry_run && result.preview.len() < PREVIEWED;
+                result.preview.extend(is_shown.then(|| record.into_entry()).flatten());
+            }
+        }
+        let linked = store.linked_to(&space.name, ids)?;
+        citing.extend(linked.iter().filter(|s| s.record.kind() == Kind::Claim).map(|s| s.record.id));
+    }
+    (result.forgotten, result.claims) = (going.len() as u64, citing.difference(&going).count() as u64);
+    if !result.dry_run && !has_outside_text {
+        return Ok(FirstSteps { rejections: Vec::new(), citing });
+    }
+
+    let timeline = space.cache().timeline(None)?;
+    let goes = |claim: &ClaimReport| going.contains(&claim.id) || citing.contains(&claim.id);
+    if result.dry_run {
+        result.preview_claims = timeline.claims.iter().filter(|c| goes(c)).take(PREVIEWED).cloned().collect();
+    }
+    let relays = timeline.pending().filter(|claim| {
+        claim.rule == Rule::Relayed && claim.because_of.is_some_and(|id| going.contains(&id)) && !goes(claim)
+    });
+    let relays = store.by_id(&space.name, &Vec::from_iter(relays.map(|claim| claim.id)))?;
+    let reject =
+        |relay: &Stored| trust::rejection_of_relay(&relay.record, &space.channel, space.memory.now());
+    result.rejected = relays.len() as u64;
+    Ok(FirstSteps { rejections: relays.iter().map(reject).collect(), citing })
+}
+
+fn survey_all(space: &SpaceHandle, result: &mut Forgotten) -> Result<()> {
+    result.forgotten = query::tallies(space)?.iter().filter(|t| t.kind.is_content()).map(|t| t.records).sum();
+    if result.dry_run {
+        let first = Scan { kinds: vec![Kind::Entry], limit: Some(PREVIEWED), ..Scan::default() };
+        let first = space.store().read(&space.name, &first)?;
+        result.preview = first.into_iter().filter_map(|stored| stored.record.into_entry()).collect();
+    }
+    Ok(())
+}
+
+fn take_out(space: &SpaceHandle, removal: &Removal, first: FirstSteps) -> Result<()> {
+    let (store, name) = (space.store(), &space.name);
+    // Before their evidence goes, so that no reader ever sees them pass.
+    space.append(&first.rejections)?;
+    match removal {
+        Removal::Clear => notes::clear_space(space).and_then(|()| store.clear(name)),
+        Removal::Erase(records) if !records.is_empty() => {
+            records.chunks(CHUNK).try_for_each(|records| store.append(name, records).map(drop))?;
+            let is_private =
+                |record: &Record| matches!(&record.body, Body::Erasure(erasure) if erasure.private);
+            if records.iter().any(is_private) { remove_rulings_on(space, &first.citing) } else { Ok(()) }
+        }
+        Removal::Undo(ids) if !ids.is_empty() => {
+            ids.chunks(CHUNK).try_for_each(|ids| store.remove(name, ids))
+        }
+        // Only a folder's journal can still hold the text of records that are gone.
+        _ if space.memory.location != Location::Database && store.head(name)?.is_some() => {
+            store.remove(name, &[])
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A decision names its claim's id, which is a hash of the claim and of the ids that it cites. After a redaction
+/// it would confirm a guess at the words.
+fn remove_rulings_on(space: &SpaceHandle, claims: &HashSet<Id>) -> Result<()> {
+    let mut rulings = Vec::new();
+    if !claims.is_empty() {
+        let scan = Scan { kinds: vec![Kind::Decision, Kind::Retraction], ..Scan::default() };
+        space.store().each(&space.name, &scan, |Stored { record, .. }| {
+            if let Body::Decision(Decision { target, .. }) | Body::Retraction(Retraction { target }) =
+                record.body
+            {
+                rulings.extend(claims.contains(&target).then_some(record.id));
+            }
+            Ok(())
+        })?;
+    }
+    rulings.chunks(CHUNK).try_for_each(|ids| space.store().remove(&space.name, ids))
+}
