@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::handle::{MemoryHandle, SpaceHandle};
 use crate::ledger::{Source, SpaceName};
+use crate::store::setting::{KEY_PREFIX, REVOCATION_PREFIX};
 use crate::{Error, ErrorCode, ErrorKind, Result};
 
 /// The masking rules know `sk-`, so a key that is pasted into a conversation is not stored.
 const PREFIX: &str = "sk-sagwan-";
-const SETTING: &str = "key/";
-const REVOCATION: &str = "revocation/";
 const ID_DIGITS: usize = 12;
 const LONGEST_NAME: usize = 200;
 
@@ -75,7 +74,7 @@ impl Key {
 /// The key that `secret` is, if it is one.
 pub(crate) fn key(memory: &MemoryHandle, secret: &str) -> Result<Option<Key>> {
     let Some(id) = id_in(secret) else { return Ok(None) };
-    let Some(json) = memory.store.setting(None, &format!("{SETTING}{id}"))? else { return Ok(None) };
+    let Some(json) = memory.store.setting(None, &format!("{KEY_PREFIX}{id}"))? else { return Ok(None) };
     let stored = read(id, &json)?;
     // Two values of this type are compared in constant time.
     let matches = blake3::Hash::from_hex(&stored.hash).is_ok_and(|hash| hash == hash_of(secret));
@@ -96,7 +95,7 @@ pub(crate) fn create_key(space: &SpaceHandle, new: NewKey) -> Result<(Key, Strin
         let secret = format!("{PREFIX}{id}-{rest}");
         key.id = id.to_owned();
         let json = serde_json::json!(StoredKey { hash: hash_of(&secret).to_string(), key: key.clone() });
-        if space.store().swap_setting(None, &format!("{SETTING}{id}"), None, Some(&json.to_string()))? {
+        if space.store().swap_setting(None, &format!("{KEY_PREFIX}{id}"), None, Some(&json.to_string()))? {
             return Ok((key, secret));
         }
     }
@@ -104,8 +103,8 @@ pub(crate) fn create_key(space: &SpaceHandle, new: NewKey) -> Result<(Key, Strin
 
 /// Every key, oldest first.
 pub(crate) fn list_keys(space: &SpaceHandle) -> Result<Vec<Key>> {
-    let settings = space.store().settings(None, SETTING)?;
-    let keys = settings.iter().map(|(name, json)| Ok(read(name.trim_start_matches(SETTING), json)?.key));
+    let settings = space.store().settings(None, KEY_PREFIX)?;
+    let keys = settings.iter().map(|(name, json)| Ok(read(name.trim_start_matches(KEY_PREFIX), json)?.key));
     let mut keys = keys.collect::<Result<Vec<_>>>()?;
     keys.sort_by_key(|key| key.created_at);
     Ok(keys)
@@ -115,7 +114,7 @@ pub(crate) fn list_keys(space: &SpaceHandle) -> Result<Vec<Key>> {
 pub(crate) fn revoke_key(space: &SpaceHandle, id_or_secret: &str) -> Result<String> {
     space.require_user("revoking a key")?;
     let id = id_in(id_or_secret.trim()).unwrap_or(id_or_secret.trim());
-    if space.store().setting(None, &format!("{SETTING}{id}"))?.is_none() {
+    if space.store().setting(None, &format!("{KEY_PREFIX}{id}"))?.is_none() {
         let message = format!("there is no key {id:.ID_DIGITS$}: list the keys to see their ids");
         return Err(Error::new(ErrorKind::NotFound, message));
     }
@@ -129,11 +128,11 @@ pub(crate) fn repeat_revocation(
     at: Timestamp,
     dry_run: bool,
 ) -> Result<bool> {
-    let name = format!("{SETTING}{id}");
+    let name = format!("{KEY_PREFIX}{id}");
     let exists = memory.store.setting(None, &name)?.is_some();
     if !dry_run {
         // The note comes first, so that no log lacks a revocation that took effect.
-        memory.store.swap_setting(None, &format!("{REVOCATION}{id}"), None, Some(&at.to_string()))?;
+        memory.store.swap_setting(None, &format!("{REVOCATION_PREFIX}{id}"), None, Some(&at.to_string()))?;
         memory.store.set(None, &name, None)?;
     }
     Ok(exists)
@@ -144,9 +143,9 @@ pub(crate) fn revocations(memory: &MemoryHandle) -> Result<Vec<(String, Timestam
     let read = |(name, at): (String, String)| {
         let damaged =
             |cause| Error::new(ErrorKind::Storage, format!("the setting {name} is damaged")).caused_by(cause);
-        Ok((name.trim_start_matches(REVOCATION).to_owned(), at.parse::<Timestamp>().map_err(damaged)?))
+        Ok((name.trim_start_matches(REVOCATION_PREFIX).to_owned(), at.parse::<Timestamp>().map_err(damaged)?))
     };
-    memory.store.settings(None, REVOCATION)?.into_iter().map(read).collect()
+    memory.store.settings(None, REVOCATION_PREFIX)?.into_iter().map(read).collect()
 }
 
 fn id_in(secret: &str) -> Option<&str> {

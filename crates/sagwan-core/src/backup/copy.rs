@@ -8,15 +8,12 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::erasure::{self, ErasuresApplied, LoggedErasure};
 use crate::handle::Location;
-use crate::handle::MASKING_SETTING;
 use crate::handle::MemoryHandle;
 use crate::ledger::{Channel, Erasure, Id, SpaceName};
-use crate::notes::NOTES_SETTINGS;
+use crate::store::setting::{MASKING_RULES, NOTES_PREFIX, UNFINISHED_COPY};
 use crate::store::{Head, Scan, Store, Stored};
 use crate::{Error, ErrorKind, Event, Result};
 
-/// Set in a store from the start of a copy into it until the end.
-pub(super) const UNFINISHED: &str = "unfinished-copy";
 /// The channel of what a restore writes itself.
 const RESTORE_CHANNEL: &str = "restore";
 /// Records in one transaction.
@@ -52,7 +49,7 @@ pub struct Restored {
 pub(crate) fn copy_to(memory: &MemoryHandle, to: &str) -> Result<Copied> {
     let target = other(memory, to)?;
     let copied = copy(memory, &target)?;
-    target.store.set(None, UNFINISHED, None).map(|()| copied)
+    target.store.set(None, UNFINISHED_COPY, None).map(|()| copied)
 }
 
 /// Fills this store, which must be empty, from the store `backup`, and does again what `log` names.
@@ -63,7 +60,7 @@ pub(crate) fn restore_from(
 ) -> Result<Restored> {
     let copied = copy(&other(memory, backup)?, memory)?;
     let erasures = erasure::apply_erasures_by(memory, &Channel::new(RESTORE_CHANNEL), log, false)?;
-    memory.store.set(None, UNFINISHED, None).map(|()| Restored { copied, erasures })
+    memory.store.set(None, UNFINISHED_COPY, None).map(|()| Restored { copied, erasures })
 }
 
 fn other(memory: &MemoryHandle, store: &str) -> Result<MemoryHandle> {
@@ -86,7 +83,7 @@ pub(crate) fn require_content(memory: &MemoryHandle) -> Result<()> {
 fn is_empty(memory: &MemoryHandle) -> Result<bool> {
     // Notes can be written of an empty store.
     let has_settings =
-        memory.store.settings(None, "")?.iter().any(|(name, _)| !name.starts_with(NOTES_SETTINGS));
+        memory.store.settings(None, "")?.iter().any(|(name, _)| !name.starts_with(NOTES_PREFIX));
     Ok(memory.store.spaces(None, 1)?.is_empty() && !has_settings)
 }
 
@@ -94,7 +91,7 @@ fn is_empty(memory: &MemoryHandle) -> Result<bool> {
 fn copy(source: &MemoryHandle, target: &MemoryHandle) -> Result<Copied> {
     let (from, to) = (&*source.store, &*target.store);
     require_content(source)?;
-    if from.setting(None, UNFINISHED)?.is_some() {
+    if from.setting(None, UNFINISHED_COPY)?.is_some() {
         return Err(Error::new(
             ErrorKind::Storage,
             "the store to be read is a copy that was cut short: use another",
@@ -104,7 +101,7 @@ fn copy(source: &MemoryHandle, target: &MemoryHandle) -> Result<Copied> {
 
     // These go first. A space that is cleared after this is then missing from the copy's log of erasures, and
     // so is cleared when a later log is applied.
-    for (name, value) in from.settings(None, "")?.iter().filter(|(name, _)| name != MASKING_SETTING) {
+    for (name, value) in from.settings(None, "")?.iter().filter(|(name, _)| name != MASKING_RULES) {
         to.set(None, name, Some(value))?;
     }
     let rules = source.masking_rules()?;
@@ -134,8 +131,10 @@ fn copy(source: &MemoryHandle, target: &MemoryHandle) -> Result<Copied> {
 /// Makes sure that `target` is empty, and marks it as being filled.
 fn prepare(from: &dyn Store, target: &MemoryHandle) -> Result<()> {
     let to = &*target.store;
-    let Some(started) = to.setting(None, UNFINISHED)? else {
-        if is_empty(target)? && to.swap_setting(None, UNFINISHED, None, Some(&target.now().to_string()))? {
+    let Some(started) = to.setting(None, UNFINISHED_COPY)? else {
+        if is_empty(target)?
+            && to.swap_setting(None, UNFINISHED_COPY, None, Some(&target.now().to_string()))?
+        {
             return Ok(());
         }
         let message =
@@ -157,7 +156,10 @@ fn prepare(from: &dyn Store, target: &MemoryHandle) -> Result<()> {
     })?;
     to.each_space(|row| to.clear(&row.name))?;
     let settings = to.settings(None, "")?;
-    settings.iter().filter(|(name, _)| name != UNFINISHED).try_for_each(|(name, _)| to.set(None, name, None))
+    settings
+        .iter()
+        .filter(|(name, _)| name != UNFINISHED_COPY)
+        .try_for_each(|(name, _)| to.set(None, name, None))
 }
 
 /// The copying of one space. Records keep their numbers, to which vectors and cursors refer.

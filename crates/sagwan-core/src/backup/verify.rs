@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::copy::UNFINISHED;
 use super::copy::require_content;
 use crate::handle::MemoryHandle;
 use crate::ledger::{Id, Kind, SpaceName};
+use crate::store::setting::UNFINISHED_COPY;
 use crate::store::{Scan, Stored};
 use crate::{ErrorKind, Result};
 
@@ -32,7 +32,7 @@ pub(crate) fn verify(memory: &MemoryHandle) -> Result<Verified> {
     let faults = memory.store.faults().map(|faults| report.problems.extend(faults));
     report.note(faults)?;
     let outcome = require_content(memory).and_then(|()| {
-        if memory.store.setting(None, UNFINISHED)?.is_some() {
+        if memory.store.setting(None, UNFINISHED_COPY)?.is_some() {
             report.problems.push("this store is a copy that was cut short: make it again".to_owned());
         }
         memory.store.each_space(|row| {

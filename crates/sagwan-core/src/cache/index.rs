@@ -8,6 +8,7 @@ use super::lru::{CachedSpace, Part};
 use crate::index::{Effort, Embeddings, Folder, Indexer, Snapshot};
 use crate::models::{Embedder, Language};
 use crate::store::Head;
+use crate::store::setting::LAST_MODEL;
 use crate::sync::lock;
 use crate::{Error, Event, Result};
 
@@ -145,11 +146,11 @@ impl SpaceCache<'_> {
 
     /// Says when the space's model is not the one that it last used, and when vectors are missing.
     fn tell_of_model(&self, embedder: &dyn Embedder, embeddings: &Embeddings, is_own: bool) -> Result<()> {
-        const SETTING: &str = "model";
-        let last = self.store.setting(Some(self.name), SETTING)?;
+        let last = self.store.setting(Some(self.name), LAST_MODEL)?;
         if is_own && last.as_deref() != Some(embedder.id()) {
             // A read-only store cannot note it, and is told again next time.
-            let _ = self.store.swap_setting(Some(self.name), SETTING, last.as_deref(), Some(embedder.id()));
+            let _ =
+                self.store.swap_setting(Some(self.name), LAST_MODEL, last.as_deref(), Some(embedder.id()));
             if last.is_some() {
                 self.caches.report(Event::Notice(
                     "The embedding model has changed. The old model's vectors are not used with it.",

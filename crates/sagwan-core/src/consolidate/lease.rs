@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use crate::Result;
 use crate::ledger::SpaceName;
 use crate::store::Store;
+use crate::store::setting::CONSOLIDATION_LEASE;
 use crate::sync::{lock, unpoisoned};
 
-const SETTING: &str = "consolidate/lease";
 const BEAT: Duration = Duration::from_secs(1);
 /// Long enough for a holder's beat to wait out another process's write.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10);
@@ -48,20 +48,22 @@ impl<'a> Lease<'a> {
     /// Says false if the lease was taken over, or went with its space.
     pub fn renew(&self) -> Result<bool> {
         let (mut token, next) = (lock(&self.token), new_token());
-        let is_held = self.store.swap_setting(Some(self.space), SETTING, Some(&token), Some(&next))?;
+        let is_held =
+            self.store.swap_setting(Some(self.space), CONSOLIDATION_LEASE, Some(&token), Some(&next))?;
         *token = next;
         Ok(is_held)
     }
 
     fn take(store: &'a dyn Store, space: &'a SpaceName) -> Result<Option<Self>> {
-        let (first, since) = (store.setting(Some(space), SETTING)?, Instant::now());
+        let (first, since) = (store.setting(Some(space), CONSOLIDATION_LEASE)?, Instant::now());
         let mut seen = first.clone();
         while seen.is_some() && seen == first && since.elapsed() < ABANDONED_AFTER {
             thread::sleep(BEAT / 10);
-            seen = store.setting(Some(space), SETTING)?;
+            seen = store.setting(Some(space), CONSOLIDATION_LEASE)?;
         }
         let (is_free, token) = (seen.is_none() || seen == first, new_token());
-        let is_taken = is_free && store.swap_setting(Some(space), SETTING, seen.as_deref(), Some(&token))?;
+        let is_taken =
+            is_free && store.swap_setting(Some(space), CONSOLIDATION_LEASE, seen.as_deref(), Some(&token))?;
         Ok(is_taken.then(|| Self { store, space, token: Mutex::new(token) }))
     }
 }
@@ -70,7 +72,7 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         let token = unpoisoned(self.token.get_mut());
         // If this fails, the next run finds the lease abandoned.
-        self.store.swap_setting(Some(self.space), SETTING, Some(token), None).ok();
+        self.store.swap_setting(Some(self.space), CONSOLIDATION_LEASE, Some(token), None).ok();
     }
 }
 

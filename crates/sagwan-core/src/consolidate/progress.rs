@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ConsolidateOptions;
 use crate::Result;
 use crate::ledger::{Source, SpaceName};
+use crate::store::setting::CONSOLIDATION_PROGRESS_PREFIX;
 use crate::store::{Seq, Store};
 
 /// How often an entry may meet a bad reply before it is given up on.
@@ -93,5 +94,5 @@ impl Progress {
 }
 
 fn name(source: Source) -> String {
-    format!("consolidate/progress/{source}")
+    format!("{CONSOLIDATION_PROGRESS_PREFIX}{source}")
 }

@@ -8,9 +8,8 @@ use super::removal::{self, Forgotten, Removal};
 use crate::handle::{MemoryHandle, SpaceHandle};
 use crate::ledger::Id;
 use crate::store::Scan;
+use crate::store::setting::CLEARING_PREFIX;
 use crate::{Error, ErrorKind, Result};
-
-const SETTING: &str = "clearing/";
 
 /// That the space whose name has this hash was erased whole, and when.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -30,7 +29,7 @@ impl Clearing {
     }
 
     fn setting(&self) -> String {
-        format!("{SETTING}{}/{}", self.space_hash, self.at)
+        format!("{CLEARING_PREFIX}{}/{}", self.space_hash, self.at)
     }
 }
 
@@ -68,5 +67,5 @@ pub(super) fn clearings(memory: &MemoryHandle, space: Option<&SpaceHandle>) -> R
             Error::new(ErrorKind::Storage, format!("the setting {name} is damaged")).caused_by(cause)
         })
     };
-    memory.store.settings(None, &format!("{SETTING}{prefix}"))?.iter().map(read).collect()
+    memory.store.settings(None, &format!("{CLEARING_PREFIX}{prefix}"))?.iter().map(read).collect()
 }

@@ -3,9 +3,8 @@
 use super::forget::Selection;
 use super::forget::forget;
 use crate::handle::SpaceHandle;
+use crate::store::setting::SCRATCH_LABEL;
 use crate::{Error, ErrorKind, Result};
-
-const SETTING: &str = "scratch";
 
 /// Makes this an empty scratch space with the given label.
 pub(crate) fn start_scratch(space: &SpaceHandle, label: &str) -> Result<()> {
@@ -18,10 +17,10 @@ pub(crate) fn start_scratch(space: &SpaceHandle, label: &str) -> Result<()> {
             format!("the space \"{name:.80}\" is no scratch space, so it is not emptied: use another");
         return Err(Error::new(ErrorKind::Conflict, message));
     }
-    space.store().swap_setting(Some(&space.name), SETTING, None, Some(label)).map(drop)
+    space.store().swap_setting(Some(&space.name), SCRATCH_LABEL, None, Some(label)).map(drop)
 }
 
 /// The label that `Space::start_scratch` gave, if this is a scratch space.
 pub(crate) fn scratch_label(space: &SpaceHandle) -> Result<Option<String>> {
-    space.store().setting(Some(&space.name), SETTING)
+    space.store().setting(Some(&space.name), SCRATCH_LABEL)
 }

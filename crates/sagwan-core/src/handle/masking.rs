@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::{Location, MemoryHandle};
 use crate::ledger::Masker;
+use crate::store::setting::MASKING_RULES;
 use crate::sync::lock;
 use crate::{Error, Result};
 
 const FILE: &str = "masking.rules";
-pub(crate) const SETTING: &str = "masking";
 
 impl MemoryHandle {
     /// The store's changes to the default masking rules.
@@ -18,7 +18,7 @@ impl MemoryHandle {
         match &self.location {
             Location::Folder(folder) => read(&folder.join(FILE)),
             Location::Database | Location::Nowhere => {
-                Ok(self.store.setting(None, SETTING)?.unwrap_or_default())
+                Ok(self.store.setting(None, MASKING_RULES)?.unwrap_or_default())
             }
         }
     }
@@ -27,10 +27,10 @@ impl MemoryHandle {
     pub fn set_masking_rules(&self, rules: &str) -> Result<()> {
         Masker::new(rules).map_err(|error| error.at("the masking rules"))?;
         let Location::Folder(folder) = &self.location else {
-            return self.store.set(None, SETTING, Some(rules));
+            return self.store.set(None, MASKING_RULES, Some(rules));
         };
         // Any write creates the folder, with the modes that a store has.
-        self.store.set(None, SETTING, None)?;
+        self.store.set(None, MASKING_RULES, None)?;
         let file = folder.join(FILE);
         crate::replace_file(&file, |draft| draft.write_all(rules.as_bytes()).and_then(|()| draft.sync_all()))
             .map_err(|cause| Error::io("write", &file, cause))

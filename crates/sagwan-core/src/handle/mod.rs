@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex};
 use jiff::Timestamp;
 
 pub(crate) use location::Location;
-pub(crate) use masking::SETTING as MASKING_SETTING;
 
 use crate::cache::{Caches, MemoryBudget, SpaceCache};
 use crate::config::Config;

@@ -25,7 +25,6 @@ mod edits;
 pub use check::{BrokenLink, NotesDiagnosis, NotesRepair, diagnose_notes, repair_notes};
 pub use edits::NotesTaken;
 pub(crate) use edits::take_notes;
-pub(crate) use registry::PREFIX as NOTES_SETTINGS;
 pub(crate) use registry::clear_space;
 pub use write::{NotesOptions, NotesWritten};
 pub(crate) use write::{refresh, write_notes};

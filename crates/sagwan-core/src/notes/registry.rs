@@ -11,9 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::scopes::Scopes;
 use crate::handle::SpaceHandle;
 use crate::ledger::Id;
+use crate::store::setting::NOTES_PREFIX;
 use crate::{Error, ErrorKind, Result};
-
-pub(crate) const PREFIX: &str = "notes/";
 
 /// A folder that notes were written to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,7 +35,7 @@ pub(super) struct Place {
 /// The space's places, by folder.
 pub(super) fn places(space: &SpaceHandle) -> Result<BTreeMap<PathBuf, Place>> {
     let store = space.store();
-    let settings = [store.settings(Some(&space.name), PREFIX)?, store.settings(None, &prefix(space))?];
+    let settings = [store.settings(Some(&space.name), NOTES_PREFIX)?, store.settings(None, &prefix(space))?];
     let read = |(name, json): (String, String)| {
         let mut place: Place = serde_json::from_str(&json).map_err(|cause| {
             Error::new(ErrorKind::Storage, format!("the setting {name} is damaged")).caused_by(cause)
@@ -66,8 +65,8 @@ pub(super) fn unregister(space: &SpaceHandle, folder: &Path) -> Result<()> {
 
 /// Call this before `Store::clear`, which would take the places that format 1 kept among the space's settings.
 pub(crate) fn clear_space(space: &SpaceHandle) -> Result<()> {
-    for (name, json) in space.store().settings(Some(&space.name), PREFIX)? {
-        let name = name.replacen(PREFIX, &prefix(space), 1);
+    for (name, json) in space.store().settings(Some(&space.name), NOTES_PREFIX)? {
+        let name = name.replacen(NOTES_PREFIX, &prefix(space), 1);
         space.store().swap_setting(None, &name, None, Some(&json))?;
     }
     Ok(())
@@ -82,7 +81,7 @@ pub(super) fn fingerprint_for_writing(space: &SpaceHandle) -> Result<Option<Id>>
 }
 
 fn prefix(space: &SpaceHandle) -> String {
-    format!("{PREFIX}{}/", space.name.digest())
+    format!("{NOTES_PREFIX}{}/", space.name.digest())
 }
 
 fn name(space: &SpaceHandle, folder: &Path) -> String {

@@ -3,6 +3,7 @@
 mod postgres;
 mod row;
 mod scan;
+pub(crate) mod setting;
 mod sqlite;
 #[cfg(test)]
 mod suite;
@@ -148,7 +149,7 @@ pub(crate) trait Vectors {
     fn models(&self, space: &SpaceName) -> Result<Vec<String>>;
 }
 
-/// Small named values, such as keys, leases and cursors.
+/// Small named values, such as keys, leases and cursors. [`setting`] lists them all.
 pub(crate) trait Settings {
     /// Reads from the small table of keys, leases and cursors. `None` is the store's own part of it; a
     /// space's part goes when the space starts anew.

@@ -8,6 +8,7 @@ use crate::erasure;
 use crate::handle::SpaceHandle;
 use crate::ledger::{Erasure, Id, Kind, NewEntry, Record, Source};
 use crate::store::Appended;
+use crate::store::setting::EARLY_TURN_PREFIX;
 use crate::write;
 use crate::{Error, Result};
 
@@ -67,7 +68,7 @@ pub(crate) fn take_early_turns(
 /// its middle, where a second "yes" looks like the first.
 fn pair(space: &SpaceHandle, early: Id, turn: Id, dry_run: bool) -> Result<bool> {
     let (store, space) = (space.store(), Some(&space.name));
-    let (name, turn) = (format!("early-turn/{early}"), turn.to_string());
+    let (name, turn) = (format!("{EARLY_TURN_PREFIX}{early}"), turn.to_string());
     loop {
         if let Some(paired) = store.setting(space, &name)? {
             return Ok(paired == turn);

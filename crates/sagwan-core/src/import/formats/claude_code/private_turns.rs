@@ -15,10 +15,8 @@ use crate::handle::SpaceHandle;
 use crate::import::formats::transcript::records;
 use crate::import::input::Input;
 use crate::ledger::{Id, Record};
+use crate::store::setting::PRIVATE_TURNS_PREFIX;
 use crate::{Error, ErrorKind, Result};
-
-/// With the hash of a session after it, the name of a [`Conversation`]'s setting.
-const SETTING: &str = "private-turns/";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Conversation {
@@ -82,7 +80,7 @@ pub(super) fn take_private_turns(
         return Ok(0);
     }
     let (mut turns, mut pauses) = (HashSet::new(), HashMap::new());
-    for (name, value) in space.store().settings(None, SETTING)? {
+    for (name, value) in space.store().settings(None, PRIVATE_TURNS_PREFIX)? {
         let conversation = parse(&name, &value)?;
         turns.extend(conversation.turns);
         pauses.extend(conversation.off_after.map(|after| (name, after)));
@@ -160,7 +158,7 @@ fn parse(name: &str, text: &str) -> Result<Conversation> {
 }
 
 fn setting(session: &str) -> String {
-    format!("{SETTING}{}", hash(session))
+    format!("{PRIVATE_TURNS_PREFIX}{}", hash(session))
 }
 
 /// Sixty-four bits, since a long conversation has thousands of turns.
