@@ -13,8 +13,8 @@ use serde_json::Value;
 use crate::scratch::{Scratch, exported, keyed};
 
 /// The formats that have fixtures. The last is the one that the program writes.
-pub const FORMATS: [u32; 1] = [1];
-pub const NEWEST: u32 = 2;
+pub const FORMATS: [u32; 2] = [1, 2];
+pub const NEWEST: u32 = FORMATS[FORMATS.len() - 1];
 
 /// What `tests/stores/make.sh` saved.
 pub struct Fixture {
@@ -86,6 +86,8 @@ impl Fixture {
             (memory.space("mina"), ["history.jsonl", "undated.txt"].map(|name| stores().join(name)));
         let report = mina.import(&files, &Default::default()).expect("an import");
         assert_eq!((report.added, report.known, report.erased), (0, 3, 2));
+        let report = memory.space("gone").import(&files[..1], &Default::default()).expect("an import");
+        assert_eq!((report.added, report.cleared), (0, 4));
         assert!(!mina.add(keyed("kept")).expect("a known entry").new);
         assert_eq!(mina.add(keyed("erased")).expect_err("it was erased").kind(), ErrorKind::Conflict);
         self.assert_is_in(memory);
