@@ -12,6 +12,7 @@ use super::event::Event;
 use super::{early, pause};
 use crate::context::Context;
 use crate::exclusions::Exclusions;
+use crate::output::tell;
 
 pub struct Capture {
     space: Space,
@@ -112,6 +113,12 @@ impl Capture {
         }
         let landmark = landmark(&mut file, length).with_context(unreadable)?;
         let report = self.space.import(&[path], &options)?;
+        if report.cleared > 0 {
+            tell(format_args!(
+                "sagwan: left out {} messages from before the space was erased. `sagwan import --again` stores them",
+                report.cleared
+            ));
+        }
         let read = report.files.first();
         let resume_at = read.and_then(|file| file.resume_at).unwrap_or_default();
         let secret_lines = read.map(|file| file.secret_lines.clone()).unwrap_or_default();

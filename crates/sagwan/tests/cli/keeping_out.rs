@@ -170,3 +170,16 @@ fn mcp_takes_its_scope_from_its_folder_for_recall_and_for_forgetting() {
     assert!(facts[0]["subject"] == "loom" && facts[1].is_null(), "{facts}");
     assert_eq!(stored(&scratch), [format!("agent: The server listens on 4202. {filler}")]);
 }
+
+#[test]
+fn after_a_space_is_erased_whole_the_hook_leaves_out_earlier_turns_and_says_so() {
+    let scratch = Scratch::new();
+    let talk = Conversation::new(&scratch, "talk", "kiln");
+    talk.turn("Before.", "Open.");
+    scratch.ok(&["forget", "--all", "--yes"]);
+    talk.append(&talk.line("user", "After.", json!({ "timestamp": "2099-01-01T00:00:00Z" })));
+    talk.append(&talk.line("assistant", "Late.", json!({ "timestamp": "2020-01-01T00:00:00Z" })));
+    let output = scratch.pipe(&HOOK, talk.event("Stop", json!({})));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("before the space was erased"));
+    assert_eq!(stored(&scratch), ["user: After."]);
+}
