@@ -49,6 +49,9 @@ pub struct ClaimReport {
     pub reason: String,
     /// The claim, entry or decision that brought the rule into play.
     pub because_of: Option<Id>,
+    /// The project in which it was made.
+    #[serde(skip)]
+    pub(crate) scope: Option<String>,
 }
 
 impl ClaimReport {
@@ -73,6 +76,7 @@ impl ClaimReport {
             rule: verdict.rule,
             reason: verdict.rule.to_string(),
             because_of: verdict.by,
+            scope: record.scope().cloned(),
         };
         match &record.body {
             Body::Alias(alias) => {

@@ -67,7 +67,7 @@ pub(crate) struct Claim {
     /// The words of a cited entry that say it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quote: Option<String>,
-    /// The project in which it was made. It is erased with that scope, and holds in every scope until then.
+    /// The project in which it was made. It holds in every scope, but stays out of other repositories' notes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scope: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -34,7 +34,8 @@ pub struct NewClaim {
     pub entries: Vec<Id>,
     /// The words that say it. One of `entries` must hold them.
     pub quote: Option<String>,
-    /// The project in which it is made. Forgetting that scope erases it; until then it holds in every scope.
+    /// The project in which it is made. Forgetting that scope erases it. It holds in every scope, but stays out
+    /// of other repositories' notes.
     pub scope: Option<String>,
 }
 

@@ -51,7 +51,7 @@ impl Scopes {
         }
     }
 
-    /// The claims that cite only entries of other scopes.
+    /// The claims that were made in another scope, or cite only entries of other scopes.
     pub fn hidden_claims(&self, space: &SpaceHandle, timeline: &Timeline) -> Result<HashSet<Id>> {
         if *self == Self::All {
             return Ok(HashSet::new());
@@ -63,8 +63,12 @@ impl Scopes {
             let entries = entries.filter_map(|record| record.into_entry());
             shown.extend(entries.filter(|entry| self.shows(entry.scope.as_deref())).map(|entry| entry.id));
         }
-        let citing = timeline.claims.iter().filter(|claim| !claim.entries.is_empty());
-        let hidden = citing.filter(|claim| !claim.entries.iter().any(|entry| shown.contains(entry)));
+        let cites_only_hidden =
+            |entries: &[Id]| !entries.is_empty() && !entries.iter().any(|entry| shown.contains(entry));
+        let hidden = timeline
+            .claims
+            .iter()
+            .filter(|claim| !self.shows(claim.scope.as_deref()) || cites_only_hidden(&claim.entries));
         Ok(hidden.map(|claim| claim.id).collect())
     }
 }

@@ -82,3 +82,16 @@ fn new_text_in_one_repositorys_notes_stays_out_of_anothers() {
     let index = desk.read("MEMORY.md");
     assert!(index.contains("port: 9090") && !index.contains("heliotrope"), "{index}");
 }
+
+#[test]
+fn a_fact_that_was_recorded_in_one_repository_stays_out_of_anothers_notes() {
+    let desk = two_repositories();
+    for (name, value) in [("shop", "heliotrope"), ("bank", "gooseberry")] {
+        let mut claim = NewClaim::new(Verb::Set, "Deploy", format!("{name} host"), value);
+        claim.scope = Some(format!("example.com/bora/{name}"));
+        desk.space.claim(claim).unwrap();
+    }
+    desk.write();
+    assert!(!desk.files_with("heliotrope").is_empty());
+    assert!(desk.files_with("gooseberry").is_empty());
+}
