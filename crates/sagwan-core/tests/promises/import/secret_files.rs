@@ -203,3 +203,58 @@ fn codex_leaves_out_files_of_secrets_too() {
         assert_eq!(stored[1], format!("It is {MASK}."));
     }
 }
+
+#[test]
+fn a_generated_value_or_a_pin_is_masked_when_quoted_alone() {
+    let contents = "     1\tBILLING=w3Kd8PqZ5nYc\n     2\tDOOR_PIN=7291\n     3\tTOKEN_TTL=3600\n     4\tREGION=us-east-1";
+    let mut records = tool("Read", json!({ "file_path": ".env" }), contents);
+    records.push(record(
+        "assistant",
+        json!("I see w3Kd8PqZ5nYc and 7291. Order 172915 took 3600 s in us-east-1."),
+    ));
+    assert_eq!(texts(records)[1], format!("I see {MASK} and {MASK}. Order 172915 took 3600 s in us-east-1."));
+}
+
+#[test]
+fn backups_and_patterns_of_files_of_secrets_are_left_out() {
+    for command in [
+        "cat .env~",
+        "cat .pgpass.bak",
+        "cat ~/.netrc.old.2",
+        "cat secrets.txt",
+        "cat .e*",
+        "head app/.en?",
+        "cat .e[n]v",
+        "cat secret*",
+        "cat .*",
+        "echo start && cat .env",
+        "echo $(cat .env)",
+        "echo .env | xargs cat",
+        "jq . secrets.json",
+        "jq -R . <.env",
+        "rg -g .env CELLAR",
+        "git commit -m x; git show HEAD:.env",
+        "python <<END\ntest = open('.env')\nEND",
+        "type C:\\app\\.netrc",
+    ] {
+        let stored = texts(shell(command, LINE));
+        assert!(stored[0].starts_with(MASK), "{command}: {stored:?}");
+    }
+}
+
+#[test]
+fn a_command_that_only_mentions_a_file_of_secrets_keeps_its_result() {
+    for command in [
+        "jq .data.key x.json",
+        "curl localhost | jq -r '.tls.key'",
+        "git commit -m \"ignore .env; and more\"",
+        "git commit -m \"$(cat <<'END'\nIgnore .env\nEND\n)\"",
+        "echo .env >> .gitignore && cargo test",
+        "cp .env.example .env && ls -l .env",
+        "grep -n .env .gitignore",
+        "cat *.json src/auth* .eslint*",
+        "sed 's/.*//' notes.txt.bak",
+    ] {
+        assert_eq!(texts(shell(command, LINE)), [LINE], "{command}");
+    }
+}

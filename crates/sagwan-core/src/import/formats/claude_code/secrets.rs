@@ -1,7 +1,7 @@
 //! Where a Claude Code transcript shows a file of secrets: in a tool's call and result, an attachment, an
 //! editor's selection, a command of the user's, or a subagent's own transcript.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Result;
 use crate::import::blocks;
@@ -58,7 +58,7 @@ fn follow_alone(record: &Value, secrets: &mut SecretFiles) -> Vec<String> {
         secrets.filter_file(heading, lines);
     }
     for command in inside("bash-input") {
-        secrets.note_call(OWN_COMMAND, &command.into());
+        secrets.note_call(OWN_COMMAND, &json!({ "command": command }));
     }
     for output in inside("bash-stdout") {
         secrets.filter_result(OWN_COMMAND, &output);

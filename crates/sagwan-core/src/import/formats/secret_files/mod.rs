@@ -1,6 +1,7 @@
 //! Keeps the contents of files of secrets out of what is stored of an agent's conversation. Masking knows a
 //! secret by its looks; this knows one by where it came from.
 
+mod commands;
 mod excerpts;
 mod names;
 mod values;
@@ -15,6 +16,9 @@ const LEFT_OUT: &str = "[masked:secret-file]";
 /// The fields of a tool's input that say what is written or looked for, and not in which file.
 const NOT_PATHS: &str = "content old_string new_string new_source edits pattern query description \
     justification todos plan questions";
+
+/// The fields that hold a shell command.
+const COMMANDS: [&str; 2] = ["command", "cmd"];
 
 /// Far more than files of secrets hold. It bounds what a command costs that printed much else besides.
 const MOST_VALUES: usize = 4096;
@@ -46,7 +50,12 @@ impl SecretFiles {
             return self.note_call(id, &parsed);
         }
         let is_path = |name: &str| NOT_PATHS.split_whitespace().all(|other| other != name);
-        let Some(file) = strings(input, &is_path).into_iter().find_map(names::named_in) else { return false };
+        let command = COMMANDS.into_iter().find(|name| input.get(name).is_some());
+        let paths = strings(input, &|name| is_path(name) && Some(name) != command);
+        let lines = command.map(|name| strings(&input[name], &is_path)).unwrap_or_default();
+        let parts: Vec<String> = lines.into_iter().flat_map(commands::reading_parts).collect();
+        let mut texts = paths.into_iter().chain(parts.iter().map(String::as_str));
+        let Some(file) = texts.find_map(names::named_in) else { return false };
         self.calls.insert(id.to_owned(), file);
         // What is written to such a file is its contents too.
         strings(input, &|_| true).into_iter().for_each(|text| self.learn(text));
@@ -84,8 +93,11 @@ impl SecretFiles {
         }
         let Some(finder) = &self.finder else { return LEFT_OUT.to_owned() };
         let mut filtered = String::new();
-        finder.replace_all_with(text, &mut filtered, |_, _, filtered| {
-            filtered.push_str(LEFT_OUT);
+        finder.replace_all_with(text, &mut filtered, |found, value, filtered| {
+            let is_word = |c: char| c.is_ascii_alphanumeric();
+            let is_inside_word =
+                text[..found.start()].ends_with(is_word) || text[found.end()..].starts_with(is_word);
+            filtered.push_str(if is_inside_word && values::is_short(value) { value } else { LEFT_OUT });
             true
         });
         filtered
