@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::group::Group;
 use crate::dates::{Lean, resolve_day, resolve_day_at};
-use crate::ledger::{Entry, NewClaim, Verb};
+use crate::ledger::{Entry, NewClaim, Verb, expiration_day};
 use crate::models::llm::{Failure, FailureKind, Reply};
 use crate::words::fold;
 
@@ -98,6 +98,13 @@ impl WrittenClaim {
             Kind::End => (Verb::End, None, until.or(since)),
             Kind::PlanEnd => (Verb::PlanEnd, None, until.or(since)),
         };
+        // What a memory says ends with the memory.
+        let expiration = expiration_day(entry.key.as_deref(), entry.meta.as_ref()).filter(|&day| {
+            kind == Kind::Set
+                && since.as_ref().and_then(period).is_none_or(|start| start.from <= day)
+                && until.as_ref().and_then(period).is_none_or(|end| day < end.to)
+        });
+        let until = expiration.map(|day| day.to_string()).or(until);
         // Citing the entry is what gives the claim its source and its time.
         let claim = NewClaim {
             since,

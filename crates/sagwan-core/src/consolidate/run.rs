@@ -55,7 +55,7 @@ pub(crate) fn estimate_consolidation(
     let (mut estimate, no_facts) = (ConsolidationEstimate::default(), Timeline::default());
     for source in sources_to_read(space, options) {
         let mut progress = Progress::load(space.store(), &space.name, source, options)?;
-        let mut unread = Unread::new(space.store(), &space.name, source, &progress);
+        let mut unread = Unread::new(space, source, &progress)?;
         while let Some(group) = unread.next(CallSize::of(options), &mut progress)? {
             let entries = group.entries.len() as u64;
             let input = request(&group, source, &no_facts, options).input_tokens() + MOST_KNOWN_TOKENS;
@@ -105,7 +105,7 @@ impl Run<'_> {
     fn read(&mut self, source: Source) -> Result<()> {
         let (space, store) = (self.space, self.space.store());
         let mut progress = Progress::load(store, &space.name, source, self.options)?;
-        let mut unread = Unread::new(store, &space.name, source, &progress);
+        let mut unread = Unread::new(space, source, &progress)?;
         let mut size = CallSize::of(self.options);
         let (first, last) = (progress.through, store.head(&space.name)?.map_or(0, |head| head.seq));
         let show = |through: Seq| {

@@ -8,7 +8,9 @@ use super::group::{Group, Member};
 use super::progress::Progress;
 use super::size::CallSize;
 use crate::Result;
-use crate::ledger::{Id, Kind, Source, SpaceName};
+use crate::dates::Day;
+use crate::handle::SpaceHandle;
+use crate::ledger::{Id, Kind, Source, SpaceName, expiration_day};
 use crate::store::{Scan, Seq, Store, Stored};
 
 const PAGE: usize = 512;
@@ -17,16 +19,25 @@ const PAGE: usize = 512;
 pub(super) struct Unread<'a> {
     store: &'a dyn Store,
     space: &'a SpaceName,
+    today: Day,
     passed_over: std::vec::IntoIter<Seq>,
     scan: Scan,
     waiting: BTreeMap<Seq, Member>,
 }
 
 impl<'a> Unread<'a> {
-    pub fn new(store: &'a dyn Store, space: &'a SpaceName, source: Source, progress: &Progress) -> Self {
+    pub fn new(space: &'a SpaceHandle, source: Source, progress: &Progress) -> Result<Self> {
+        let (store, today) = (space.store(), space.memory.time(None)?.day());
         let (kinds, sources) = (vec![Kind::Entry], vec![source]);
         let scan = Scan { after: progress.through, kinds, sources, limit: Some(PAGE), ..Scan::default() };
-        Self { store, space, passed_over: progress.unread().into_iter(), scan, waiting: BTreeMap::new() }
+        Ok(Self {
+            store,
+            space: &space.name,
+            today,
+            passed_over: progress.unread().into_iter(),
+            scan,
+            waiting: BTreeMap::new(),
+        })
     }
 
     /// The next call's entries, in the order in which they were said.
@@ -75,6 +86,11 @@ impl<'a> Unread<'a> {
         page.retain(|Stored { seq, record }| {
             // The claims that cite a half-read entry are those of its first parts.
             !corrected.contains(&record.id) && (!cited.contains(&record.id) || progress.read_bytes(*seq) > 0)
+        });
+        page.retain(|Stored { record, .. }| {
+            let last_day =
+                record.entry().and_then(|entry| expiration_day(entry.key.as_deref(), entry.meta.as_ref()));
+            last_day.is_none_or(|day| day >= self.today)
         });
         let is_gone = |seq: &Seq| page.binary_search_by_key(seq, |stored| stored.seq).is_err();
         old.into_iter().filter(is_gone).for_each(|seq| progress.mark_done(seq));

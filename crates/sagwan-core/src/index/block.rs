@@ -14,8 +14,8 @@ use super::summary::SummaryWriter;
 use super::{
     Cue, Cues, Marker, Role, Row, Wording, day_number, each_term, label, micros, passages, short_id,
 };
-use crate::dates::{Day, find_dates_at};
-use crate::ledger::{Body, EntryBody, Id, Record, Source};
+use crate::dates::find_dates_at;
+use crate::ledger::{Body, EntryBody, Id, Record, Source, expiration_day};
 use crate::store::{Head, Seq, Stored};
 use crate::{Error, ErrorKind, Result};
 
@@ -144,7 +144,10 @@ impl BlockWriter {
 
         let dates = find_dates_at(text, record.at);
         let row = self.rows.len() as u32;
-        self.expirations.extend(last_day(entry).map(|day| Expiration { row, last_day: day_number(day) }));
+        self.expirations.extend(
+            expiration_day(entry.key.as_deref(), entry.meta.as_ref())
+                .map(|day| Expiration { row, last_day: day_number(day) }),
+        );
         self.mentions.extend(dates.iter().map(|date| Mention {
             row,
             from: day_number(date.period.from),
@@ -200,15 +203,6 @@ impl BlockWriter {
         let file = CacheFile::new(&self.header, &parts).map_err(failed)?;
         Block::open(self.header, file).ok_or_else(|| failed("what was just written cannot be read"))
     }
-}
-
-/// The expiration date of a Mem0 memory. Mem0's routes keep it under `meta.mem0`, and an import of Mem0's export
-/// in `meta` itself. On any other entry a field of that name is the caller's own, such as a passport's.
-fn last_day(entry: &EntryBody) -> Option<Day> {
-    let meta = entry.meta.as_ref()?;
-    let is_imported = entry.key.as_deref().is_some_and(|key| key.starts_with("mem0:"));
-    let date = meta.get("mem0").or(is_imported.then_some(meta))?.get("expiration_date")?.as_str()?;
-    date.split(['T', ' ']).next()?.parse().ok()
 }
 
 /// The lists that a passage is on. Only the user sets a standing need, or changes what the user said.

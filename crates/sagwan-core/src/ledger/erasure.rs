@@ -34,8 +34,8 @@ impl Erasure {
 }
 
 /// Enough of an entry to tell it from another with the same key, and too little to confirm a guess at its text.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Outline {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
     /// When it was said, if its origin gave a time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     said: Option<Timestamp>,
@@ -47,7 +47,7 @@ pub(crate) struct Outline {
 
 impl Outline {
     /// `None` unless `record` is an entry with a key. Any other id is made of the content, and needs no outline.
-    pub fn of(record: &Record) -> Option<Self> {
+    pub(crate) fn of(record: &Record) -> Option<Self> {
         let entry = record.entry().filter(|entry| entry.key.is_some())?;
         let is_given = matches!(record.at.basis(), Basis::Given | Basis::AssumedOffset);
         Some(Self {
@@ -58,12 +58,12 @@ impl Outline {
     }
 
     /// Whether both are surely of one entry, so that its erasure may take the other.
-    pub fn is_same(&self, other: &Self) -> bool {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.has_text_of(other) && self.said.zip(other.said).is_none_or(|(this, other)| this == other)
     }
 
     /// Whether they are surely of two entries. Other text at the same time may only be masked by other rules.
-    pub fn is_other(&self, other: &Self) -> bool {
+    pub(crate) fn is_other(&self, other: &Self) -> bool {
         self.said.zip(other.said).map_or(!self.has_text_of(other), |(this, other)| this != other)
     }
 

@@ -341,3 +341,20 @@ fn a_relative_date_in_an_undated_entry_gives_a_tense_and_no_day() {
     let found = space.facts(&FactsQuery::default()).unwrap();
     assert_eq!((found.facts.len(), found.plans[0].value.as_str(), found.plans[0].on), (0, "Hanbit", None));
 }
+
+#[test]
+fn an_expired_memory_is_not_sent_and_a_claim_ends_when_its_memory_expires() {
+    let scratch = Scratch::new();
+    let space = scratch.space();
+    for (text, day) in [("old coupon", "2025-03-31"), ("new coupon", "2999-01-01")] {
+        let mut memory = said(text, "2025-01-01");
+        memory.meta = Some(json!({"mem0": {"expiration_date": day}}));
+        space.add(memory).unwrap();
+    }
+    let model = Model::new(echo);
+    assert_eq!(model.run(&space).entries, 1);
+    assert!(!model.prompts().concat().contains("old coupon"));
+    let facts = history(&space);
+    assert_eq!(facts.len(), 1);
+    assert!(facts[0].dates.contains("2999-01-01"), "{facts:?}");
+}
