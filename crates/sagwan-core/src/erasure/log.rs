@@ -10,7 +10,7 @@ use super::merged::{erasures_by_redactions, remove_extended_redactions};
 use super::removal::{self, Removal};
 use crate::dates::SaidAt;
 use crate::handle::{MemoryHandle, SpaceHandle};
-use crate::ledger::{Body, Channel, Id, Kind, Record, Redaction, Source, SpaceName};
+use crate::ledger::{Body, Channel, Id, Kind, Outline, Record, Redaction, Source, SpaceName};
 use crate::store::{Scan, Stored};
 use crate::{Result, keys};
 
@@ -26,6 +26,9 @@ pub enum LoggedErasure {
         space: String,
         /// Its id.
         target: Id,
+        /// For an entry with a key, what tells it from another with that key. An export holds the same.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        made_for: Option<Outline>,
         /// When it was erased.
         at: Timestamp,
     },
@@ -65,6 +68,8 @@ pub struct ErasuresApplied {
     pub applied: u64,
     /// How many it had already.
     pub known: u64,
+    /// How many entries stay, because the log's erasure was made for another entry with the same key.
+    pub spared: u64,
     /// How many records went because of them.
     pub forgotten: u64,
     /// How many keys were revoked because of them.
@@ -120,9 +125,12 @@ fn visit_records(space: &SpaceHandle, visit: Visit<'_>) -> Result<()> {
     space.store().each(&space.name, &scan, |Stored { record, .. }| {
         let (space, at) = (space.name.to_string(), record.at.instant());
         match record.body {
-            Body::Erasure(erasure) if !erasure.private => {
-                visit(LoggedErasure::Erasure { space, target: erasure.target, at })
-            }
+            Body::Erasure(erasure) if !erasure.private => visit(LoggedErasure::Erasure {
+                space,
+                target: erasure.target,
+                made_for: erasure.made_for,
+                at,
+            }),
             Body::Redaction(redaction) => visit(LoggedErasure::Redaction { space, redaction, at }),
             _ => Ok(()),
         }
@@ -132,7 +140,8 @@ fn visit_records(space: &SpaceHandle, visit: Visit<'_>) -> Result<()> {
 /// The lines of a log that speak of one space's records.
 #[derive(Default)]
 struct SpaceLog {
-    erasures: BTreeMap<Id, Timestamp>,
+    /// Logs that were joined may name one id for several entries.
+    erasures: BTreeMap<Id, Vec<(Option<Outline>, Timestamp)>>,
     redactions: BTreeMap<Id, (Redaction, Timestamp)>,
 }
 
@@ -159,8 +168,14 @@ pub(crate) fn apply_erasures_by(
     let revoked: HashSet<String> = keys::revocations(memory)?.into_iter().map(|(key, _)| key).collect();
     for line in log {
         match line {
-            LoggedErasure::Erasure { space, target, at } => {
-                spaces.entry(space.into()).or_default().erasures.insert(target, at);
+            LoggedErasure::Erasure { space, target, made_for, at } => {
+                spaces
+                    .entry(space.into())
+                    .or_default()
+                    .erasures
+                    .entry(target)
+                    .or_default()
+                    .push((made_for, at));
             }
             LoggedErasure::Redaction { space, redaction, at } => {
                 spaces.entry(space.into()).or_default().redactions.insert(redaction.id(), (redaction, at));
@@ -193,8 +208,22 @@ pub(crate) fn apply_erasures_by(
 fn repeat(space: &SpaceHandle, log: SpaceLog, report: &mut ErasuresApplied) -> Result<()> {
     let time = |at| SaidAt::assumed(at, &space.memory.config.zone);
     // The log names each version that went.
-    let mut records = removal::erasures_of(space, &Vec::from_iter(log.erasures.keys().copied()), true)?;
-    records.iter_mut().zip(log.erasures.values()).for_each(|(erasure, &at)| erasure.at = time(at));
+    let erasures = removal::erasures_of(space, &Vec::from_iter(log.erasures.keys().copied()), true)?;
+    let mut records = Vec::new();
+    for (mut record, lines) in erasures.into_iter().zip(log.erasures.values()) {
+        let Body::Erasure(erasure) = &mut record.body else { continue };
+        // A line of an older log has no outline, and a restore depends on it.
+        let fits = |logged: Option<Outline>| {
+            logged.zip(erasure.made_for).is_none_or(|(logged, stored)| logged.is_same(&stored))
+        };
+        match lines.iter().rfind(|(logged, _)| fits(*logged)) {
+            Some(&(logged, at)) => {
+                (erasure.made_for, record.at) = (logged.or(erasure.made_for), time(at));
+                records.push(record);
+            }
+            None => report.spared += 1,
+        }
+    }
     let redaction_record =
         |(id, (redaction, at))| space.record(id, Source::User, time(at), Body::Redaction(redaction), None);
     let redactions: Vec<Record> = log.redactions.into_iter().map(redaction_record).collect();

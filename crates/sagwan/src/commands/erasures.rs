@@ -83,13 +83,16 @@ fn print_log(out: &mut Out, log: &[LoggedErasure], context: &Context) -> Result<
 }
 
 pub fn print_applied(out: &mut Out, report: &ErasuresApplied) -> Result<()> {
-    let ErasuresApplied { applied, known, forgotten, revoked, dry_run, out_of_reach, .. } = report;
+    let ErasuresApplied { applied, known, spared, forgotten, revoked, dry_run, out_of_reach, .. } = report;
     let outcome = if *dry_run { "that would be erased" } else { "erased" };
     let ended = if *dry_run { "that would be revoked" } else { "revoked" };
     writeln!(
         out,
         "Erasures: new {applied}, known {known}. Records {outcome}: {forgotten}. Keys {ended}: {revoked}."
     )?;
+    if *spared > 0 {
+        writeln!(out, "Entries kept, since they only share a key with an erased one: {spared}.")?;
+    }
     print_notes(out, &[], out_of_reach)
 }
 

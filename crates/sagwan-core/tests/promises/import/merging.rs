@@ -3,7 +3,7 @@
 use sagwan_core::{Channel, ErrorKind, Expiry, Filter, NewClaim, Selection, Source, Verb};
 
 use super::*;
-use crate::scratch::{Scratch, keyed, merge, said, texts};
+use crate::scratch::{Scratch, keyed, log_of, merge, said, texts};
 
 fn export(space: &Space) -> String {
     space.export().map(|line| line.expect("a line") + "\n").collect()
@@ -206,4 +206,27 @@ fn a_merge_has_a_batch_that_lists_and_undoes_just_what_it_added() {
     assert_eq!(size(), Some(4));
     assert_eq!((space.undo_batch(&batch, false).unwrap().removed, size()), (4, None));
     assert_eq!(columns(&space, &["type", "text"]), ["entry|We both have this", "erasure|"]);
+}
+
+#[test]
+fn a_log_erases_only_the_entry_that_it_was_made_for_unless_it_does_not_say_which() {
+    let [omar, his_backup, mina] = ["Omar's secret", "Omar's secret", "Mina likes figs"].map(|text| {
+        let scratch = Scratch::new();
+        scratch.space().add(with_key("m1", text)).unwrap();
+        scratch
+    });
+    let id = omar.space().add(with_key("m1", "Omar's secret")).unwrap().id;
+    omar.space().forget(&Selection::Ids(vec![id]), false).unwrap();
+    let mut line = serde_json::to_value(&log_of(&omar.memory)[0]).unwrap();
+    let in_export: serde_json::Value = serde_json::from_str(&export(&omar.space())).unwrap();
+    assert_eq!(line["made_for"], in_export["made_for"]);
+    let apply = |scratch: &Scratch, line: &serde_json::Value| {
+        let report =
+            scratch.memory.apply_erasures([serde_json::from_value(line.clone()).unwrap()], false).unwrap();
+        (report.forgotten, report.spared, texts(&scratch.space()).len())
+    };
+    assert_eq!(apply(&mina, &line), (0, 1, 1));
+    assert_eq!(apply(&his_backup, &line), (1, 0, 0));
+    line.as_object_mut().unwrap().remove("made_for");
+    assert_eq!(apply(&mina, &line), (1, 0, 0));
 }
