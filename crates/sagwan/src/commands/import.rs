@@ -100,7 +100,19 @@ impl Import {
         options.text_field = self.text_field;
         options.skip_tools = self.skip_tools;
 
-        let report = if self.paths.iter().any(|path| path.as_os_str() == "-") {
+        let is_stdin = self.paths.iter().any(|path| path.as_os_str() == "-");
+        // Below `user` an import drops its erasures.
+        if self.source.is_none_or(|source| source == Source::User)
+            && let Err(refusal) = context.space_to_change()
+        {
+            // Stdin can be read only once, so it may hold anything.
+            let mut trial = options.clone();
+            trial.dry_run = true;
+            if is_stdin || could_erase(&space.import(&self.paths, &trial)?) {
+                return Err(refusal);
+            }
+        }
+        let report = if is_stdin {
             ensure!(self.paths.len() == 1, "stdin cannot be imported together with files: run import twice");
             space.import_from("stdin", io::stdin().lock(), &options)?
         } else {
@@ -111,6 +123,10 @@ impl Import {
         }
         context.print(&report, |out| describe(&report, out))
     }
+}
+
+fn could_erase(report: &ImportReport) -> bool {
+    report.restored > 0 || report.forgotten > 0
 }
 
 pub(super) fn describe(report: &ImportReport, out: &mut Out) -> Result<()> {

@@ -83,3 +83,19 @@ fn after_a_space_is_erased_neither_the_hook_nor_an_import_brings_a_transcript_ba
     assert_eq!(stored(&scratch), [""; 0]);
     assert_eq!(scratch.json(&["import", &transcript, "--again"])["added"], 2);
 }
+
+#[test]
+fn an_empty_selector_is_refused_by_an_import_that_could_erase() {
+    let scratch = Scratch::new();
+    let add = |space| scratch.json(&["add", "keep me", "--at", "2020-01-01", "--space", space]);
+    add("default");
+    scratch.ok(&["forget", add("other")["id"].as_str().unwrap(), "--space", "other"]);
+    scratch.file("export.jsonl", &scratch.ok(&["export", "--space", "other"]));
+    scratch.file("plain.txt", "Some notes.");
+    let import = |file| scratch.command(&["import", file]).env("SAGWAN_SPACE", "").output().unwrap();
+    for file in ["export.jsonl", "-"] {
+        assert!(failed(import(file)).contains("SAGWAN_SPACE is set but empty"));
+    }
+    assert!(import("plain.txt").status.success());
+    assert_eq!(scratch.json(&["stats"])["entries"], 2);
+}
