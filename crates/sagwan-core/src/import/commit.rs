@@ -28,8 +28,8 @@ pub(super) enum Incoming {
         record: Record,
         /// The id that it would have if nothing were masked.
         unmasked: Id,
-        /// When its file was last changed, if that is known.
-        modified: Option<Timestamp>,
+        /// How old its file is, if that is known.
+        file_time: Option<Timestamp>,
     },
     /// A record of an export.
     Exported(Record),
@@ -41,12 +41,12 @@ impl Incoming {
         record
     }
 
-    /// Whether it is known to be from before `time`. An undated line is no younger than its file.
+    /// Whether it is known to be from before `time`. An undated line counts as old as its file.
     fn is_before(&self, time: Timestamp) -> bool {
         match self {
-            Self::Message { record, modified, .. } => match record.at.basis() {
+            Self::Message { record, file_time, .. } => match record.at.basis() {
                 Basis::Given | Basis::AssumedOffset => record.at.instant() < time,
-                Basis::AssumedTime | Basis::Undated => modified.is_some_and(|modified| modified < time),
+                Basis::AssumedTime | Basis::Undated => file_time.is_some_and(|file_time| file_time < time),
             },
             Self::Exported(record) => {
                 record.kind().is_content() && (record.at.instant() < time || record.stored_at <= time)

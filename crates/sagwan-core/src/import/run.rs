@@ -114,7 +114,7 @@ impl Run<'_> {
         let (mut before, mut seen) = (0, 0_u64);
         let (mut others, mut met_user, mut overview) = (BTreeSet::new(), false, Overview::default());
         for document in &self.documents.list {
-            let (mut identities, modified) = (MaskedIdentities::default(), document.input.modified());
+            let (mut identities, file_time) = (MaskedIdentities::default(), document.input.earliest_time());
             let mut findings = formats::read(document, self.options, &mut |found| {
                 seen += 1;
                 if seen.is_multiple_of(256) {
@@ -124,7 +124,7 @@ impl Run<'_> {
                 let incoming = match found {
                     Found::Entry(entry, origin) => {
                         let (record, unmasked) = self.message(entry, origin, &mut identities)?;
-                        Incoming::Message { record, unmasked, modified }
+                        Incoming::Message { record, unmasked, file_time }
                     }
                     Found::Record(record) => {
                         let refusal = merge::refused_claim(&record);

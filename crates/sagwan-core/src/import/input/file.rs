@@ -98,10 +98,12 @@ impl Input {
         }
     }
 
-    /// When the file was last changed, if it is one on disk.
-    pub fn modified(&self) -> Option<jiff::Timestamp> {
+    /// The earlier of the file's creation and its last change, if it is one on disk. A copy may keep the latter,
+    /// and not every file system records the former.
+    pub fn earliest_time(&self) -> Option<jiff::Timestamp> {
         let Backing::Path(path) = &self.backing else { return None };
-        std::fs::metadata(path).and_then(|file| file.modified()).ok()?.try_into().ok()
+        let file = std::fs::metadata(path).ok()?;
+        [file.created(), file.modified()].into_iter().flatten().min()?.try_into().ok()
     }
 
     /// Its size as it lies, compressed or not.

@@ -142,3 +142,21 @@ fn a_claim_that_cites_it_neither_displaces_nor_ends_a_dated_value() {
     guess.source = Some(Source::Agent);
     assert_eq!(space.claim(guess).unwrap().claim.status, sagwan_core::Status::Pending);
 }
+
+#[test]
+fn changing_a_file_does_not_bring_its_lines_back_into_an_erased_space() {
+    let scratch = Scratch::new();
+    let (space, old, new) = (scratch.space(), scratch.path("old.txt"), scratch.path("new.txt"));
+    let added = |path| space.import(&[path], &Default::default()).unwrap().added;
+    std::fs::write(&old, "The locker word is plumquartz.\n").unwrap();
+    assert_eq!(added(&old), 1);
+    space.forget(&sagwan_core::Selection::All, false).unwrap();
+    // A file system's clock is coarser than the store's.
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    std::fs::write(&old, "The locker word is plumquartz.\n\nOne more line.\n").unwrap();
+    if old.metadata().unwrap().created().is_ok() {
+        assert_eq!(added(&old), 0);
+    }
+    std::fs::write(&new, "A fresh start.\n").unwrap();
+    assert_eq!(added(&new), 1);
+}
