@@ -35,9 +35,14 @@ pub(super) struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     /// `statements` are in the order of telling.
-    pub fn of(statements: &'a [Statement<'a>], mentions: &Mentions, known_at: Timestamp) -> Self {
+    pub fn of(
+        statements: &'a [Statement<'a>],
+        rejections: &[gate::Rejection<'_>],
+        mentions: &Mentions,
+        known_at: Timestamp,
+    ) -> Self {
         let claims: Vec<_> = statements.iter().map(Statement::for_gate).collect();
-        let holds = gate::hold_claims(&claims, mentions, known_at);
+        let holds = gate::hold_claims(&claims, rejections, mentions, known_at);
         let holds: Vec<_> = holds.into_iter().map(|hold| hold.map(Verdict::from)).collect();
         let gated = || statements.iter().zip(&holds);
         let mut accepted: Vec<_> =

@@ -65,6 +65,8 @@ pub enum Rule {
     Relayed,
     /// An agent would make one name of two that the user has used.
     UsersNames,
+    /// An agent repeats a claim that was rejected.
+    RejectedBefore,
     /// The user rejected it.
     Rejected,
     /// The user withdrew it.
@@ -75,7 +77,11 @@ impl Rule {
     /// The status of a claim that this rule decided.
     pub fn status(self) -> Status {
         match self {
-            Self::OutsideSource | Self::UsersAttribute | Self::Relayed | Self::UsersNames => Status::Pending,
+            Self::OutsideSource
+            | Self::UsersAttribute
+            | Self::Relayed
+            | Self::UsersNames
+            | Self::RejectedBefore => Status::Pending,
             Self::Rejected => Status::Rejected,
             Self::Retracted => Status::Retracted,
             _ => Status::Accepted,
@@ -114,6 +120,7 @@ impl fmt::Display for Rule {
             Self::UsersAttribute => "an agent would change, end or add to what the user set",
             Self::Relayed => "an agent repeats words from a tool or external entry that the user never said",
             Self::UsersNames => "an agent would join two names that the user has used",
+            Self::RejectedBefore => "an agent repeats a claim that was rejected",
             Self::Rejected => "the user rejected it",
             Self::Retracted => "the user retracted it",
         })
@@ -133,6 +140,7 @@ impl From<Hold> for Verdict {
             Hold::OutsideSource => Rule::OutsideSource.alone(),
             Hold::Relayed(entry) => Rule::Relayed.by(entry),
             Hold::UsersAttribute(claim) => Rule::UsersAttribute.by(claim),
+            Hold::RejectedBefore(claim) => Rule::RejectedBefore.by(claim),
             Hold::UsersNames => Rule::UsersNames.alone(),
         }
     }

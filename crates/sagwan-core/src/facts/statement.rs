@@ -16,6 +16,8 @@ pub(super) struct Reviewed<'a> {
     pub record: &'a Record,
     /// When it was accepted in review; never before it was said.
     pub accepted: Option<Timestamp>,
+    /// When it was rejected in review, if that stands.
+    pub rejected: Option<Timestamp>,
     /// Why it does not count at all.
     pub void: Option<Verdict>,
 }
@@ -57,7 +59,9 @@ pub(super) fn in_told_order(records: &[Record], known_at: Timestamp) -> Vec<Revi
                 (None, Some(&(at, false, _))) => (Some(at.max(record.at.instant())), None),
                 (None, None) => (None, None),
             };
-            Reviewed { record, accepted, void }
+            let is_rejected = void.is_some_and(|verdict| verdict.rule == Rule::Rejected);
+            let rejected = decisions.get(&record.id).filter(|_| is_rejected).map(|&(at, ..)| at);
+            Reviewed { record, accepted, rejected, void }
         })
         .collect();
     told.sort_by_cached_key(|Reviewed { record, accepted, .. }| {
@@ -124,8 +128,8 @@ impl<'a> Statement<'a> {
     }
 
     pub fn for_gate(&self) -> Claimant<'_> {
-        let Self { record, claim, verb, .. } = *self;
-        Claimant { record, claim, is_users: self.is_users(), verb, value: &self.value }
+        let Self { record, claim, verb, accepted, .. } = *self;
+        Claimant { record, claim, is_users: self.is_users(), accepted, verb, value: &self.value }
     }
 
     /// Whether it tells of something that was over when it was said.

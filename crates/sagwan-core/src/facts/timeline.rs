@@ -14,6 +14,7 @@ use super::statement::{Statement, in_told_order};
 use crate::dates::Day;
 use crate::ledger::{Body, Id, Named, Record};
 use crate::trust::Mentions;
+use crate::trust::gate::Rejection;
 use crate::words::fold;
 
 /// The facts, plans, conflicts and pending claims of one space.
@@ -72,20 +73,26 @@ impl Timeline {
             .map(|kind| Names::resolve(kind, &told, mentions, known_at, &mut verdicts));
 
         let mut groups = BTreeMap::new();
-        for told in told.iter().filter(|told| told.void.is_none()) {
+        let mut rejections = HashMap::<_, Vec<Rejection<'_>>>::new();
+        for told in &told {
             if let Body::Claim(claim) = &told.record.body
                 && let Some(subject) = subject_names.get(&claim.subject)
                 && let Some(attribute) = attribute_names.get(&claim.attribute)
             {
-                let group =
-                    groups.entry((&subject.key, &attribute.key)).or_insert((subject, attribute, Vec::new()));
-                group.2.push(Statement::new(told, claim));
+                let key = (&subject.key, &attribute.key);
+                if let Some(at) = told.rejected {
+                    rejections.entry(key).or_default().push(Rejection { id: told.record.id, claim, at });
+                } else if told.void.is_none() {
+                    let group = groups.entry(key).or_insert((subject, attribute, Vec::new()));
+                    group.2.push(Statement::new(told, claim));
+                }
             }
         }
         let mut attributes = Vec::new();
         let mut reports = HashMap::new();
-        for (subject, attribute, statements) in groups.values() {
-            let outcome = Outcome::of(statements, mentions, known_at);
+        for (key, (subject, attribute, statements)) in &groups {
+            let rejections = rejections.get(key).map(Vec::as_slice).unwrap_or_default();
+            let outcome = Outcome::of(statements, rejections, mentions, known_at);
             let (subject_name, name) = (&subject.names[0], &attribute.names[0]);
             let mut claims = Vec::new();
             for statement in statements {

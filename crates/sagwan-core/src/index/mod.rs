@@ -36,7 +36,7 @@ pub(crate) use text::{Cue, Cues, Role, Wording, each_term, passages};
 
 /// Raised whenever the layout of a cache file, the terms, the cues or the rules of facts change, which voids
 /// every cache.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 /// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
 const PASSAGES_VERSION: u32 = 1;

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::Mentions;
 use crate::dates::Day;
 use crate::ledger::{Alias, Claim, Id, Record, Source, Verb};
+use crate::words::{fold, words};
 
 /// Why a claim or an alias must wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,8 @@ pub(crate) enum Hold {
     UsersAttribute(Id),
     /// The alias would join two names that the user keeps apart.
     UsersNames,
+    /// The agent repeats this claim, which was rejected.
+    RejectedBefore(Id),
 }
 
 /// A claim, as the gate sees it.
@@ -27,15 +30,51 @@ pub(crate) struct Claimant<'a> {
     pub claim: &'a Claim,
     /// Whether the user said it or accepted it.
     pub is_users: bool,
+    /// When it was accepted in review.
+    pub accepted: Option<Timestamp>,
     /// What it amounts to, which for a date in the future is a plan.
     pub verb: Verb,
     /// Its value, folded.
     pub value: &'a str,
 }
 
+/// A claim that was rejected, and when.
+pub(crate) struct Rejection<'a> {
+    pub id: Id,
+    pub claim: &'a Claim,
+    pub at: Timestamp,
+}
+
+/// What two claims of one attribute share if one repeats the other: whether they speak for the value or against
+/// it, and its words.
+fn gist(claim: &Claim) -> (bool, String) {
+    let value = Some(words(&claim.value)).filter(|words| !words.is_empty());
+    (matches!(claim.verb, Verb::Set | Verb::Plan), value.unwrap_or_else(|| fold(&claim.value)))
+}
+
+/// The latest rejection of each gist, unless the user has said or accepted the same since.
+fn standing_rejections(
+    claims: &[Claimant<'_>],
+    rejections: &[Rejection<'_>],
+) -> HashMap<(bool, String), (Timestamp, Id)> {
+    let mut standing = HashMap::new();
+    for &Rejection { id, claim, at } in rejections {
+        let latest = standing.entry(gist(claim)).or_insert((at, id));
+        *latest = (at, id).max(*latest);
+    }
+    for users in claims.iter().filter(|c| c.is_users && !rejections.is_empty()) {
+        let (gist, said) = (gist(users.claim), users.accepted.unwrap_or(users.record.at.instant()));
+        if standing.get(&gist).is_some_and(|&(rejected, _)| rejected <= said) {
+            standing.remove(&gist);
+        }
+    }
+    standing
+}
+
 /// For each claim of one attribute, in the order said, the reason to hold it back, if there is one.
 pub(crate) fn hold_claims(
     claims: &[Claimant<'_>],
+    rejections: &[Rejection<'_>],
     mentions: &Mentions,
     known_at: Timestamp,
 ) -> Vec<Option<Hold>> {
@@ -51,7 +90,7 @@ pub(crate) fn hold_claims(
     let is_users_plan = |c: &&Claimant<'_>| c.is_users && matches!(c.verb, Verb::Plan | Verb::PlanEnd);
     let users_plans: HashMap<&str, Id> =
         claims.iter().filter(is_users_plan).map(|c| (c.value, c.record.id)).collect();
-    let judge = |&Claimant { record, claim, is_users, verb, value }: &Claimant<'_>| {
+    let judge = |&Claimant { record, claim, is_users, verb, value, .. }: &Claimant<'_>| {
         let said = record.at.instant();
         if is_users {
             return None;
@@ -74,7 +113,13 @@ pub(crate) fn hold_claims(
         let end = claim.until.as_ref().map_or(record.at.day(), |until| until.period.from);
         (verb == Verb::End && start < end).then_some(Hold::UsersAttribute(set))
     };
-    claims.iter().map(judge).collect()
+    // Whenever it was said, since an agent can date its own claim.
+    let rejected = standing_rejections(claims, rejections);
+    let repeats = |c: &Claimant<'_>| {
+        let found = (!c.is_users && !rejected.is_empty()).then(|| rejected.get(&gist(c.claim)))?;
+        found.map(|&(_, claim)| Hold::RejectedBefore(claim))
+    };
+    claims.iter().map(|c| judge(c).or_else(|| repeats(c))).collect()
 }
 
 /// The reason to hold back an alias that the user neither said nor accepted. `used` says which of its two

@@ -134,3 +134,29 @@ fn an_agent_gets_a_backdated_relay_through_neither_a_claim_nor_an_import_nor_an_
     alias.at = Some("2025-01-01".parse().unwrap());
     assert_eq!(as_agent(&by_claim).alias(alias).unwrap().claim.status, Status::Pending);
 }
+
+#[test]
+fn a_rejected_value_waits_when_the_agent_repeats_it_until_the_user_says_or_accepts_it() {
+    for is_accepted in [false, true] {
+        let scratch = Scratch::new();
+        let space = scratch.space();
+        let claim = |source, attribute, value| {
+            let mut claim = NewClaim::new(Verb::Set, "Mina", attribute, value);
+            claim.source = Some(source);
+            space.claim(claim).unwrap().claim
+        };
+        let id = mail(&space, "2025-08-02");
+        space.reject(claim(Source::Agent, "home", "Suyeong").id, None).unwrap();
+        space.forget(&Selection::Ids(vec![id]), false).unwrap();
+        let again = claim(Source::Agent, "home", "suyeong.");
+        assert_eq!((again.status, relay(&space)), (Status::Pending, Status::Pending));
+        assert!(!is_believed(&space));
+        assert_eq!(claim(Source::Agent, "office", "Suyeong").status, Status::Accepted);
+        if is_accepted {
+            space.accept(again.id, None).unwrap();
+        } else {
+            claim(Source::User, "home", "Suyeong");
+        }
+        assert_eq!(claim(Source::Agent, "home", "Suyeong").status, Status::Accepted);
+    }
+}

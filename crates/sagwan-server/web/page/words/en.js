@@ -239,6 +239,7 @@ export const en = {
     outside_source: "It came from a tool or from outside.",
     users_attribute: "An agent would change what the user set.",
     relayed: "An agent repeats outside words that the user never said.",
+    rejected_before: "An agent repeats a claim that was rejected.",
     users_names: "An agent would join two names that the user has used.",
   },
   recall: {
