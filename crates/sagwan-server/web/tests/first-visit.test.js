@@ -240,13 +240,19 @@ test("an export restores the space, an import is undone, and a space is erased",
 
   await open(page, "transfer", { space: "copy" });
   await chooseFile(page, "export.jsonl", exported);
-  await see(page, "Merging an export cannot be undone");
   await press(page, "Merge");
   await see(page, "Imported");
   assert.equal((await server.api("copy", "stats")).entries, 371);
   assert.equal((await server.api("copy", "review")).pending.length, 2);
   await chooseFile(page, "export.jsonl", exported);
   await see(page, "Nothing in this file is new.");
+  await page.getByRole("button", { name: "Undo", exact: true }).first().click();
+  await press(page, "Undo the import");
+  await see(page, "None yet.");
+  assert.equal((await server.api("copy", "stats")).entries, 0, "a merge can be undone");
+  await chooseFile(page, "export.jsonl", exported);
+  await press(page, "Merge");
+  await see(page, "Imported");
 
   await press(page, "Erase the space…");
   await press(page, "Forget for good");

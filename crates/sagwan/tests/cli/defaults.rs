@@ -90,7 +90,7 @@ fn an_empty_selector_is_refused_by_an_import_that_could_erase() {
     let add = |space| scratch.json(&["add", "keep me", "--at", "2020-01-01", "--space", space]);
     add("default");
     scratch.ok(&["forget", add("other")["id"].as_str().unwrap(), "--space", "other"]);
-    scratch.file("export.jsonl", &scratch.ok(&["export", "--space", "other"]));
+    scratch.file("export.jsonl", scratch.ok(&["export", "--space", "other"]));
     scratch.file("plain.txt", "Some notes.");
     let import = |file| scratch.command(&["import", file]).env("SAGWAN_SPACE", "").output().unwrap();
     for file in ["export.jsonl", "-"] {
