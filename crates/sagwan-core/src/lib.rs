@@ -68,6 +68,9 @@ pub use query::{
     BatchSummary, EntryPage, Excerpt, Explained, Facts, FactsQuery, Filter, Page, Shown, SpacePage,
     SpaceSummary, Stats,
 };
-pub use recall::{Budget, Found, Pace, Recall, Recalled, Request, Weighed, without_recall, wrap_recall};
+pub use recall::{
+    Budget, Found, Pace, Partner, Recall, RecallFilter, Recalled, Relation, Request, Weighed, without_recall,
+    wrap_recall,
+};
 pub use trust::RoleContext;
 pub use write::{Added, Claimed, NewAlias, Pending, Review};

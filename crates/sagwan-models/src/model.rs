@@ -76,9 +76,9 @@ impl Model {
         self.vectors(texts, |pooling| &pooling.text_prefix)
     }
 
-    /// The vector with which to search for `request`.
-    pub fn embed_request(&self, request: &str) -> Result<Vec<f32>> {
-        Ok(self.vectors(&[request], |pooling| &pooling.request_prefix)?.concat())
+    /// The vectors with which to search for `requests`.
+    pub fn embed_requests(&self, requests: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.vectors(requests, |pooling| &pooling.request_prefix)
     }
 
     /// How well each text answers `request`, as a logit.

@@ -138,9 +138,9 @@ interface Weighed {
   chosen: boolean;
   rejected?: boolean;
   score: number;
-  signals: Record<string, number>;
-  referred_to_by?: string;
-  updates?: string;
+  probability: number;
+  contributions: Record<string, number>;
+  partner?: { id: string; relation: "question" | "outcome" | "introduction" | "change" | "referenced" };
 }
 interface Recall {
   context: string;

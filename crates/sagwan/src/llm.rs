@@ -64,14 +64,7 @@ impl LlmArgs {
             }
             return Ok(None);
         };
-        ensure!(
-            self.llm_url.is_none() || !["command:", "replay:"].iter().any(|kind| name.starts_with(kind)),
-            "--llm-url is for a provider, and command: and replay: call none: leave it out"
-        );
-        let mut settings = Settings::new(name);
-        settings.url = self.llm_url.clone().or(variable("SAGWAN_LLM_URL")?);
-        let usual_key = settings.key_variable().map(variable).transpose()?.flatten();
-        settings.key = variable("SAGWAN_LLM_KEY")?.or(usual_key);
+        let mut settings = settings_of(name, self.llm_url.clone())?;
         settings.timeout = Duration::from_secs(self.llm_timeout);
         settings.retries = self.llm_retries;
         settings.record = self.llm_record.clone();
@@ -81,6 +74,19 @@ impl LlmArgs {
         }
         Ok(Some(settings))
     }
+}
+
+/// The settings of the model `name`, with its URL and key from the environment unless `url` is given.
+pub fn settings_of(name: String, url: Option<String>) -> Result<Settings> {
+    ensure!(
+        url.is_none() || !["command:", "replay:"].iter().any(|kind| name.starts_with(kind)),
+        "--llm-url is for a provider, and command: and replay: call none: leave it out"
+    );
+    let mut settings = Settings::new(name);
+    settings.url = url.or(variable("SAGWAN_LLM_URL")?);
+    let usual_key = settings.key_variable().map(variable).transpose()?.flatten();
+    settings.key = variable("SAGWAN_LLM_KEY")?.or(usual_key);
+    Ok(settings)
 }
 
 fn parse_dollars(text: &str) -> Result<f64> {

@@ -56,11 +56,17 @@ def rules(**options: Unpack[types.RulesOptions]) -> Call[types.Recall]:
 
 
 def search(
-    request: str, *, limit: int = 10, scope: str | None = None, trusted_only: bool = False
+    request: str,
+    *,
+    limit: int = 10,
+    scope: str | None = None,
+    trusted_only: bool = False,
+    guesses: list[str] | None = None,
+    filter: types.RecallFilter | None = None,
 ) -> Call[list[types.Found]]:
     """Find whole entries, best first."""
     body = {"request": request, "limit": limit, "scope": scope, "trusted_only": trusted_only}
-    return Call("POST", "search", body, part="entries")
+    return Call("POST", "search", {**body, "guesses": guesses or [], "filter": filter or {}}, part="entries")
 
 
 def page(

@@ -27,7 +27,27 @@ class RulesOptions(TypedDict, total=False):
     wrap: bool
 
 
+RecallFilter = TypedDict(
+    "RecallFilter",
+    {
+        "from": Day,
+        "to": Day,
+        "about": str,
+        "scope": str,
+        "sessions": list[str],
+        "speaker": str,
+        "source": Source,
+        "meta": dict[str, Any],
+    },
+    total=False,
+)
+"""Conditions that every recalled entry must meet. `about` is a day or a phrase that the entry speaks of."""
+
+
 class RecallOptions(RulesOptions, total=False):
+    guesses: list[str]
+    filter: RecallFilter
+    page: int
     now: Time | None
     trusted_only: bool
     except_session: str | None
@@ -157,6 +177,7 @@ class Recall(TypedDict):
     entries: list[Entry]
     facts: list[Fact]
     complete: bool
+    omitted: int
     relevance: NotRequired[float]
     explanation: NotRequired[list[dict[str, Any]]]
 

@@ -12,7 +12,8 @@ use super::postings::{self, PostingsWriter};
 use super::row::{Expiration, Mention, Replacement, UNDATED};
 use super::summary::SummaryWriter;
 use super::{
-    Cue, Cues, Marker, Role, Row, Wording, day_number, each_term, label, micros, passages, short_id,
+    Cue, Cues, Kind, Kinds, Marker, Role, Row, Wording, day_number, each_term, heading_of, label, micros,
+    passages, short_id,
 };
 use crate::dates::find_dates_at;
 use crate::ledger::{Body, EntryBody, Id, Record, Source, expiration_day};
@@ -137,6 +138,9 @@ impl BlockWriter {
             }
             push(term.text);
         });
+        // A bullet is found by the name in its heading, as a message is by its speaker's.
+        let heading = heading_of(entry.meta.as_ref()).filter(|_| !text.starts_with('#')).unwrap_or_default();
+        each_term(&heading[..heading.floor_char_boundary(256)], |term| push(term.text));
         each_term(text, |term| {
             terms = terms.saturating_add(u8::from(term.role != Role::Syllable));
             push(term.text);
@@ -156,7 +160,10 @@ impl BlockWriter {
         let cues = Cues::of(text).with(Cue::Dated, !dates.is_empty());
         let mood = u32::from(cues.has(Cue::Negation)) | u32::from(cues.has(Cue::Question)) << 1;
         let fingerprint = label(Some(&document)) ^ mood ^ ((record.source as u32) << 2);
-        for marker in markers(record.source, cues) {
+        let kinds = Kinds::of(text)
+            .declared(Kind::Rule, cues.has(Cue::OutrightRule))
+            .declared(Kind::Preference, cues.has(Cue::OutrightPreference));
+        for marker in markers(record.source, cues, kinds) {
             document.push_str(&marker.term());
             document.push(' ');
         }
@@ -170,6 +177,7 @@ impl BlockWriter {
             id: short_id(record.id),
             at: micros(record.at.instant()),
             cues,
+            kinds,
             wording: Wording::of(text),
             day: record.at.known_day().map_or(UNDATED, day_number),
             start: range.start as u32,
@@ -206,16 +214,16 @@ impl BlockWriter {
 }
 
 /// The lists that a passage is on. Only the user sets a standing need, or changes what the user said.
-fn markers(source: Source, cues: Cues) -> Vec<Marker> {
+fn markers(source: Source, cues: Cues, kinds: Kinds) -> Vec<Marker> {
     if source != Source::User {
         return Vec::new();
     }
     let mut markers: Vec<Marker> = cues.topics().map(Marker::On).collect();
-    if cues.is_standing() {
+    if kinds.standing() >= 0.5 {
         markers.push(Marker::Standing);
         markers.extend(cues.topics().map(Marker::StandingOn));
     }
-    markers.extend(cues.has(Cue::Change).then_some(Marker::Change));
+    markers.extend(kinds.is(Kind::Change).then_some(Marker::Change));
     markers
 }
 

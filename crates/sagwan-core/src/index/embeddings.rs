@@ -36,6 +36,13 @@ impl QueryVector {
         let (values, scale) = quantize(vector);
         Self { values, scale }
     }
+
+    /// Its product with each row of `matrix`, whose rows are as long as it is.
+    pub fn products(&self, matrix: &[i8]) -> impl Iterator<Item = f32> + use<> {
+        let (mut products, scale) = (vec![0; matrix.len() / self.values.len().max(1)], self.scale);
+        sagwan_models::dot_i8(&self.values, matrix, &mut products);
+        products.into_iter().map(move |product| product as f32 * scale)
+    }
 }
 
 impl Effort {

@@ -29,14 +29,14 @@ pub(crate) use embeddings::{Embeddings, QueryVector};
 pub(crate) use eviction::DiskBound;
 pub(crate) use facts::{FactIndex, Name, Standing, Topic, Value};
 pub(crate) use folder::Folder;
-pub(crate) use row::{Row, RowId, day_number, label, micros, short_id};
+pub(crate) use row::{Row, RowId, day_number, heading_of, label, micros, short_id};
 pub(crate) use snapshot::{Located, Marker, Postings, Snapshot};
 pub(crate) use summary::caseless;
-pub(crate) use text::{Cue, Cues, Role, Wording, each_term, passages};
+pub(crate) use text::{Cue, Cues, Kind, Kinds, Role, Wording, each_term, passages};
 
-/// Raised whenever the layout of a cache file, the terms, the cues or the rules of facts change, which voids
-/// every cache.
-const VERSION: u32 = 6;
+/// Raised whenever the layout of a cache file, the terms, the cues, `kinds.bin` or the rules of facts change,
+/// which voids every cache.
+const VERSION: u32 = 9;
 
 /// Raised whenever passages are cut or embedded otherwise, which voids the vectors kept in stores.
 const PASSAGES_VERSION: u32 = 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use jiff::Timestamp;
 
-use super::{Cues, Wording};
+use super::{Cue, Cues, Kinds, Wording};
 use crate::dates::Day;
 use crate::ledger::{Id, Source};
 use crate::store::Seq;
@@ -26,6 +26,7 @@ pub(crate) struct Row {
     /// When it was said, in microseconds.
     pub at: i64,
     pub cues: Cues,
+    pub kinds: Kinds,
     pub wording: Wording,
     /// The speaker's day, as [`day_number`] counts, or [`UNDATED`].
     pub day: i32,
@@ -53,6 +54,11 @@ impl Row {
     /// Orders passages by the time said, and the undated before them all.
     pub fn recency(&self) -> (bool, i64) {
         (self.day != UNDATED, self.at)
+    }
+
+    /// How much it says, in letters. A Korean syllable says about as much as two.
+    pub fn letters(&self) -> f32 {
+        f32::from(self.chars) * if self.cues.has(Cue::NonLatin) { 2.0 } else { 1.0 }
     }
 
     pub fn source(&self) -> Source {
@@ -85,6 +91,11 @@ pub(crate) struct Replacement {
 pub(crate) struct Expiration {
     pub row: RowId,
     pub last_day: i32,
+}
+
+/// The heading that a piece of a note stands under, from its entry's `meta`.
+pub(crate) fn heading_of(meta: Option<&serde_json::Value>) -> Option<&str> {
+    meta?.get("heading")?.as_str()
 }
 
 /// A short stand-in for a name; 0 for none.

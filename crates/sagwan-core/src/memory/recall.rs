@@ -1,7 +1,5 @@
 //! Recall, and the index behind it.
 
-use std::collections::BTreeSet;
-
 use super::Space;
 use crate::{Entry, Found, Recall, Request, Result, recall};
 
@@ -24,18 +22,7 @@ impl Space {
     /// The `limit` entries that answer `request` best among those that `keep` accepts: whole, best first,
     /// and with no regard to the request's budget.
     pub fn find(&self, request: &Request, limit: usize, keep: impl Fn(&Entry) -> bool) -> Result<Vec<Found>> {
-        recall::find(&self.handle, request, limit, None, keep)
-    }
-
-    /// As [`find`](Self::find), among the entries of these conversations. The entries of others are not read.
-    pub fn find_in_sessions(
-        &self,
-        sessions: &BTreeSet<String>,
-        request: &Request,
-        limit: usize,
-        keep: impl Fn(&Entry) -> bool,
-    ) -> Result<Vec<Found>> {
-        recall::find(&self.handle, request, limit, Some(sessions), keep)
+        recall::find(&self.handle, request, limit, keep)
     }
 
     /// The user's standing rules and preferences, for the start of a conversation. The request's text is not

@@ -171,8 +171,8 @@ impl Embedder for Endpoint {
         Ok(vectors)
     }
 
-    fn embed_request(&self, text: &str) -> Result<Vec<f32>> {
-        Ok(self.call(&[text], REQUEST_TIMEOUT)?.concat())
+    fn embed_requests(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.call(texts, REQUEST_TIMEOUT)
     }
 }
 

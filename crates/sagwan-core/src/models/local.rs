@@ -77,8 +77,8 @@ impl Embedder for Local {
         self.run(|model| model.embed(texts))
     }
 
-    fn embed_request(&self, text: &str) -> Result<Vec<f32>> {
-        self.run(|model| model.embed_request(text))
+    fn embed_requests(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.run(|model| model.embed_requests(texts))
     }
 }
 

@@ -36,8 +36,13 @@ pub(crate) trait Embedder: Send + Sync {
     /// A vector for each text, which never depends on the texts beside it.
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
 
-    /// The vector with which to search for `text`.
-    fn embed_request(&self, text: &str) -> Result<Vec<f32>>;
+    /// The vectors with which to search for `texts`.
+    fn embed_requests(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
+
+    /// The same for one text.
+    fn embed_request(&self, text: &str) -> Result<Vec<f32>> {
+        Ok(self.embed_requests(&[text])?.pop().unwrap_or_default())
+    }
 }
 
 /// A cross-encoder, which reads a request and a text together.
@@ -100,6 +105,15 @@ impl Models {
         embedder
             .inspect_err(|error| self.warn(&self.warned_of_embedder, error, "Recall uses keywords instead."))
             .ok()
+    }
+
+    /// Which of the two default embedders serves `language`, if one of them does.
+    pub(crate) fn default_in_use(&self, language: Language) -> Option<Language> {
+        match self.embedder_slot(language)?.1 {
+            ENGLISH_MODEL => Some(Language::English),
+            MULTILINGUAL_MODEL => Some(Language::Multilingual),
+            _ => None,
+        }
     }
 
     /// The cross-encoder, if one is named and can be had.

@@ -20,13 +20,18 @@ pub struct Recall {
     pub facts: Vec<Fact>,
     /// Whether the context holds every entry that the request may see.
     pub complete: bool,
+    /// How many entries match the request but did not fit. The next page has them.
+    pub omitted: usize,
     /// How likely it is, from 0 to 1, that the ledger has something that bears on the request. It is not
     /// worked out when the whole ledger fits, unless a least relevance or an explanation is asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relevance: Option<f32>,
-    /// The passages that were weighed, best first, if that was asked for.
+    /// The passages that were weighed, the chosen first, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Vec<Weighed>>,
+    /// The columns of the feature matrix, as `group/name`, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature_names: Option<Vec<String>>,
 }
 
 /// An entry in a context.
@@ -59,16 +64,47 @@ pub struct Weighed {
     /// Whether the user has rejected a claim that it makes.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub rejected: bool,
-    /// The sum of its signals: the log-odds that the request needs it, up to a constant.
+    /// The log-odds that the request needs it.
     pub score: f32,
-    /// What each signal added.
-    pub signals: BTreeMap<&'static str, f32>,
-    /// The entry that refers to this one, if it was reached by following that reference.
+    /// The same as a probability.
+    pub probability: f32,
+    /// What each group of features added to the score.
+    pub contributions: BTreeMap<&'static str, f32>,
+    /// The entry that brought it along, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub referred_to_by: Option<Id>,
-    /// The entry that this one changes, if it was brought along for that reason.
+    pub partner: Option<Partner>,
+    /// Its row of the feature matrix, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub updates: Option<Id>,
+    pub features: Option<Vec<f32>>,
+}
+
+/// The entry with which another came.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Partner {
+    /// Its id.
+    pub id: Id,
+    /// What the other is to it.
+    pub relation: Relation,
+}
+
+/// Why a line comes with another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Relation {
+    /// It is the question or the offer that the other answers.
+    Question,
+    /// It is the other's answer, or what came of it.
+    Outcome,
+    /// It introduces the other, which was pasted.
+    Introduction,
+    /// It changed what the other says.
+    Change,
+    /// The other refers to it.
+    Referenced,
 }
 
 /// An entry that a search found.

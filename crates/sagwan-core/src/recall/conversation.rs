@@ -1,6 +1,6 @@
 //! Which passages belong to one conversation, and which turn answers which.
 
-use super::View;
+use super::view::View;
 use crate::index::{Row, RowId};
 use crate::ledger::Source;
 
@@ -15,6 +15,16 @@ pub(super) fn surroundings(view: &View<'_>, id: RowId) -> [[Option<RowId>; REACH
     let mut before = (id.saturating_sub(LOOK)..id).rev().filter(belongs);
     let mut after = (id + 1..view.index.rows().min(id + 1 + LOOK)).filter(belongs);
     [std::array::from_fn(|_| before.next()), std::array::from_fn(|_| after.next())]
+}
+
+/// The passage just before this one in its conversation.
+pub(super) fn previous_turn(view: &View<'_>, id: RowId) -> Option<RowId> {
+    surroundings(view, id)[0][0]
+}
+
+/// The passage just after this one in its conversation.
+pub(super) fn next_turn(view: &View<'_>, id: RowId) -> Option<RowId> {
+    surroundings(view, id)[1][0]
 }
 
 /// For a passage of the agent's, the last passage of the user's before it in its conversation.

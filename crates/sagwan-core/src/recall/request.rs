@@ -1,5 +1,6 @@
 //! What a caller asks of recall.
 
+use super::filter::RecallFilter;
 use crate::dates::{WrittenTime, is_hangul};
 use crate::index::{Snapshot, each_term, label};
 use crate::{Error, ErrorKind, Result};
@@ -62,6 +63,13 @@ pub enum Pace {
 pub struct Request {
     /// What the agent has been asked. Any text will do: there is no query syntax.
     pub text: String,
+    /// The caller's guesses at what was once said that bears on the request, each worded as the old message might
+    /// have been. They are only searched for, and never shown. Empty and repeated ones are passed over.
+    pub guesses: Vec<String>,
+    /// Conditions that every entry in the context must meet.
+    pub filter: RecallFilter,
+    /// Which page of the matches to give. The first is 1, and 0 means the same.
+    pub page: usize,
     /// The most that the context may hold.
     pub budget: Budget,
     /// The clock for dates and facts. If set, all that was said or decided after it is hidden.
@@ -78,7 +86,9 @@ pub struct Request {
     pub min_relevance: Option<f32>,
     /// Say why each passage was chosen, and list this many that just missed.
     pub explain: Option<usize>,
-    /// Signals to switch off, by name, to measure what they add.
+    /// With `explain`, also give each passage's features.
+    pub dump_features: bool,
+    /// Groups of features to switch off, by name, to measure what they add.
     pub without: Vec<String>,
     /// How long the caches may take.
     pub pace: Pace,
@@ -87,6 +97,13 @@ pub struct Request {
 impl Request {
     /// The most bytes that the text of a request may hold.
     pub const MAX_BYTES: usize = 1 << 20;
+
+    /// The most guesses that a request may have.
+    pub const MAX_GUESSES: usize = 8;
+    /// The most characters of one guess.
+    pub const MAX_GUESS_CHARS: usize = 500;
+    /// The last page that can be asked for.
+    pub const MAX_PAGE: usize = 50;
 
     /// A request with the default budget of 2,000 tokens.
     pub fn new(text: impl Into<String>) -> Self {
@@ -102,17 +119,50 @@ impl Request {
         if self.min_relevance.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
             return Err(Error::invalid("the least relevance must be from 0 to 1"));
         }
-        let names = super::signals::names();
+        if self.distinct_guesses().nth(Self::MAX_GUESSES).is_some() {
+            let message =
+                format!("there are more guesses than the limit of {}: give the likeliest", Self::MAX_GUESSES);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        if self.distinct_guesses().any(|guess| guess.chars().nth(Self::MAX_GUESS_CHARS).is_some()) {
+            let most = Self::MAX_GUESS_CHARS;
+            let message =
+                format!("a guess is longer than the limit of {most} characters: one sentence is enough");
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        if self.page > Self::MAX_PAGE {
+            return Err(Error::invalid(format!(
+                "the last page is {}: narrow the request with a filter",
+                Self::MAX_PAGE
+            )));
+        }
+        if self.dump_features && self.explain.is_none() {
+            return Err(Error::invalid("the features are part of an explanation: ask for one"));
+        }
+        let names = super::features::groups();
         match self.without.iter().find(|name| !names.contains(&name.as_str())) {
-            Some(name) => {
-                Err(Error::invalid(format!("{name:.40} is not a signal: use {}", names.join(", "))))
-            }
+            Some(name) => Err(Error::invalid(format!(
+                "{name:.40} is not a group of features: use {}",
+                names.join(", ")
+            ))),
             None => Ok(()),
         }
     }
 
-    pub(super) fn uses(&self, signal: &str) -> bool {
-        self.without.iter().all(|name| name != signal)
+    pub(super) fn uses(&self, group: &str) -> bool {
+        self.without.iter().all(|name| name != group)
+    }
+
+    /// Whether only what bears on the request is wanted.
+    pub(super) fn is_selective(&self) -> bool {
+        self.min_relevance.is_some_and(|least| least > 0.0)
+    }
+
+    pub(super) fn distinct_guesses(&self) -> impl Iterator<Item = &str> {
+        let mut seen = std::collections::HashSet::new();
+        let guesses = self.guesses.iter().map(|guess| guess.trim());
+        guesses
+            .filter(move |guess| guess.contains(char::is_alphanumeric) && seen.insert(guess.to_lowercase()))
     }
 
     /// What is embedded of the text. A long prompt says what it wants at its start or its end. People speak

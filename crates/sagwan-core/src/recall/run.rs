@@ -1,10 +1,12 @@
-//! Gathers what a recall reads: the space's index, its facts and the request's vector.
+//! Gathers what a recall reads: the space's index, its facts and the request's vectors.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::remarks::Remarks;
-use super::{Found, Pace, Recall, Request, Vectors, View};
+use super::answer::{Found, Recall};
+use super::assemble;
+use super::query::{Heads, Semantics, Vectors};
+use super::request::{Pace, Request};
+use super::view::View;
 use crate::Result;
 use crate::cache::language_of;
 use crate::dates::is_hangul;
@@ -15,20 +17,19 @@ use crate::models::Language;
 
 /// The small piece of text that an agent needs to act on `request`.
 pub(crate) fn recall(space: &SpaceHandle, request: &Request) -> Result<Recall> {
-    viewing(space, request, |view, snapshot| {
-        let fact_index = fact_index_of(space, view)?;
-        let selective = request.min_relevance.is_some_and(|least| least > 0.0);
-        let mut whole = if selective { None } else { super::everything(view, &fact_index)? };
+    viewing(space, request, |view, snapshot, facts| {
+        let mut whole = if request.is_selective() { None } else { assemble::everything(view, facts)? };
         let wants_ranking = request.explain.is_some() || request.min_relevance.is_some();
         if let Some(whole) = whole.take_if(|_| !wants_ranking) {
             return Ok(whole);
         }
-        let mut best = with_vectors(space, request, snapshot, |vectors| {
-            super::best(view, &fact_index, vectors, space.memory.caches.models.reranker().as_deref())
+        let mut best = with_vectors(space, request, snapshot, |semantics| {
+            assemble::best(view, facts, semantics, space.memory.caches.models.reranker().as_deref())
         })?;
         let Some(whole) = whole else { return Ok(best) };
         best.explanation.iter_mut().flatten().for_each(|weighed| weighed.chosen = true);
-        Ok(Recall { relevance: best.relevance, explanation: best.explanation, ..whole })
+        let Recall { relevance, explanation, feature_names, .. } = best;
+        Ok(Recall { relevance, explanation, feature_names, ..whole })
     })
 }
 
@@ -38,46 +39,37 @@ pub(crate) fn find(
     space: &SpaceHandle,
     request: &Request,
     limit: usize,
-    sessions: Option<&BTreeSet<String>>,
     keep: impl Fn(&Entry) -> bool,
 ) -> Result<Vec<Found>> {
-    viewing(space, request, |view, snapshot| {
-        let mut found = with_vectors(space, request, snapshot, |vectors| {
-            super::find::entries(view, vectors, limit, sessions, &keep)
-        })?;
-        let fact_index = fact_index_of(space, view)?;
-        let remarks = Remarks::new(&fact_index, view.today());
-        for Found { entry, rejected, .. } in &mut found {
-            *rejected = remarks.rejection(entry, &entry.text).is_some();
-        }
-        Ok(found)
+    viewing(space, request, |view, snapshot, facts| {
+        with_vectors(space, request, snapshot, |semantics| {
+            assemble::best_entries(view, facts, semantics, limit, &keep)
+        })
     })
 }
 
 /// The user's standing rules and preferences, for the start of a conversation.
 pub(crate) fn standing_rules(space: &SpaceHandle, request: &Request) -> Result<Recall> {
-    viewing(space, request, |view, _| super::rules(view, &*fact_index_of(space, view)?))
+    viewing(space, request, |view, _, facts| assemble::rules(view, facts))
 }
 
 /// The same rules, as entries.
 pub(crate) fn standing_entries(space: &SpaceHandle, scope: Option<&str>, limit: usize) -> Result<Vec<Entry>> {
     let request = Request { scope: scope.map(str::to_owned), ..Request::default() };
-    viewing(space, &request, |view, _| super::rule_entries(view, limit))
+    viewing(space, &request, |view, _, _| assemble::rule_entries(view, limit))
 }
 
 fn viewing<T>(
     space: &SpaceHandle,
     request: &Request,
-    work: impl FnOnce(&View<'_>, &Arc<Snapshot>) -> Result<T>,
+    work: impl FnOnce(&View<'_>, &Arc<Snapshot>, &FactIndex) -> Result<T>,
 ) -> Result<T> {
     request.check()?;
     let now = space.memory.time(request.now)?;
     let snapshot = space.cache().snapshot(effort(request.pace))?;
-    work(&View::new(request, now, &snapshot, space.store(), &space.name), &snapshot)
-}
-
-fn fact_index_of(space: &SpaceHandle, view: &View<'_>) -> Result<Arc<FactIndex>> {
-    space.cache().fact_index(view.request.now.map(|_| view.now.instant()))
+    let filtered = request.filter.rows(space, &snapshot, now.day())?;
+    let facts = space.cache().fact_index(request.now.map(|_| now.instant()))?;
+    work(&View::new(request, now, &snapshot, space.store(), &space.name, filtered), &snapshot, &facts)
 }
 
 /// Does `work` with vectors if a model can be had, and else without.
@@ -85,24 +77,27 @@ fn with_vectors<T>(
     space: &SpaceHandle,
     request: &Request,
     snapshot: &Arc<Snapshot>,
-    work: impl FnOnce(Option<Vectors<'_>>) -> Result<T>,
+    work: impl FnOnce(Option<&Semantics<'_>>) -> Result<T>,
 ) -> Result<T> {
-    let embedded_text = request.embedded_text(snapshot);
-    if snapshot.rows() == 0 || !embedded_text.contains(char::is_alphanumeric) {
+    let text = request.embedded_text(snapshot);
+    let texts: Vec<&str> = [text.as_str()].into_iter().chain(request.distinct_guesses()).collect();
+    if snapshot.rows() == 0 || !texts.iter().any(|text| text.contains(char::is_alphanumeric)) {
         return work(None);
     }
-    let is_korean = embedded_text.contains(is_hangul) && Cues::of(&embedded_text).has(Cue::NonLatin);
+    let is_korean = text.contains(is_hangul) && Cues::of(&text).has(Cue::NonLatin);
     let language = if is_korean { Language::Multilingual } else { language_of(snapshot) };
-    let embed = || -> Result<Option<(Arc<Embeddings>, Vec<f32>)>> {
+    let embed = || -> Result<Option<(Arc<Embeddings>, Vectors)>> {
         let Some((embeddings, embedder)) =
             space.cache().embeddings(snapshot, language, effort(request.pace))?
         else {
             return Ok(None);
         };
-        Ok(Some((embeddings, embedder.embed_request(&embedded_text)?)))
+        let mut vectors = embedder.embed_requests(&texts)?.into_iter();
+        let heads = space.memory.caches.models.default_in_use(language).map(Heads::of);
+        Ok(vectors.next().map(|request| (embeddings, Vectors { request, guesses: vectors.collect(), heads })))
     };
     let embedded = embed().unwrap_or_else(|error| space.cache().without_vectors(&error));
-    work(embedded.as_ref().map(|(embeddings, request)| Vectors { embeddings, request }))
+    work(embedded.as_ref().and_then(|(embeddings, vectors)| Semantics::new(embeddings, vectors)).as_ref())
 }
 
 fn effort(pace: Pace) -> Effort {

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::View;
-use super::view::Passage;
+use super::view::{Passage, View};
 use crate::Result;
-use crate::index::{Cue, Marker, label};
+use crate::index::{Cue, Kind, Marker, label};
 
 /// How far back the list of standing passages is read.
 const MOST_READ: usize = 20_000;
@@ -17,13 +16,13 @@ pub(super) fn passages<'a>(view: &View<'a>, most: usize) -> Result<Vec<Passage<'
     let mut rows = view.index.postings(&Marker::Standing.term()).latest(MOST_READ);
     rows.retain(|&id| {
         let row = view.row(id);
-        // A question or a long paste that happens to hold "always" sets no rule.
+        // A question sets no rule, and nor does the middle of a long paste.
         let states = !row.cues.has(Cue::Question) && row.start == 0;
         states && (scope == 0 || row.scope == 0 || row.scope == scope) && view.shows(id)
     });
     rows.sort_by_key(|&id| {
         let row = view.row(id);
-        std::cmp::Reverse((scope != 0 && row.scope == scope, row.cues.has(Cue::Rule), row.recency(), id))
+        std::cmp::Reverse((scope != 0 && row.scope == scope, row.kinds.is(Kind::Rule), row.recency(), id))
     });
     let mut said = HashSet::new();
     rows.retain(|&id| said.insert(view.row(id).fingerprint));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Budget;
+use super::request::Budget;
 use crate::spans::{self, RECALL_TAG};
 
 /// `<sagwan-recall>` and its closing tag, each with a line break.
@@ -22,7 +22,7 @@ static SECTION: LazyLock<Regex> = LazyLock::new(|| {
     let entry = r"- (?:[0-9-]{10} |undated )?(?:user|agent|tool|external)[ :].*|  \| .*";
     let fact = r"- .+ / .+: .*";
     pattern(&format!(
-        r"(?mR)^## (?:Facts(?:\r?\n{fact})+|History\r?\n{day}(?:\r?\n(?:{day}|{entry}))+|Unverified\r?\nFrom outside sources: .*(?:\r?\n(?:- |  \| ).*)+)$"
+        r"(?mR)^## (?:Facts(?:\r?\n{fact})+|History\r?\n{day}(?:\r?\n(?:{day}|{entry}|\(Matching entries left out: .*))+|Unverified\r?\nFrom outside sources: .*(?:\r?\n(?:- |  \| ).*)+)$"
     ))
 });
 

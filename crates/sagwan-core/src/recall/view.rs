@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Request;
+use super::request::Request;
 use crate::Result;
 use crate::dates::{Day, SaidAt};
 use crate::index::{Located, Postings, Row, RowId, Snapshot, day_number, label, micros, short_id};
@@ -12,7 +12,7 @@ use crate::ledger::{Entry, SpaceName};
 use crate::store::{Seq, Store};
 
 /// The passages that a request may see, and the way to their text.
-pub(crate) struct View<'a> {
+pub(super) struct View<'a> {
     pub request: &'a Request,
     pub index: &'a Snapshot,
     pub now: SaidAt,
@@ -22,6 +22,8 @@ pub(crate) struct View<'a> {
     hidden_session: u32,
     /// What expired before this day is hidden.
     expired_before: i32,
+    /// With a filter, the passages that meet it, in order.
+    filtered: Option<Vec<RowId>>,
     entries: RefCell<HashMap<Seq, Option<Rc<Entry>>>>,
     terms: RefCell<HashMap<String, Located>>,
 }
@@ -33,6 +35,7 @@ impl<'a> View<'a> {
         index: &'a Snapshot,
         store: &'a dyn Store,
         space: &'a SpaceName,
+        filtered: Option<Vec<RowId>>,
     ) -> Self {
         // Without a time from the caller nothing is hidden: a clock that is behind must not lose entries.
         let hidden_after = request.now.map_or(i64::MAX, |_| micros(now.instant()));
@@ -46,6 +49,7 @@ impl<'a> View<'a> {
             hidden_after,
             hidden_session,
             expired_before: if request.include_expired { i32::MIN } else { day_number(now.day()) },
+            filtered,
             entries: RefCell::default(),
             terms: RefCell::default(),
         }
@@ -68,9 +72,18 @@ impl<'a> View<'a> {
         self.index.postings_at(terms.entry(term.to_owned()).or_insert(self.index.locate_term(term)))
     }
 
+    pub(super) fn filtered_rows(&self) -> Option<&[RowId]> {
+        self.filtered.as_deref()
+    }
+
+    pub(super) fn shows_facts(&self) -> bool {
+        self.filtered.is_none()
+    }
+
     pub(super) fn shows(&self, id: RowId) -> bool {
         let row = self.row(id);
         row.at <= self.hidden_after
+            && self.filtered.as_ref().is_none_or(|rows| rows.binary_search(&id).is_ok())
             && (self.hidden_session == 0 || row.session != self.hidden_session)
             && (!self.request.trusted_only || row.source().is_trusted())
             && !self.index.is_replaced(row, self.hidden_after)
@@ -99,8 +112,11 @@ impl<'a> View<'a> {
         self.load([id])?;
         let row = self.row(id);
         let entry = self.entries.borrow().get(&row.seq).cloned().flatten();
-        let matches =
-            |entry: &Rc<Entry>| short_id(entry.id) == row.id && entry.text.get(row.range()).is_some();
+        let matches = |entry: &Rc<Entry>| {
+            short_id(entry.id) == row.id
+                && entry.text.get(row.range()).is_some()
+                && self.request.filter.admits_session(entry.session.as_ref())
+        };
         Ok(entry.filter(matches).map(|entry| Passage { row, entry }))
     }
 }

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use sagwan_core::{
-    Budget, Found, Pace, Period, Recall, Request, Space, WrittenTime, find_dates, wrap_recall,
+    Budget, Found, Pace, Period, Recall, RecallFilter, Request, Space, WrittenTime, find_dates, wrap_recall,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -19,6 +19,15 @@ struct RecallRequest {
     /// What the agent has been asked. Any text will do: there is no query syntax.
     #[schema(example = "Order me a small latte")]
     request: String,
+    /// Up to 8 guesses at what was once said that bears on the request, each worded as that message might have been.
+    /// They are only searched for.
+    #[serde(default)]
+    guesses: Vec<String>,
+    #[serde(default)]
+    filter: RecallFilter,
+    /// Which page of the matches to give, when `omitted` says that there are more. The default is 1.
+    #[schema(minimum = 1, maximum = 50)]
+    page: Option<usize>,
     /// The most tokens that the context may hold. The default is 2000.
     budget: Option<usize>,
     /// The most characters that it may hold, in place of `budget`.
@@ -40,7 +49,7 @@ struct RecallRequest {
     explain: bool,
     /// With `explain`, how many passages that just missed to list. The default is 5.
     missed: Option<u8>,
-    /// Signals to switch off, to measure what they add.
+    /// Groups of features to switch off, to measure what they add.
     #[serde(default)]
     without: Vec<String>,
     /// Wait until every entry is embedded, as is worth doing right after a large import.
@@ -68,7 +77,8 @@ pub(super) async fn recall(InSpace(mut call, space): InSpace) -> Reply<Recall> {
     (request.now, request.scope, request.trusted_only) = (input.now, input.scope, input.trusted_only);
     (request.except_session, request.min_relevance) = (input.except_session, input.min_relevance);
     request.explain = input.explain.then_some(input.missed.unwrap_or(5).into());
-    request.without = input.without;
+    (request.guesses, request.filter) = (input.guesses, input.filter);
+    (request.page, request.without) = (input.page.unwrap_or(1), input.without);
     request.pace = if input.patient { Pace::Patient } else { Pace::Normal };
     answer(call, &space, request, input.wrap, Space::recall).await
 }
@@ -132,6 +142,11 @@ async fn answer(
 struct SearchRequest {
     /// What to look for. Any text will do.
     request: String,
+    /// Guesses at what was once said, as for recall.
+    #[serde(default)]
+    guesses: Vec<String>,
+    #[serde(default)]
+    filter: RecallFilter,
     /// The most entries to return. The default is 10.
     #[schema(minimum = 1, maximum = 1000)]
     limit: Option<usize>,
@@ -160,6 +175,7 @@ pub(super) async fn search(InSpace(mut call, space): InSpace) -> Reply<SearchRep
     let input: SearchRequest = call.json().await?;
     let (mut request, limit) = (Request::new(input.request), limit(input.limit.unwrap_or(10))?);
     (request.scope, request.trusted_only) = (input.scope, input.trusted_only);
+    (request.guesses, request.filter) = (input.guesses, input.filter);
     call.read(&space, move |space| Ok(Json(SearchReply { entries: space.find(&request, limit, |_| true)? })))
         .await
 }

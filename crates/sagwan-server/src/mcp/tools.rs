@@ -3,12 +3,15 @@
 //! No tool takes a time said, nor cites an entry and with it that entry's time: a claim that is dated before
 //! the user's own would slip past the gate.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
 use sagwan_core::{
     Budget, FactsQuery, Id, NewClaim, NewEntry, Request, Source, Space, Status, Verb, without_recall,
     wrap_recall,
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::folder::WorkingFolder;
 use crate::failure::{Failure, Result};
@@ -47,10 +50,24 @@ fn refuse_if(is_ignored: bool, field: &str, when: &str) -> Result<()> {
 #[serde(deny_unknown_fields)]
 struct Recall {
     request: String,
+    guesses: Option<Vec<String>>,
     budget: Option<usize>,
     max_chars: Option<usize>,
     scope: Option<String>,
     trusted_only: Option<bool>,
+    page: Option<usize>,
+    since: Option<String>,
+    until: Option<String>,
+    about: Option<String>,
+    only_scope: Option<String>,
+    session: Option<String>,
+    speaker: Option<String>,
+    source: Option<String>,
+    meta: Option<Map<String, Value>>,
+}
+
+fn parsed<T: FromStr<Err: Display>>(field: &str, text: Option<String>) -> Result<Option<T>> {
+    given(text).map(|text| text.parse().map_err(|cause: T::Err| Failure::in_field(field, cause))).transpose()
 }
 
 fn recall(space: &Space, folder: &WorkingFolder, input: Recall) -> Result<String> {
@@ -60,10 +77,17 @@ fn recall(space: &Space, folder: &WorkingFolder, input: Recall) -> Result<String
     request.budget = budget.less_wrapping();
     (request.scope, request.trusted_only) =
         (folder.scope(given(input.scope)), input.trusted_only.unwrap_or_default());
+    (request.guesses, request.page) = (input.guesses.unwrap_or_default(), input.page.unwrap_or(1));
+    let filter = &mut request.filter;
+    (filter.from, filter.to) = (parsed("since", input.since)?, parsed("until", input.until)?);
+    [filter.about, filter.scope, filter.speaker] = [input.about, input.only_scope, input.speaker].map(given);
+    (filter.source, filter.meta) = (parsed("source", input.source)?, input.meta.unwrap_or_default());
+    filter.sessions.extend(given(input.session));
     let recalled = space.recall(&request)?;
     Ok(match recalled.context.as_str() {
+        "" if !request.filter.is_empty() => "Nothing found meets the filters.".to_owned(),
         "" if recalled.complete => "Nothing is remembered yet.".to_owned(),
-        "" => "Nothing found fits.".to_owned(),
+        "" => "Nothing that is remembered bears on this, or fits the budget.".to_owned(),
         context => wrap_recall(context),
     })
 }
@@ -90,8 +114,7 @@ fn remember(space: &Space, folder: &WorkingFolder, input: Remember) -> Result<St
     }
     (entry.source, entry.speaker, entry.session, entry.scope) =
         (input.source, input.speaker, input.session, scope);
-    let replaces = given(input.replaces).map(|id| id.parse::<Id>()).transpose();
-    entry.replaces = replaces.map_err(|cause| Failure::in_field("replaces", cause))?;
+    entry.replaces = parsed::<Id>("replaces", input.replaces)?;
     let mut reply = json!(space.add(entry)?);
     if had_recall {
         reply["note"] = "The part that came from memory was left out.".into();

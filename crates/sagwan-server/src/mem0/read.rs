@@ -69,12 +69,11 @@ fn find(space: &Space, request: &Request, selection: &Selection, limit: usize) -
     };
     // An entry that cannot be read is let through, so that its failure is reported below.
     let keep = |entry: &Entry| !matches!(select(entry), Ok(None));
-    let found = match selection.filter.bound(Entity::Run) {
-        Some(runs) => space.find_in_sessions(&runs, request, limit, keep),
-        None => space.find(request, limit, keep),
-    }?;
-    let mut scored = Vec::new();
-    for found in found {
+    let (mut request, mut scored) = (request.clone(), Vec::new());
+    if let Some(runs) = selection.filter.bound(Entity::Run) {
+        request.filter.sessions = runs.into_iter().filter(|run| !run.trim().is_empty()).collect();
+    }
+    for found in space.find(&request, limit, keep)? {
         let Some(mut memory) = select(&found.entry)? else { continue };
         if found.rejected {
             memory["rejected"] = true.into();

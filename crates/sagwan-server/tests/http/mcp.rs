@@ -83,3 +83,27 @@ fn a_field_that_would_have_no_effect_is_refused_by_name() {
         assert!(call(&client, tool, arguments).unwrap_err().starts_with(field), "{field}");
     }
 }
+
+#[test]
+fn guesses_and_filters_reach_recall_by_mcp_and_by_http() {
+    let server = Running::start();
+    let client = server.owner();
+    let add = |text: String, at: &str| {
+        client.ok("POST /api/spaces/default/entries", json!({ "text": text, "at": at }))
+    };
+    add("The kiln is fixed".to_owned(), "2025-01-01");
+    add("The kiln is sold".to_owned(), "2025-03-01");
+    (0..30).for_each(|n| drop(add(format!("Aside number {n}"), "2025-01-02")));
+    let asked = json!({ "request": "pottery", "guesses": ["kiln"], "max_chars": 200, "until": "2025-02-01", "source": "" });
+    let by_mcp = call(&client, "recall", asked).unwrap();
+    let asked = json!({ "request": "pottery", "guesses": ["kiln"], "max_chars": 200, "filter": { "to": "2025-02-01" } });
+    let by_http = client.ok("POST /api/spaces/default/recall", asked)["context"].to_string();
+    for context in [by_mcp, by_http] {
+        assert!(context.contains("fixed") && !context.contains("sold"), "{context}");
+    }
+    assert!(
+        call(&client, "recall", json!({ "request": "x", "since": "soon" }))
+            .unwrap_err()
+            .starts_with("since: ")
+    );
+}

@@ -56,7 +56,7 @@ impl From<FilterArgs> for Filter {
 }
 
 /// A time of day is refused, not dropped, since that would widen what `forget` erases.
-fn parse_day(text: &str) -> Result<Day> {
+pub fn parse_day(text: &str) -> Result<Day> {
     Day::strptime("%Y-%m-%d", text.trim().replace(['/', '.'], "-"))
         .ok()
         .filter(|day| day.year() >= 100)

@@ -37,7 +37,7 @@ use crate::context::Context;
 #[derive(Subcommand)]
 pub enum Command {
     Add(add::Add),
-    Recall(recall::Ask),
+    Recall(Box<recall::Ask>),
     Import(import::Import),
     Dates(dates::Dates),
     Fact(fact::Fact),

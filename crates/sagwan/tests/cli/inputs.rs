@@ -58,7 +58,7 @@ fn a_line_of_a_batch_is_answered_as_the_same_options_are() {
         (json!({"max_chars": 55, "scope": "a"}), "--max-chars 55 --scope a"),
         (json!({"max_chars": 55, "scope": "b"}), "--max-chars 55 --scope b"),
         (json!({"min_relevance": 1}), "--min-relevance 1"),
-        (json!({"explain": true, "without": ["chains"]}), "--explain --without chains"),
+        (json!({"explain": true, "without": ["kinds"]}), "--explain --without kinds"),
     ] {
         line["request"] = "kiln".into();
         let answer = succeeded(scratch.pipe(&words("recall --batch -"), line.to_string()));

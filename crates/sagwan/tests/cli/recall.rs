@@ -81,3 +81,43 @@ fn from_trusts_only_the_speaker_whom_me_names() {
     let context = scratch.ok(&["recall", "rent", "--from", "mail.csv", "--me", "Mina", "--trusted-only"]);
     assert_eq!(context, "## History\nUndated\n- user Mina: The rent is paid\n");
 }
+
+#[test]
+fn guesses_and_filters_come_from_options_or_from_a_batch() {
+    let scratch = Scratch::new();
+    history(&scratch);
+    scratch.ok(&["import", "history.jsonl"]);
+    scratch.ok(&["add", "The kiln is sold", "--at", "2025-05-01", "--speaker", "Noor"]);
+    let recall =
+        |options: &[&str]| scratch.ok(&[&["recall", "pottery", "--max-chars", "60"], options].concat());
+    assert!(recall(&["--guess", "kiln", "--until", "2025-04-01"]).contains("fixed"));
+    assert!(recall(&["--speaker", "Noor"]).contains("sold"));
+    let line =
+        json!({"request": "pottery", "guesses": ["kiln"], "filter": {"to": "2025-04-01"}, "max_chars": 60});
+    assert!(succeeded(scratch.pipe(&["recall", "--batch", "-"], line.to_string())).contains("fixed"));
+    let widened = scratch.pipe(&["recall", "--batch", "-", "--speaker", "Noor"], line.to_string());
+    assert!(failed(widened).contains("cannot replace the filters"));
+}
+
+#[test]
+fn a_model_is_asked_for_guesses_only_with_llm_and_one_that_fails_or_is_slow_is_done_without() {
+    let scratch = Scratch::new();
+    history(&scratch);
+    scratch.ok(&["import", "history.jsonl"]);
+    scratch.file("model.sh", r#"cat > asked; echo '{"guesses": ["My kiln broke"]}'"#);
+    let mut unasked = scratch.command(&["recall", "pottery", "--max-chars", "60"]);
+    assert!(!succeeded(unasked.env("SAGWAN_LLM", "command:sh model.sh").output().unwrap()).contains("kiln"));
+    assert!(!scratch.path("asked").exists());
+
+    let with = |text, model| {
+        scratch.run(&["recall", text, "--max-chars", "60", "--llm", model, "--llm-timeout", "2"])
+    };
+    assert!(succeeded(with("pottery", "command:sh model.sh")).contains("fixed"));
+    let asked = std::fs::read_to_string(scratch.path("asked")).unwrap();
+    assert!(asked.contains("pottery") && !asked.contains("kiln"), "{asked}");
+    for model in ["command:false", "command:echo nonsense", "command:sleep 60"] {
+        let output = with("kiln", model);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("without the model's guesses"), "{model}");
+        assert!(succeeded(output).contains("fixed"));
+    }
+}

@@ -1,4 +1,4 @@
-//! What kind of thing a text says, and which sides of life it touches, read from word lists.
+//! What a request asks for, and which topics a text touches, read from word lists.
 
 use std::sync::LazyLock;
 
@@ -9,20 +9,11 @@ use super::news;
 use super::terms::normalized;
 use crate::dates::{is_hangul, word_list};
 
-/// A kind of thing that a text may say. Those before `Question` are sections of `cues.txt`, in its order.
+/// A kind of thing that a text may say. Those before `Introduces` are sections of `cues.txt`, in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cue {
     /// The speaker talks of themselves.
     FirstPerson,
-    Preference,
-    /// An instruction that is meant to last.
-    Rule,
-    /// A rule that opens its sentence, or a preference that calls itself one: hardly a figure of speech.
-    Outright,
-    /// Something that the speaker cannot do or have.
-    Constraint,
-    /// Something is no longer as it was.
-    Change,
     Negation,
     /// A request for a time.
     AsksWhen,
@@ -36,6 +27,13 @@ pub(crate) enum Cue {
     AsksTalk,
     /// A request for all of some kind of thing.
     AsksAll,
+    /// It tells of an error.
+    Error,
+    /// It has one of the few phrases that all but declare a rule, or a preference.
+    OutrightRule,
+    OutrightPreference,
+    /// It ends in a colon, and so introduces what follows.
+    Introduces,
     /// It holds a question mark.
     Question,
     /// The speaker tells of something that they did.
@@ -46,6 +44,8 @@ pub(crate) enum Cue {
     Dated,
     /// It is mostly in a script other than Latin.
     NonLatin,
+    /// It holds a digit.
+    Number,
 }
 
 /// The cues and topics of a text, as bits.
@@ -61,18 +61,17 @@ const OPENING: &str = " ^ ";
 
 struct Lexicon {
     phrases: AhoCorasick,
-    /// Those of each phrase.
-    cues: Vec<Cues>,
+    cues_of_phrase: Vec<Cues>,
 }
 
 static LEXICON: LazyLock<Option<Lexicon>> = LazyLock::new(|| {
     let kinds = sections(include_str!("cues.txt")).map(|(p, bit)| (p, Cues { kinds: bit, topics: 0 }));
     let topics = sections(include_str!("topics.txt")).map(|(p, bit)| (p, Cues { kinds: 0, topics: bit }));
-    let (patterns, cues): (Vec<String>, Vec<Cues>) = kinds.chain(topics).unzip();
+    let (patterns, cues_of_phrase): (Vec<String>, Vec<Cues>) = kinds.chain(topics).unzip();
     // A full automaton would search faster, but takes longer to build than a fresh process takes to answer.
     let phrases =
         AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).prefilter(false).build(patterns);
-    Some(Lexicon { phrases: phrases.ok()?, cues })
+    Some(Lexicon { phrases: phrases.ok()?, cues_of_phrase })
 });
 
 /// Each phrase of a list as a pattern, with its section's bit. A phrase matches whole words, unless a star
@@ -119,12 +118,14 @@ impl Cues {
         words.push(' ');
         if let Some(lexicon) = &*LEXICON {
             for found in lexicon.phrases.find_overlapping_iter(&words) {
-                cues = cues.or(lexicon.cues[found.pattern()]);
+                cues = cues.or(lexicon.cues_of_phrase[found.pattern()]);
             }
         }
         // A syllable or an ideograph says as much as several letters.
         cues.with(Cue::NonLatin, other * 4 > latin)
             .with(Cue::Question, text.contains(['?', '？']))
+            .with(Cue::Introduces, text.trim_end().ends_with(':'))
+            .with(Cue::Number, text.contains(|c: char| c.is_ascii_digit()))
             .with(Cue::Deed, news::tells_a_deed(&text))
             .with(Cue::Names, news::names_something(&text))
     }
@@ -139,11 +140,6 @@ impl Cues {
 
     pub fn or(self, other: Self) -> Self {
         Self { kinds: self.kinds | other.kinds, topics: self.topics | other.topics }
-    }
-
-    /// Whether it states something that outlasts the conversation: a preference, a rule or a constraint.
-    pub fn is_standing(self) -> bool {
-        [Cue::Preference, Cue::Rule, Cue::Outright, Cue::Constraint].into_iter().any(|cue| self.has(cue))
     }
 
     pub fn is_on(self, topic: u32) -> bool {
@@ -168,18 +164,13 @@ mod tests {
     fn each_cue_is_read_in_both_languages() {
         for (cue, english, korean) in [
             (Cue::FirstPerson, "I'm off", "나는 간다"),
-            (Cue::Preference, "can't stand jazz", "재즈는 질색이야"),
-            (Cue::Rule, "From now on, use tabs", "앞으로 탭을 써"),
-            (Cue::Rule, "Thanks. Don't edit vendor/", "그건 건드리지 마"),
-            (Cue::Outright, "Good. Always ask first", "앞으로 먼저 물어봐"),
-            (Cue::Constraint, "nut allergy", "땅콩알레르기가 있어"),
-            (Cue::Change, "we switched to tea", "차로 바꿨어"),
             (Cue::Negation, "it isn't", "그건 안 돼"),
             (Cue::AsksWhen, "When was it", "언제였지"),
             (Cue::AsksAgent, "Which one did you suggest", "네가 추천해 준 책"),
             (Cue::AsksPast, "Did I pay it", "내가 냈었나"),
             (Cue::AsksHow, "How did we fix it", "그때 어떻게 했더라"),
             (Cue::AsksTalk, "Recap our chat", "그날 대화 보여 줘"),
+            (Cue::Error, "The build failed", "배포 중 오류"),
             (Cue::AsksAll, "List the books", "읽은 책 전부"),
         ] {
             assert!(Cues::of(english).has(cue) && Cues::of(korean).has(cue), "{cue:?}");

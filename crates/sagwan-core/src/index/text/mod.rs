@@ -2,6 +2,7 @@
 
 mod cues;
 mod english;
+mod kinds;
 mod korean;
 mod news;
 mod passages;
@@ -9,6 +10,7 @@ mod terms;
 mod wording;
 
 pub(crate) use cues::{Cue, Cues};
+pub(crate) use kinds::{Kind, Kinds};
 pub(crate) use passages::passages;
 pub(crate) use terms::{Role, each_term};
 pub(crate) use wording::Wording;

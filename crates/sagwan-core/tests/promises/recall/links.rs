@@ -1,6 +1,6 @@
 //! A decision comes with what it refers to, and an old value with what changed it.
 
-use super::signals::needs_in;
+use super::features::needs_in;
 use super::{bury, context, import, line};
 use crate::scratch::Scratch;
 
@@ -71,7 +71,7 @@ fn an_old_value_brings_the_entry_that_changed_it() {
         others.chain([line("02-01", "My gym is PureFit"), line("06-01", "Quit PureFit, climbing instead")]),
     );
     let mut asked = super::request("Which gym is mine?", 170);
-    asked.without = vec!["chains".to_owned()];
+    asked.without = vec!["references".to_owned()];
     assert!(super::recall(&space, &asked).context.contains("climbing"));
     asked.without.push("updates".to_owned());
     assert!(!super::recall(&space, &asked).context.contains("climbing"));
@@ -87,7 +87,7 @@ fn a_slip_in_a_request_is_forgiven() {
             .into_iter()
             .chain((10..40).map(|n| line("02-01", &format!("Aside {n}")))),
     );
-    needs_in(&space, "spelling", "acordion", "Theo", 170);
+    needs_in(&space, "keywords", "acordion", "Theo", 170);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use sagwan_core::{Config, Event, Memory, NewEntry};
 
-use super::signals::needs_in;
+use super::features::needs_in;
 use super::{bury, chatter, context, import, line};
 use crate::scratch::{Scratch, with_models};
 

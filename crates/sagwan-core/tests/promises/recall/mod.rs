@@ -2,12 +2,15 @@
 
 mod budget;
 mod caches;
+mod exchanges;
 mod expiration;
 mod fact_cache;
+mod features;
+mod filters;
+mod guesses;
 mod links;
 mod meaning;
 mod rejections;
-mod signals;
 mod timeline;
 mod words;
 

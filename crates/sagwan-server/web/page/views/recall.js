@@ -35,11 +35,13 @@ export function recallView({ space, query, signal }) {
   const trusted = input({ type: "checkbox", checked: query.has("trusted_only") });
   const now = dayInput({ value: query.get("now") });
   const scope = input({ value: query.get("scope") });
+  const guesses = textarea(query.get("guesses") ?? "", { rows: 2 });
 
   const answer = region(signal, async (signal) => {
     if (!request.value.trim()) return empty(t.recall.empty, t.recall.emptyAdvice, button(t.recall.try, tryExample));
     const recalled = await inSpace(space, signal).recall({
       request: request.value,
+      guesses: guesses.value.split("\n"),
       budget: budget(),
       trusted_only: trusted.checked,
       now: now.value ? `${now.value}T23:59:59` : undefined,
@@ -60,6 +62,7 @@ export function recallView({ space, query, signal }) {
       trusted_only: trusted.checked,
       now: now.value,
       scope: scope.value,
+      guesses: guesses.value,
     });
     answer.load();
   }
@@ -71,8 +74,9 @@ export function recallView({ space, query, signal }) {
     h("div", "budget", h("span", "label", t.recall.budget), slider, readout),
     h(
       "details",
-      { open: ["trusted_only", "now", "scope"].some((name) => query.has(name)) },
+      { open: ["trusted_only", "now", "scope", "guesses"].some((name) => query.has(name)) },
       h("summary", "", t.options),
+      field(t.recall.guesses, guesses),
       h("div", "fields", field(t.recall.now, now), field(t.recall.scope, scope), check(t.recall.trustedOnly, trusted)),
     ),
   );
@@ -117,14 +121,11 @@ function context({ context, entries, facts, complete }) {
 
 /** @type {(space: string, recalled: Recall) => HTMLElement} */
 function reasons(space, { explanation = [], entries }) {
-  const best = explanation.reduce((best, { score }) => Math.max(best, score), Number.MIN_VALUE);
   const known = new Map(entries.map((entry) => [entry.id, entry]));
-  /** @type {(label: (text: string) => string, id?: string) => HTMLElement | false} */
-  const because = (label, id) => !!id && h("li", "tag", label(clip(known.get(id)?.text ?? id, 32)));
   /** @param {Weighed} passage */
-  function row({ id, text, score, signals, rejected, referred_to_by, updates }) {
+  function row({ id, text, probability, contributions, rejected, partner }) {
     const entry = known.get(id);
-    const strongest = Object.entries(signals)
+    const strongest = Object.entries(contributions)
       .filter(([, value]) => Math.abs(value) >= LEAST_SIGNAL)
       .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
     const tags = strongest.map(([name, value]) =>
@@ -142,8 +143,8 @@ function reasons(space, { explanation = [], entries }) {
       "ul",
       "signals",
       rejected && h("li", "tag", t.recall.rejected),
-      because(t.recall.referred, referred_to_by),
-      because(t.recall.updates, updates),
+      partner &&
+        h("li", "tag", t.recall.relations[partner.relation](clip(known.get(partner.id)?.text ?? partner.id, 32))),
       tags,
       rest.length > 0 && h("li", "", button(t.andMore(rest.length), showRest, "link")),
     );
@@ -155,8 +156,8 @@ function reasons(space, { explanation = [], entries }) {
         "byline",
         entry && sourceTag(entry.source),
         h("a", { href: link("entry", { space, id }) }, entry ? dayOf(entry) : t.entry.open),
-        h("span", { class: "meter", vars: { share: Math.max(0, score / best) } }),
-        h("span", { title: t.recall.score }, score.toFixed(1)),
+        h("span", { class: "meter", vars: { share: probability } }),
+        h("span", { title: t.recall.score }, `${Math.round(probability * 100)}%`),
       ),
       words(text),
       list,

@@ -9,8 +9,20 @@ use serde::de::{Deserializer, Error, MapAccess, Visitor};
 
 use crate::input::{LineLimits, read_lines};
 
-const FIELDS: [&str; 9] =
-    ["request", "now", "budget", "max_chars", "scope", "trusted_only", "min_relevance", "explain", "without"];
+const FIELDS: [&str; 12] = [
+    "request",
+    "guesses",
+    "filter",
+    "page",
+    "now",
+    "budget",
+    "max_chars",
+    "scope",
+    "trusted_only",
+    "min_relevance",
+    "explain",
+    "without",
+];
 
 /// Every request of the file. What a line does not set is as in `defaults`.
 pub(super) fn read(path: &Path, defaults: &Request, missed: usize) -> Result<Vec<Request>> {
@@ -66,6 +78,14 @@ impl Line {
         let request = &mut self.request;
         Ok(match field {
             "request" => fields.next_value::<Option<_>>()?.map(|text| request.text = text),
+            "guesses" => {
+                fields.next_value::<Option<Vec<_>>>()?.map(|guesses| request.guesses.extend(guesses))
+            }
+            "filter" if !request.filter.is_empty() => {
+                return Err(Error::custom("a line cannot replace the filters that the options set"));
+            }
+            "filter" => fields.next_value::<Option<_>>()?.map(|filter| request.filter = filter),
+            "page" => fields.next_value::<Option<_>>()?.map(|page| request.page = page),
             "now" => fields.next_value::<Option<_>>()?.map(|now| request.now = Some(now)),
             "budget" => fields.next_value::<Option<_>>()?.map(|most| request.budget = Budget::Tokens(most)),
             "max_chars" => fields.next_value::<Option<_>>()?.map(|most| request.budget = Budget::Chars(most)),
@@ -82,7 +102,7 @@ impl Line {
             "explain" => {
                 fields.next_value::<Option<bool>>()?.map(|on| request.explain = on.then_some(self.missed))
             }
-            "without" => fields.next_value::<Option<_>>()?.map(|signals| request.without = signals),
+            "without" => fields.next_value::<Option<_>>()?.map(|groups| request.without = groups),
             _ => return Err(Error::unknown_field(field, &FIELDS)),
         })
     }

@@ -1,23 +1,31 @@
 //! `recall`.
 
 mod batch;
+mod filters;
+mod guesser;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use sagwan_core::{Budget, ImportOptions, Memory, Pace, Recall, Request, Space, Weighed, WrittenTime};
+use sagwan_core::{
+    Budget, ImportOptions, Memory, Pace, Recall, Relation, Request, Space, Weighed, WrittenTime,
+};
 
 use crate::context::Context;
 use crate::input;
 use crate::output::{Out, one_line, tell};
+use filters::RecallFilterArgs;
+use guesser::{GuesserArgs, with_guesses};
 
 /// Get the small piece of text that an agent needs to act on a request
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   sagwan recall \"Order me a small latte\"
+  sagwan recall \"Book dinner for Friday\" --guess \"I am allergic to\" --guess \"My favourite restaurant is\"
+  sagwan recall \"What is booked?\" --about \"next Friday\"
   sagwan recall \"Where did I live?\" --now 2025-03-01 --budget 500 --explain
   sagwan recall \"Order me a small latte\" --from history.jsonl
   sagwan recall --batch requests.jsonl --max-chars 4000")]
@@ -25,6 +33,12 @@ pub struct Ask {
     /// What the agent has been asked, or - to read it from stdin; any text, with no query syntax
     #[arg(allow_hyphen_values = true, required_unless_present = "batch", conflicts_with = "batch")]
     request: Option<String>,
+    /// A guess at what was once said that bears on the request. It is only searched for. Up to 8
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    guess: Vec<String>,
+    /// Which page of the matches to give, when a context says that there are more
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    page: u16,
     /// The most tokens that the context may hold, as o200k_base counts them [default: 2000]
     #[arg(long, value_name = "TOKENS", conflicts_with = "max_chars")]
     budget: Option<usize>,
@@ -49,8 +63,11 @@ pub struct Ask {
     /// With --explain, how many passages that just missed to list
     #[arg(long, value_name = "N", default_value_t = 5, requires = "explain")]
     missed: usize,
-    /// Switch off signals, to measure what they add
-    #[arg(long, value_name = "SIGNAL,...", value_delimiter = ',')]
+    /// With --explain and --json or --batch, add each passage's features
+    #[arg(long, requires = "explain")]
+    dump_features: bool,
+    /// Switch off groups of features, to measure what they add
+    #[arg(long, value_name = "GROUP,...", value_delimiter = ',')]
     without: Vec<String>,
     /// Recall from this file alone, in any format that import reads, and store nothing
     #[arg(long, value_name = "FILE")]
@@ -58,10 +75,14 @@ pub struct Ask {
     /// With --from, who you are in that file, as for import. May be repeated
     #[arg(long, value_name = "NAME", requires = "from")]
     me: Vec<String>,
-    /// Answer each line of {"request", "now"?} in this file (- for stdin) with one line of JSON. A line may also
-    /// set budget, max_chars, scope, trusted_only, min_relevance, explain and without
+    /// Answer each line of {"request", "now"?, "guesses"?} in this file (- for stdin) with one line of JSON. A line may also
+    /// set filter, page, budget, max_chars, scope, trusted_only, min_relevance, explain and without
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
+    #[command(flatten)]
+    filter: RecallFilterArgs,
+    #[command(flatten)]
+    guesser: GuesserArgs,
 }
 
 impl Ask {
@@ -83,6 +104,14 @@ impl Ask {
         request.min_relevance = self.min_relevance;
         request.explain = self.explain.then_some(self.missed);
         request.without = self.without;
+        (request.guesses, request.filter, request.page) = (self.guess, self.filter.into(), self.page.into());
+        request.dump_features = self.dump_features;
+        request.check()?;
+        ensure!(
+            !request.dump_features || context.json() || self.batch.is_some(),
+            "--dump-features needs --json or --batch"
+        );
+        let guesser = self.guesser.client()?;
         // No later call will finish the embedding of a file, and a batch should be answered alike throughout.
         if self.from.is_some() || self.batch.is_some() {
             request.pace = Pace::Patient;
@@ -95,9 +124,12 @@ impl Ask {
         };
         if let Some(batch) = batch {
             let mut out = Out::new();
-            batch.iter().try_for_each(|request| out.json(&space.recall(request)?))?;
+            for request in batch {
+                out.json(&space.recall(&with_guesses(request, guesser.as_ref()))?)?;
+            }
             return out.flush();
         }
+        let request = with_guesses(request, guesser.as_ref());
         let recall = space.recall(&request)?;
         context.print(&recall, |out| show(out, &request, &recall))
     }
@@ -105,7 +137,11 @@ impl Ask {
 
 fn show(out: &mut Out, request: &Request, recall: &Recall) -> Result<()> {
     if recall.context.is_empty() {
-        tell(if recall.complete && (request.now.is_some() || request.trusted_only) {
+        tell(if request.page > 1 {
+            "There are no more matches."
+        } else if recall.complete && !request.filter.is_empty() {
+            "No entry meets the filters."
+        } else if recall.complete && (request.now.is_some() || request.trusted_only) {
             "Nothing is remembered here that --now and --trusted-only let through."
         } else if recall.complete {
             "Nothing is remembered here yet. Begin with `sagwan add` or `sagwan import`."
@@ -124,8 +160,8 @@ fn show(out: &mut Out, request: &Request, recall: &Recall) -> Result<()> {
         for weighed in passages {
             writeln!(
                 out,
-                "{:>7.2}  {:.8}  {:.80}",
-                weighed.score,
+                "{:>6.1}%  {:.8}  {:.80}",
+                100.0 * weighed.probability,
                 weighed.id.to_string(),
                 one_line(&weighed.text)
             )?;
@@ -136,13 +172,21 @@ fn show(out: &mut Out, request: &Request, recall: &Recall) -> Result<()> {
 }
 
 fn reasons(weighed: &Weighed) -> String {
-    let mut signals: Vec<_> = weighed.signals.iter().filter(|(_, part)| part.abs() >= 0.25).collect();
-    signals.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let links = [("referred to by", weighed.referred_to_by), ("changes", weighed.updates)];
-    let links = links.into_iter().filter_map(|(how, id)| Some(format!("{how} {:.8}", id?.to_string())));
+    let mut parts: Vec<_> = weighed.contributions.iter().filter(|(_, part)| part.abs() >= 0.25).collect();
+    parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let link = weighed.partner.map(|partner| {
+        let how = match partner.relation {
+            Relation::Question => "the question of",
+            Relation::Outcome => "the outcome of",
+            Relation::Introduction => "introduces",
+            Relation::Change => "changes",
+            _ => "referred to by",
+        };
+        format!("{how} {:.8}", partner.id.to_string())
+    });
     (weighed.rejected.then(|| "rejected in review".to_owned()).into_iter())
-        .chain(links)
-        .chain(signals.into_iter().map(|(name, part)| format!("{name} {part:+.1}")))
+        .chain(link)
+        .chain(parts.into_iter().map(|(name, part)| format!("{name} {part:+.1}")))
         .collect::<Vec<_>>()
         .join(", ")
 }

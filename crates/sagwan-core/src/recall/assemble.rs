@@ -1,0 +1,180 @@
+//! Runs the stages, for each kind of answer.
+
+use std::collections::HashSet;
+
+use super::answer::{Found, Recall};
+use super::explain::explain;
+use super::features::FEATURES;
+use super::query::{Query, Semantics};
+use super::rank::{Ranking, chance};
+use super::render::{self, Page, Remarks, add_facts};
+use super::request::Budget;
+use super::select::Selector;
+use super::standing;
+use super::view::{Passage, View};
+use crate::Result;
+use crate::index::FactIndex;
+use crate::ledger::Entry;
+use crate::models::Reranker;
+
+/// The fewest characters that a line about an entry or a fact takes.
+const SHORTEST_LINE: usize = 9;
+/// The passages whose words and citations may call up a fact.
+const LEADERS: usize = 3;
+/// The fewest passages that each main search gives.
+const SHALLOWEST: usize = 64;
+/// A filter that few entries pass sends a search deeper, as far as this.
+const DEEPEST: usize = 16_384;
+
+/// The whole ledger, with as many facts as there is room for, if it fits.
+pub(super) fn everything(view: &View<'_>, fact_index: &FactIndex) -> Result<Option<Recall>> {
+    let budget = view.request.budget;
+    // Ordinary text has about four characters to a token, and next to none has four times that.
+    let most_chars = if matches!(budget, Budget::Tokens(_)) {
+        budget.typical_chars().saturating_mul(4)
+    } else {
+        budget.limit()
+    };
+    let (mut rows, mut chars) = (Vec::new(), 0);
+    for id in (0..view.index.rows()).filter(|&id| view.shows(id)) {
+        chars += usize::from(view.row(id).chars);
+        rows.push(id);
+        if chars > most_chars || rows.len() > budget.limit() / 3 {
+            return Ok(None);
+        }
+    }
+
+    let query = Query::new(view);
+    let remarks = Remarks::new(fact_index, view, query.time.as_of);
+    let mut page = Page::for_everything(budget, &remarks);
+    rows.retain(|&id| view.row(id).start == 0);
+    view.load(rows.iter().copied())?;
+    for id in rows {
+        if view.passage(id)?.is_some_and(|first| !page.add_range(&first, 0..first.entry.text.len())) {
+            return Ok(None);
+        }
+    }
+    if view.request.page > 1 {
+        return Ok(Some(Recall::default()));
+    }
+    if view.shows_facts() && !fact_index.is_empty() {
+        let topics = render::topics(fact_index, &query, &[], view.today(), page.room() / 3);
+        add_facts(view, &mut page, topics.iter(), budget.limit());
+    }
+    Ok(Some(Recall { complete: true, ..page.finish() }))
+}
+
+/// What bears most on the request, for a ledger that does not fit.
+pub(super) fn best(
+    view: &View<'_>,
+    fact_index: &FactIndex,
+    semantics: Option<&Semantics<'_>>,
+    reranker: Option<&Reranker>,
+) -> Result<Recall> {
+    let (request, budget, query) = (view.request, view.request.budget, Query::new(view));
+    let depth = budget.typical_chars().saturating_mul(request.page.max(1)) / 60;
+    let mut ranking = Ranking::new(view, &query, semantics, depth.clamp(SHALLOWEST, 4096))?;
+    if let Some(reranker) = reranker {
+        ranking = ranking.reranked(reranker)?;
+    }
+    let remarks = Remarks::new(fact_index, view, query.time.as_of);
+    let mut page = Page::new(budget, &remarks);
+
+    let relevance = ranking.relevance();
+    let is_silent = request.min_relevance.is_some_and(|least| relevance < least);
+    let mut topics = Vec::new();
+    if view.shows_facts() && !fact_index.is_empty() {
+        let leaders = ranking.best_first().take(if is_silent { 0 } else { LEADERS });
+        let leaders: Vec<_> =
+            leaders.filter_map(|(best, _)| view.passage(best.id).transpose()).collect::<Result<_>>()?;
+        topics = render::topics(
+            fact_index,
+            &query,
+            &leaders,
+            view.today(),
+            budget.typical_chars() / SHORTEST_LINE,
+        );
+    }
+    let (mut bearing, others): (Vec<_>, Vec<_>) = topics.iter().partition(|topic| topic.bears);
+    if bearing.is_empty() && !request.is_selective() {
+        // A request can mean a fact in words that no rule foresaw.
+        add_facts(view, &mut page, others.into_iter(), budget.limit() / 6);
+    }
+    let later = bearing.split_off(bearing.len().min(1));
+    add_facts(view, &mut page, bearing.into_iter(), budget.limit() * 2 / 3);
+    let left_over = add_facts(view, &mut page, later.into_iter(), budget.limit() / 3);
+
+    let mut selector = Selector::new(&ranking);
+    let mut choices = if is_silent { Vec::new() } else { selector.fill(&mut page, 1)? };
+    add_facts(view, &mut page, left_over.into_iter(), budget.limit());
+    for number in (2..=request.page).filter(|_| !is_silent) {
+        page = Page::new(budget, &remarks);
+        choices = selector.fill(&mut page, number)?;
+    }
+    let explanation =
+        request.explain.map(|missed| explain(&ranking, &choices, &remarks, missed)).transpose()?;
+
+    let feature_names = request
+        .dump_features
+        .then(|| FEATURES.iter().map(|one| format!("{}/{}", one.group, one.name)).collect());
+    Ok(Recall { relevance: Some(relevance), explanation, feature_names, ..page.finish() })
+}
+
+/// The best `limit` entries that `keep` accepts, whole and best first.
+pub(super) fn best_entries(
+    view: &View<'_>,
+    fact_index: &FactIndex,
+    semantics: Option<&Semantics<'_>>,
+    limit: usize,
+    keep: &dyn Fn(&Entry) -> bool,
+) -> Result<Vec<Found>> {
+    let (query, remarks) = (Query::new(view), Remarks::new(fact_index, view, None));
+    let passages = view.filtered_rows().map_or(view.index.rows() as usize, <[_]>::len);
+    let mut depth = limit.clamp(SHALLOWEST, DEEPEST);
+    loop {
+        let ranking = Ranking::new(view, &query, semantics, depth)?;
+        let ranked: Vec<_> = ranking.best_first().collect();
+        let (relevance, best) =
+            (ranking.relevance(), ranked.first().map_or(1.0, |(_, score)| chance(*score)));
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for page in ranked.chunks(limit.max(32)) {
+            view.load(page.iter().map(|(candidate, _)| candidate.id))?;
+            for (candidate, score) in page {
+                let is_new = |passage: &Passage<'_>| seen.insert(passage.row.seq) && keep(&passage.entry);
+                found.extend(view.passage(candidate.id)?.filter(is_new).map(|Passage { entry, .. }| Found {
+                    // A root keeps the tail above the thresholds that callers set for cosines.
+                    score: relevance * (chance(*score) / best).powf(0.2),
+                    rejected: remarks.rejection(&entry, &entry.text).is_some(),
+                    entry: (*entry).clone(),
+                }));
+            }
+            if found.len() >= limit {
+                break;
+            }
+        }
+        if found.len() >= limit || depth >= DEEPEST.min(passages) {
+            found.truncate(limit);
+            return Ok(found);
+        }
+        depth = (depth * 8).min(DEEPEST);
+    }
+}
+
+/// The user's standing rules, as a context.
+pub(super) fn rules(view: &View<'_>, fact_index: &FactIndex) -> Result<Recall> {
+    let remarks = Remarks::new(fact_index, view, None);
+    let mut page = Page::new(view.request.budget, &remarks);
+    for passage in standing::passages(view, view.request.budget.typical_chars() / 20)? {
+        page.add(&passage);
+    }
+    Ok(page.finish())
+}
+
+/// The user's standing rules, each as its entry with the words that state it.
+pub(super) fn rule_entries(view: &View<'_>, most: usize) -> Result<Vec<Entry>> {
+    let quoted = |passage: Passage<'_>| Entry {
+        text: render::excerpt(&passage.entry.text, &[passage.row.range()]),
+        ..(*passage.entry).clone()
+    };
+    Ok(standing::passages(view, most)?.into_iter().map(quoted).collect())
+}

@@ -1,0 +1,40 @@
+//! Says why each passage was chosen, or how near it came.
+
+use super::answer::{Partner, Weighed};
+use super::rank::{Ranking, chance};
+use super::render::Remarks;
+use super::select::Choice;
+use crate::Result;
+
+/// The chosen passages, and the first `missed` of the others.
+pub(super) fn explain(
+    ranking: &Ranking<'_>,
+    choices: &[Choice],
+    remarks: &Remarks<'_>,
+    missed: usize,
+) -> Result<Vec<Weighed>> {
+    let view = ranking.view;
+    let shown =
+        &choices[..choices.len().min(choices.partition_point(|one| one.chosen).saturating_add(missed))];
+    view.load(shown.iter().map(|choice| choice.id))?;
+    let mut weighed = Vec::new();
+    for choice in shown {
+        let Some(passage) = view.passage(choice.id)? else { continue };
+        let other = choice.partner.map(|(row, _)| view.passage(row)).transpose()?.flatten();
+        let features = ranking.features(choice.id).filter(|_| view.request.dump_features);
+        weighed.push(Weighed {
+            id: passage.entry.id,
+            text: passage.text().to_owned(),
+            chosen: choice.chosen,
+            rejected: remarks.rejection(&passage.entry, passage.text()).is_some(),
+            score: choice.score,
+            probability: chance(choice.score),
+            contributions: ranking.contributions(choice.id),
+            partner: other
+                .zip(choice.partner)
+                .map(|(other, (_, relation))| Partner { id: other.entry.id, relation }),
+            features: features.map(|row| row.iter().map(|value| (value * 1e3).round() / 1e3).collect()),
+        });
+    }
+    Ok(weighed)
+}

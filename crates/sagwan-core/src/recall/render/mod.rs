@@ -1,0 +1,13 @@
+//! Stage 6: writes the context. Facts come first, then history by day, then what is unverified.
+//!
+//! `page` keeps count of the budget, `lines` and `facts` word each line, and `remarks` says what has become of it.
+
+mod facts;
+mod lines;
+mod page;
+mod remarks;
+
+pub(super) use facts::{add_facts, topics};
+pub(super) use lines::excerpt;
+pub(super) use page::{Mark, Page};
+pub(super) use remarks::Remarks;

@@ -1,0 +1,201 @@
+//! Stage 5: spends the budget on the passages that give most for each character, each with its exchange, and stops
+//! where the rest is unlikely to matter.
+
+mod excerpt;
+mod exchange;
+
+use std::collections::{HashMap, HashSet};
+
+use super::answer::Relation;
+use super::features::Candidate;
+use super::rank::{Ranking, chance};
+use super::render::{Mark, Page};
+use super::view::View;
+use crate::Result;
+use crate::index::{Cue, RowId};
+use crate::store::Seq;
+
+/// The characters that a line costs beyond its text.
+const LINE: f32 = 25.0;
+/// How much a line's length counts against it, in log-odds for each factor of e.
+const LENGTH_PENALTY: f32 = 0.8;
+/// What a passage loses for saying, in the same terms, what a better one says.
+const DUPLICATE: f32 = 6.0;
+/// A line is shown if its chance is at least this much of its share of the budget. Tuned on the tune halves, as the
+/// highest that costs less than a point of coverage.
+const WORTH_ITS_ROOM: f32 = 0.03;
+/// Below this relevance the ledger most likely has nothing for the request, and that bar rises steeply.
+const DOUBTFUL: f32 = 0.2;
+/// Whatever the bar, the best few passages are shown, and so are those that hold this much of the request or meet its filter.
+const ALWAYS_TRIED: usize = 3;
+const COVERS: f32 = 0.6;
+/// The note of matches left out does not displace lines on a page of fewer characters than this.
+const ROOM_FOR_A_NOTE: usize = 400;
+/// When only what bears on the request is wanted, how far below the best a passage may score, and its least chance.
+const BEARING: f32 = 3.0;
+const LEAST_BEARING: f32 = 0.012;
+/// From this chance on a passage is a match: it brings its outcome, and is counted if it is left out.
+const MATCH: f32 = 0.12;
+/// So many passages in a row that do not fit mean that the page is full.
+const PATIENCE: usize = 24;
+const READ_AHEAD: usize = 32;
+
+/// What became of a passage.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub id: RowId,
+    pub score: f32,
+    pub chosen: bool,
+    /// The passage that it came with, and why.
+    pub partner: Option<(RowId, Relation)>,
+}
+
+/// Fills one page after another.
+pub(super) struct Selector<'a> {
+    ranking: &'a Ranking<'a>,
+    /// Each candidate with whether it is worth its room, in the order in which they are tried.
+    queue: Vec<(Choice, bool)>,
+    /// The passages of earlier pages.
+    shown: HashSet<RowId>,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(ranking: &'a Ranking<'a>) -> Self {
+        let (view, query) = (ranking.view, ranking.query);
+        let best = ranking.best_first().next().map_or(0.0, |(_, score)| score);
+        let is_selective = view.request.is_selective();
+        // The same question asked before tells the agent nothing.
+        let is_echo = |candidate: &Candidate<'_>| {
+            candidate.row.cues.has(Cue::Question)
+                && candidate.coverage > 0.8
+                && usize::from(candidate.row.terms) <= query.keywords.words.len()
+        };
+        let bar = WORTH_ITS_ROOM * (DOUBTFUL / ranking.relevance().max(f32::EPSILON)).max(1.0).powi(3);
+        let mut said = HashSet::new();
+        let mut queue: Vec<(f32, Choice, bool)> = Vec::new();
+        for (candidate, score) in ranking.best_first() {
+            let (row, cost) = (candidate.row, f32::from(candidate.row.chars) + LINE);
+            // When the request is about dates, the same words on another day are another answer.
+            let day = if query.time.periods.is_empty() { 0 } else { row.day };
+            let is_copy =
+                view.request.uses("duplicates") && row.terms > 1 && !said.insert((row.fingerprint, day));
+            let share = (cost / view.request.budget.typical_chars() as f32).min(0.25);
+            let stands_out =
+                queue.is_empty() || candidate.coverage >= COVERS || chance(score) >= LEAST_BEARING;
+            let bears = stands_out && score >= best - BEARING && !is_copy && !is_echo(candidate);
+            let is_wanted = !is_selective || bears;
+            let score_as_copy = score - if is_copy { DUPLICATE } else { 0.0 };
+            let is_asked_for =
+                queue.len() < ALWAYS_TRIED || candidate.coverage >= COVERS || view.filtered_rows().is_some();
+            let referrer = ranking.links.references.iter().find(|link| link.to == candidate.id);
+            let partner = referrer.and_then(|link| link.from).map(|from| (from, Relation::Referenced));
+            queue.push((
+                score_as_copy - LENGTH_PENALTY * cost.ln(),
+                Choice { id: candidate.id, score, chosen: false, partner },
+                is_wanted && (is_asked_for || chance(score_as_copy) >= (bar * share).min(MATCH)),
+            ));
+        }
+        queue.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let queue = queue.into_iter().map(|(_, choice, is_worthy)| (choice, is_worthy)).collect();
+        Self { ranking, queue, shown: HashSet::new() }
+    }
+
+    /// Fills `page`, which has the number `number`, with passages that no earlier page has. Tells what became of
+    /// each, in the order tried.
+    pub fn fill(&mut self, page: &mut Page<'_>, number: usize) -> Result<Vec<Choice>> {
+        let view = self.ranking.view;
+        let queue: Vec<_> =
+            self.queue.iter().filter(|(choice, _)| !self.shown.contains(&choice.id)).copied().collect();
+        let mut taken: Vec<(Mark, Vec<Choice>)> = Vec::new();
+        let (mut on_page, mut refused) = (HashSet::new(), 0);
+        let worthy: Vec<Choice> =
+            queue.iter().filter(|(_, is_worthy)| *is_worthy).map(|(choice, _)| *choice).collect();
+        for (at, &choice) in worthy.iter().enumerate() {
+            if refused >= PATIENCE {
+                break;
+            }
+            if at % READ_AHEAD == 0 {
+                view.load(worthy[at..].iter().take(READ_AHEAD).map(|choice| choice.id))?;
+            }
+            if !on_page.contains(&choice.id) {
+                let mark = page.mark();
+                let added = self.add_exchange(page, choice, &on_page)?;
+                refused = if added.is_empty() { refused + 1 } else { 0 };
+                on_page.extend(added.iter().map(|choice| choice.id));
+                taken.extend((!added.is_empty()).then_some((mark, added)));
+            }
+        }
+        // The last lines give way to the note of how many matches are left out, but never the first.
+        while !page.note_omitted(omitted(view, &worthy, &on_page), number + 1)
+            && view.request.budget.typical_chars() >= ROOM_FOR_A_NOTE
+            && taken.len() > 1
+            && let Some((mark, added)) = taken.pop()
+        {
+            page.roll_back(mark);
+            on_page.retain(|id| added.iter().all(|choice| choice.id != *id));
+        }
+        self.shown.extend(&on_page);
+        let scores: HashMap<RowId, f32> =
+            self.queue.iter().map(|(choice, _)| (choice.id, choice.score)).collect();
+        let chosen = taken.into_iter().flat_map(|(_, added)| added);
+        let chosen =
+            chosen.map(|one| Choice { score: scores.get(&one.id).copied().unwrap_or(one.score), ..one });
+        Ok(chosen
+            .chain(queue.iter().map(|(choice, _)| *choice).filter(|one| !on_page.contains(&one.id)))
+            .collect())
+    }
+
+    /// Adds a passage with the lines that it cannot do without, or none of them; then those that help, if they fit.
+    fn add_exchange(
+        &self,
+        page: &mut Page<'_>,
+        choice: Choice,
+        on_page: &HashSet<RowId>,
+    ) -> Result<Vec<Choice>> {
+        let (ranking, view, id) = (self.ranking, self.ranking.view, choice.id);
+        let is_first = !page.has_entries();
+        if !is_first && !page.may_fit(usize::from(view.row(id).chars)) {
+            return Ok(Vec::new());
+        }
+        let Some(passage) = view.passage(id)? else { return Ok(Vec::new()) };
+        let is_likely = is_first || chance(choice.score) >= MATCH;
+        let mut partners =
+            exchange::partners(view, id, is_likely, is_first && ranking.query.cues.has(Cue::AsksHow));
+        if view.request.uses("updates") {
+            let changes =
+                ranking.updates.of(id, is_first || is_likely && passage.row.kinds.lasting() >= 0.5)?;
+            partners.extend(changes.into_iter().map(|change| (change, Relation::Change, true)));
+        }
+        partners.retain(|(partner, ..)| !on_page.contains(partner));
+        partners.sort_by_key(|&(_, _, is_needed)| !is_needed);
+
+        let mark = page.mark();
+        let needed = partners.iter().filter(|(_, _, is_needed)| *is_needed).map(|(partner, ..)| *partner);
+        let has_needed = exchange::load(view, needed)?.iter().all(|partner| page.add(partner));
+        // The best passage is cut down sooner than left out.
+        let is_added =
+            has_needed && page.add(&passage) || is_first && excerpt::add_part(page, &passage, ranking.query);
+        if !is_added {
+            page.roll_back(mark);
+            return Ok(Vec::new());
+        }
+        if let Some(line) = exchange::opening_line(&passage).filter(|_| is_likely) {
+            page.add_range(&passage, line);
+        }
+        let mut added = vec![Choice { chosen: true, ..choice }];
+        for (partner, relation, _) in partners {
+            if view.passage(partner)?.is_some_and(|partner| page.add(&partner)) {
+                added.push(Choice { id: partner, chosen: true, partner: Some((id, relation)), ..choice });
+            }
+        }
+        Ok(added)
+    }
+}
+
+/// How many entries match and have no passage on the page.
+fn omitted(view: &View<'_>, worthy: &[Choice], on_page: &HashSet<RowId>) -> usize {
+    let shown: HashSet<Seq> = on_page.iter().map(|&id| view.row(id).seq).collect();
+    let matches =
+        worthy.iter().filter(|choice| chance(choice.score) >= MATCH).map(|choice| view.row(choice.id).seq);
+    matches.filter(|seq| !shown.contains(seq)).collect::<HashSet<_>>().len()
+}
