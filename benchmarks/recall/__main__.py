@@ -12,11 +12,12 @@ import argparse
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from . import plot, report
+from . import guesses, plot, report
 from .cases import Case
 from .catalogue import SETS
 from .measure import Outcome, judge
@@ -48,30 +49,53 @@ def _parser(plotting: bool) -> argparse.ArgumentParser:
         parser.add_argument(
             "--misses", action="store_true", help="print each missed request and what it lacked"
         )
+        parser.add_argument(
+            "--guesses",
+            choices=("with", "without"),
+            help="only the requests that have guesses, with or without them",
+        )
+        parser.add_argument(
+            "--floor", type=float, default=0, metavar="SHARE", help="fail if a set's coverage is lower"
+        )
         parser.add_argument("sets", nargs="+", choices=SETS, metavar="SET", help=", ".join(SETS))
     return parser
 
 
 def _outcomes(system: System, cases: Iterable[Case], budget: int, flags: Sequence[str]) -> list[Outcome]:
-    return [outcome for case in cases for outcome in judge(case, system.recall(case, budget, flags), budget)]
+    return [
+        outcome
+        for case in cases
+        if case.requests
+        for outcome in judge(case, system.recall(case, budget, flags), budget)
+    ]
+
+
+def _guessed(case: Case, keep: bool) -> Case:
+    case = guesses.added(case)
+    return (
+        case if keep else replace(case, requests=[replace(request, guesses=()) for request in case.requests])
+    )
 
 
 def _score(system: System, options: argparse.Namespace, flags: Sequence[str]) -> None:
     for name in options.sets:
         chosen = SETS[name]
         budget = options.budget or chosen.budget
-        outcomes = _outcomes(
-            system, chosen.cases(options.data, options.half), budget, [*chosen.flags, *flags]
-        )
+        cases = chosen.cases(options.data, options.half)
+        if options.guesses:
+            cases = (_guessed(case, options.guesses == "with") for case in cases)
+        outcomes = _outcomes(system, cases, budget, [*chosen.flags, *flags])
         if not outcomes:
             print(f"{name} has no {options.half} half")
             continue
         if options.misses:
             for line in report.misses(outcomes):
                 print(line)
-        summary = report.coverage if all(o.request.answerable for o in outcomes) else report.silence
-        for line in summary(outcomes):
+        answerable = [outcome for outcome in outcomes if outcome.request.answerable]
+        for line in report.silence(outcomes) if name == "silence" else report.coverage(answerable):
             print(f"{name:9} {budget:5} chars  {line}", flush=True)
+        if fmean(outcome.covered for outcome in answerable) < options.floor:
+            raise ValueError(f"the coverage of {name} is below {options.floor}")
 
 
 def _plot(sagwan: System, options: argparse.Namespace, flags: Sequence[str]) -> None:

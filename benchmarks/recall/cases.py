@@ -13,6 +13,8 @@ class Entry:
     session: str
     source: str = "user"
     speaker: str = ""
+    key: str = ""
+    """Given where texts repeat, so that evidence is matched by key."""
 
     def record(self) -> dict[str, str]:
         """The entry as `sagwan import` reads it."""
@@ -33,6 +35,12 @@ class Request:
     stale: tuple[str, ...] = ()
     """Messages that mislead when they come without the gold."""
     now: datetime | None = None
+    guesses: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    """If given, the keys of the entries in `gold`, by which they are then matched."""
+    stale_keys: tuple[str, ...] = ()
+    related_keys: frozenset[str] | None = None
+    """If known, all the entries that bear on the request. Any other is noise."""
 
     @property
     def answerable(self) -> bool:

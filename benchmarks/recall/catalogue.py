@@ -8,7 +8,7 @@ from typing import Literal
 
 from . import public
 from .cases import Case
-from .own import chains, dates, derived, written
+from .own import chains, dates, derived, histories, written
 
 Half = Literal["tune", "test"]
 Split = Callable[[Iterable[Case], bool], Iterator[Case]]
@@ -30,8 +30,13 @@ def _alternate_cases(cases: Iterable[Case], test: bool) -> Iterator[Case]:
     return (case for number, case in enumerate(cases) if number % 2 == test)
 
 
-def _five_and_five(cases: Iterable[Case], test: bool) -> Iterator[Case]:
-    return (case for number, case in enumerate(cases) if (number >= 5) == test)
+def _first_and_last(cases: Iterable[Case], test: bool) -> Iterator[Case]:
+    every = list(cases)
+    return iter(every[len(every) // 2 :] if test else every[: len(every) // 2])
+
+
+def _sealed_apart(cases: Iterable[Case], test: bool) -> Iterator[Case]:
+    return (case for case in cases if case.name.startswith("test") == test)
 
 
 def _held_out(cases: Iterable[Case], test: bool) -> Iterator[Case]:
@@ -54,11 +59,15 @@ class RecallSet:
 
 
 SETS = {
-    "locomo": RecallSet(public.locomo, 4000, _five_and_five),
+    "locomo": RecallSet(public.locomo, 4000, _first_and_last),
     "beam": RecallSet(public.beam, 8000, _alternate_cases),
     "prefeval": RecallSet(public.prefeval, 2000, _alternate_cases),
     "korquad": RecallSet(public.korquad, 1000),
     "realmem": RecallSet(public.realmem, 8000, _held_out),
+    "vehicle": RecallSet(lambda data: public.converted(data, "vehicle"), 4000, _first_and_last),
+    "memora": RecallSet(lambda data: public.converted(data, "memora"), 4000, _first_and_last),
+    # 500 tokens, which are never 4,000 characters.
+    "histories": RecallSet(lambda _: histories.cases(), 4000, _sealed_apart, ("--budget", "500")),
     "implied": RecallSet(lambda _: written.implied(), 1500),
     "updates": RecallSet(lambda _: written.updates(), 1500),
     "korean": RecallSet(lambda _: written.korean(), 1500),
@@ -67,5 +76,4 @@ SETS = {
     "dates": RecallSet(lambda _: dates.cases(), 1500),
     "chains": RecallSet(lambda _: chains.cases(), 1000),
     "silence": RecallSet(lambda _: derived.silence(), 1500, flags=("--min-relevance", "0")),
-    "long": RecallSet(lambda _: derived.long(), 1500),
 }

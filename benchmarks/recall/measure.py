@@ -20,10 +20,17 @@ class Outcome:
     answer: Answer
     missing: tuple[str, ...]
     misleads: bool
+    """Whether it holds an old value without its change."""
 
     @property
     def covered(self) -> bool:
         return not self.missing
+
+    @property
+    def noise(self) -> tuple[int, int]:
+        """How many of its entries bear on nothing, and of how many that is known."""
+        shown, related = self.answer.keys, self.request.related_keys
+        return (0, 0) if shown is None or related is None else (len(shown - related), len(shown))
 
     @property
     def share(self) -> float:
@@ -73,12 +80,18 @@ def judge(case: Case, answers: Sequence[Answer], budget: int) -> list[Outcome]:
             )
         shown = _letters(answer.context)
         missing = [text for text in request.gold if not _found(shown, _letters(text))]
+        holds_stale = any(_found(shown, _letters(text)) for text in request.stale)
+        if answer.keys is not None and request.keys:
+            missing = [
+                text for text, key in zip(request.gold, request.keys, strict=True) if key not in answer.keys
+            ]
+            holds_stale = not answer.keys.isdisjoint(request.stale_keys)
         missing += [
             f"session {session}"
             for session in request.sessions
             if not any(_found(shown, text) for text in said[session])
         ]
-        misleads = bool(missing) and any(_found(shown, _letters(text)) for text in request.stale)
+        misleads = bool(missing) and holds_stale
         outcomes.append(Outcome(request, answer, tuple(missing), misleads))
     return outcomes
 

@@ -2,7 +2,8 @@
 
 LoCoMo: Maharana et al., arXiv 2402.17753. BEAM: Tavakoli et al., arXiv 2510.27246.
 PrefEval: Zhao et al., arXiv 2502.09597. KorQuAD 1.0: Lim, Kim and Lee, LG CNS.
-RealMem: Bian et al., arXiv 2601.06966. The gold labels are theirs.
+RealMem: Bian et al., arXiv 2601.06966. VehicleMemBench: Chen et al., arXiv 2603.23840.
+Memora: Uddin et al., arXiv 2604.20006. The gold labels are theirs, or matched to theirs by rule.
 """
 
 import gzip
@@ -160,3 +161,25 @@ def realmem(data: Path) -> Iterator[Case]:
                     history.append(Entry(turn["content"], clock, name, source))
             earlier.add(name)
         yield Case(f"realmem-{number}", history, requests)
+
+
+def converted(data: Path, name: str) -> Iterator[Case]:
+    """A set that is kept as a list of `{"history", "requests"}`, with the fields of `Entry` and `Request`."""
+
+    def time(text: str) -> datetime:
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+
+    for number, case in enumerate(_read(data / name / "cases.json")):
+        history = [
+            Entry(
+                entry["text"], time(entry["at"]), entry["session"], entry["source"], entry.get("speaker", "")
+            )
+            for entry in case["history"]
+        ]
+        requests = [
+            Request(
+                one["text"], one["kind"], tuple(one["gold"]), now=time(one["now"]) if one.get("now") else None
+            )
+            for one in case["requests"]
+        ]
+        yield Case(f"{name}-{number}", history, requests)

@@ -1,6 +1,7 @@
 """Turns outcomes into the lines that the benchmark prints."""
 
 from collections.abc import Iterator, Sequence
+from math import sqrt
 from statistics import fmean
 
 from .measure import Outcome, auc
@@ -18,9 +19,20 @@ def _by_kind(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
     return {kind: groups[place, kind] for place, kind in sorted(groups)}
 
 
+def interval(hits: int, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval."""
+    z, share = 1.96, hits / count
+    centre, spread = share + z * z / (2 * count), z * sqrt(share * (1 - share) / count + (z / count / 2) ** 2)
+    return (centre - spread) / (1 + z * z / count), (centre + spread) / (1 + z * z / count)
+
+
 def coverage(outcomes: Sequence[Outcome]) -> Iterator[str]:
     for kind, group in ({"all": list(outcomes)} | _by_kind(outcomes)).items():
         line = f"{kind:26} n={len(group):<5} covered={fmean(o.covered for o in group):.3f}"
+        line += " ({:.3f}-{:.3f})".format(*interval(sum(o.covered for o in group), len(group)))
+        line += f" chars={fmean(len(o.answer.context) for o in group):.0f}"
+        if lines := sum(o.noise[1] for o in group):
+            line += f" noise={sum(o.noise[0] for o in group) / lines:.3f}"
         line += f" share={fmean(o.share for o in group):.3f}"
         if any(o.request.stale for o in group):
             line += f" stale={fmean(o.misleads for o in group):.3f}"

@@ -21,6 +21,8 @@ BASELINE_HITS = 200
 class Answer:
     context: str
     relevance: float | None = None
+    keys: frozenset[str] | None = None
+    """The keys of the entries in the context, if the memory tells them."""
 
 
 class System(Protocol):
@@ -28,7 +30,7 @@ class System(Protocol):
         """One answer of at most `budget` characters for each request, in order."""
 
 
-def _json_lines(records: Iterable[dict[str, str]]) -> bytes:
+def _json_lines(records: Iterable[dict[str, Any]]) -> bytes:
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
 
 
@@ -42,22 +44,39 @@ class Sagwan:
 
     def recall(self, case: Case, budget: int, flags: Sequence[str] = ()) -> list[Answer]:
         return [
-            Answer(reply["context"], reply.get("relevance")) for reply in self.replies(case, budget, flags)
+            Answer(
+                reply["context"],
+                reply.get("relevance"),
+                frozenset(entry.get("key", "") for entry in reply["entries"]),
+            )
+            for reply in self.replies(case, budget, flags)
         ]
 
     def replies(self, case: Case, budget: int, flags: Sequence[str]) -> Iterator[dict[str, Any]]:
         """What `recall --json` prints for each request."""
         folder = self.imported(case)
+        limit = [] if "--budget" in flags else ["--max-chars", str(budget)]
         batch = folder / f"requests-{os.getpid()}.jsonl"
         asked = zip(case.requests, case.clocks(), strict=True)
         batch.write_bytes(
-            _json_lines({"request": request.text, "now": rfc3339(now)} for request, now in asked)
+            _json_lines(
+                {"request": request.text, "now": rfc3339(now)}
+                | ({"guesses": request.guesses} if request.guesses else {})
+                for request, now in asked
+            )
         )
         try:
-            output = self._run(folder, "recall", "--batch", str(batch), "--max-chars", str(budget), *flags)
+            output = self._run(folder, "recall", "--batch", str(batch), *limit, *flags)
         finally:
             batch.unlink()
         return map(json.loads, output.splitlines())
+
+    def records(self, case: Case) -> dict[str, dict[str, Any]]:
+        """Each stored record, by its id."""
+        return {
+            record["id"]: record
+            for record in map(json.loads, self._run(self.imported(case), "export").splitlines())
+        }
 
     def imported(self, case: Case) -> Path:
         """The folder whose `store` holds the case's history, in the space `bench`."""

@@ -1,16 +1,13 @@
-"""Sets assembled from the others: requests with no answer, and one very long history."""
+"""A set assembled from the others: requests with no answer."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
 from ..cases import Case, Request
-from . import dates, written
+from . import written
 from .tables import cells, sections
-from .timeline import Timeline
 
-# The English filler has about 4.2 characters to an o200k token.
-LONG_CHARACTERS = 2_110_000
 ASKED_OF_EACH = 24
 
 
@@ -46,18 +43,3 @@ def silence() -> Iterator[Case]:
         ]
         dealt = [request for hand in zip(*drawn, strict=False) for request in hand]
         yield replace(case, requests=answerable + dealt[: len(answerable)])
-
-
-def long() -> Iterator[Case]:
-    """About 500,000 tokens over four years. No request asks for a whole month, which could not fit."""
-    timeline = Timeline(Random("long"), dates.START, dates.DAYS)
-    kinds = tuple(kind for kind in dates.KINDS if kind != "said-in-month")
-    needs = sections("implied")["en-engineer"] + sections("implied")["en-founder"]
-    changes = sections("updates")["en-work"] + sections("updates")["en-plans"]
-    requests = [
-        *_tagged(written.plant_needs(timeline, needs, "en"), "implied"),
-        *_tagged(written.plant_updates(timeline, changes, "en"), "updates"),
-        *_tagged(dates.plant(timeline, "en", kinds), "dates"),
-    ]
-    timeline.pad("en", LONG_CHARACTERS)
-    yield Case("long", timeline.history(), requests)

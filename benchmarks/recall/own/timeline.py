@@ -1,4 +1,4 @@
-"""Buries written messages in generated filler, over a stretch of time."""
+"""Buries written messages in filler, over a stretch of time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 from ..cases import Entry
-from .tables import fill, sections
+from .tables import cells, sections
 
 Turn = tuple[str, str, str]
 """Source, speaker and text."""
@@ -26,27 +26,16 @@ class Timeline:
 
     def say(self, text: str, language: str, day: int | None = None) -> None:
         """The user says it, and the agent's answer gives nothing of it away."""
-        reply = fill("<reply>", f"filler.{language}", self.random, {})
+        reply = self.random.choice(cells(f"filler.{language}", "reply"))
         self.put([("user", "", text), ("agent", "", reply)], day)
 
-    def chatter(self, language: str) -> list[Turn]:
-        """One generated exchange between the user and the agent."""
-        file, bound = f"filler.{language}", dict[str, str]()
-        row = self.random.choice(sections(file)["exchange"])
-        return [
-            ("agent" if place % 2 else "user", "", fill(text, file, self.random, bound))
-            for place, text in enumerate(row)
-        ]
-
     def pad(self, language: str, characters: int) -> None:
-        """Adds that much filler, in which no exchange occurs twice."""
-        used: set[tuple[Turn, ...]] = set()
-        while characters > 0:
-            turns = tuple(self.chatter(language))
-            if turns not in used:
-                used.add(turns)
-                self.put(turns)
-                characters -= sum(len(text) for _, _, text in turns)
+        """Adds that much filler, or all that there is. No exchange occurs twice."""
+        exchanges = sections(f"filler.{language}")["exchange"]
+        for said, answer in self.random.sample(exchanges, len(exchanges)):
+            if characters > 0:
+                self.put([("user", "", said), ("agent", "", answer)])
+                characters -= len(said) + len(answer)
 
     def history(self) -> list[Entry]:
         entries = []
