@@ -10,9 +10,8 @@ use super::answer::Relation;
 use super::features::Candidate;
 use super::rank::{Ranking, chance};
 use super::render::{Mark, Page};
-use super::view::View;
 use crate::Result;
-use crate::index::{Cue, RowId};
+use crate::index::{Cue, RowId, day_number};
 use crate::store::Seq;
 
 /// The characters that a line costs beyond its text.
@@ -36,6 +35,8 @@ const BEARING: f32 = 3.0;
 const LEAST_BEARING: f32 = 0.012;
 /// From this chance on a passage is a match: it brings its outcome, and is counted if it is left out.
 const MATCH: f32 = 0.12;
+/// The share of the best passage's BM25 score from which one of several like passages is a match too.
+const LIKE_THE_BEST: f32 = 0.7;
 /// So many passages in a row that do not fit mean that the page is full.
 const PATIENCE: usize = 24;
 const READ_AHEAD: usize = 32;
@@ -57,12 +58,15 @@ pub(super) struct Selector<'a> {
     queue: Vec<(Choice, bool)>,
     /// The passages of earlier pages.
     shown: HashSet<RowId>,
+    /// The passages that are counted if they are left out.
+    matches: HashSet<RowId>,
 }
 
 impl<'a> Selector<'a> {
     pub fn new(ranking: &'a Ranking<'a>) -> Self {
         let (view, query) = (ranking.view, ranking.query);
         let best = ranking.best_first().next().map_or(0.0, |(_, score)| score);
+        let most_words = ranking.best_first().next().map_or(0.0, |(one, _)| one.own.words);
         let is_selective = view.request.is_selective();
         // The same question asked before tells the agent nothing.
         let is_echo = |candidate: &Candidate<'_>| {
@@ -97,7 +101,15 @@ impl<'a> Selector<'a> {
         }
         queue.sort_by(|a, b| b.0.total_cmp(&a.0));
         let queue = queue.into_iter().map(|(_, choice, is_worthy)| (choice, is_worthy)).collect();
-        Self { ranking, queue, shown: HashSet::new() }
+        // Each of many like records has a low chance by itself, and all hold the request's words.
+        let is_match = |(one, score): &(&Candidate<'_>, f32)| {
+            chance(*score) >= MATCH
+                || one.own.words >= LIKE_THE_BEST * most_words
+                    && one.own.words > 0.0
+                    && one.feedback.near_duplicates > 0
+        };
+        let matches = ranking.best_first().filter(is_match).map(|(one, _)| one.id).collect();
+        Self { ranking, queue, shown: HashSet::new(), matches }
     }
 
     /// Fills `page`, which has the number `number`, with passages that no earlier page has. Tells what became of
@@ -126,7 +138,7 @@ impl<'a> Selector<'a> {
             }
         }
         // The last lines give way to the note of how many matches are left out, but never the first.
-        while !page.note_omitted(omitted(view, &worthy, &on_page), number + 1)
+        while !page.note_omitted(self.omitted(&on_page), number + 1)
             && view.request.budget.typical_chars() >= ROOM_FOR_A_NOTE
             && taken.len() > 1
             && let Some((mark, added)) = taken.pop()
@@ -164,9 +176,16 @@ impl<'a> Selector<'a> {
         if view.request.uses("updates") {
             let changes =
                 ranking.updates.of(id, is_first || is_likely && passage.row.kinds.lasting() >= 0.5)?;
-            partners.extend(changes.into_iter().map(|change| (change, Relation::Change, true)));
+            // A change after the day that is asked about does not make the passage wrong.
+            let last_day = ranking.query.time.as_of.map_or(i32::MAX, day_number);
+            partners.extend(
+                changes.into_iter().map(|one| (one, Relation::Change, view.row(one).day <= last_day)),
+            );
         }
-        partners.retain(|(partner, ..)| !on_page.contains(partner));
+        // A record that came on an earlier page would be counted twice.
+        let is_repeat = |partner, relation| relation != Relation::Question && self.shown.contains(&partner);
+        partners
+            .retain(|&(partner, relation, _)| !on_page.contains(&partner) && !is_repeat(partner, relation));
         partners.sort_by_key(|&(_, _, is_needed)| !is_needed);
 
         let mark = page.mark();
@@ -190,12 +209,14 @@ impl<'a> Selector<'a> {
         }
         Ok(added)
     }
-}
 
-/// How many entries match and have no passage on the page.
-fn omitted(view: &View<'_>, worthy: &[Choice], on_page: &HashSet<RowId>) -> usize {
-    let shown: HashSet<Seq> = on_page.iter().map(|&id| view.row(id).seq).collect();
-    let matches =
-        worthy.iter().filter(|choice| chance(choice.score) >= MATCH).map(|choice| view.row(choice.id).seq);
-    matches.filter(|seq| !shown.contains(seq)).collect::<HashSet<_>>().len()
+    /// How many entries match and have no passage on this page or an earlier one.
+    fn omitted(&self, on_page: &HashSet<RowId>) -> usize {
+        let entry_of = |id: &RowId| self.ranking.view.row(*id).seq;
+        let shown: HashSet<Seq> = on_page.union(&self.shown).map(entry_of).collect();
+        let worthy =
+            self.queue.iter().filter(|(choice, is_worthy)| *is_worthy && self.matches.contains(&choice.id));
+        let left: HashSet<Seq> = worthy.map(|(choice, _)| entry_of(&choice.id)).collect();
+        left.difference(&shown).count()
+    }
 }

@@ -116,6 +116,15 @@ fn a_past_day_gets_the_last_state_up_to_it_and_what_came_later_is_marked() {
 }
 
 #[test]
+fn a_later_change_does_not_take_the_place_of_the_value_on_a_past_day() {
+    let scratch = Scratch::new();
+    bury(&scratch.space(), [line("02-01", "My rent is 1,400"), line("04-02", "Rent changed to 1,550")]);
+    let mut asked = request("My rent as of 1 March 2025", 95);
+    asked.now = Some("2025-09-01".parse().unwrap());
+    assert!(recall(&scratch.space(), &asked).context.contains("1,400"));
+}
+
+#[test]
 fn a_request_about_a_coming_day_finds_what_is_booked_for_it() {
     let scratch = Scratch::new();
     bury(

@@ -86,3 +86,15 @@ fn a_request_that_matches_nothing_gets_next_to_nothing() {
     let shown = context(&scratch.space(), "What is the boiling point of tungsten?", 8000);
     assert!(shown.len() < 400, "{shown}");
 }
+
+#[test]
+fn records_that_a_sum_needs_are_counted_when_the_request_shares_only_one_word_with_them() {
+    let scratch = Scratch::new();
+    bury(
+        &scratch.space(),
+        (10..28).map(|n| line(&format!("06-{n}"), &format!("Paid {n} euros for the ferry"))),
+    );
+    let answer = recall(&scratch.space(), &request("How much have I spent on the ferry in total?", 500));
+    assert!(answer.omitted > 0);
+    assert_eq!(answer.context.matches("ferry").count() + answer.omitted, 18, "{}", answer.context);
+}
