@@ -119,9 +119,11 @@ fn a_record_cannot_block_an_erasure_by_taking_its_id(store: &dyn Store) {
 
 fn removal_does_not_keep_a_record_out(store: &dyn Store) {
     store.append(&space(), &[entry("a"), claim("a"), erasure("b")]).unwrap();
-    store.remove(&space(), &[id("a"), erasure("b").id]).unwrap();
+    store.remove(&space(), &[id("a")]).unwrap();
     assert_eq!(store.append(&space(), &[entry("a"), entry("b")]).unwrap(), [Added, Erased]);
     assert_eq!(seqs(store.read(&space(), &Scan::default()).unwrap()), [3, 4]);
+    store.remove(&space(), &[erasure("b").id]).unwrap();
+    assert_eq!(store.append(&space(), &[entry("b")]).unwrap(), [Added]);
 }
 
 fn clearing_starts_one_space_anew(store: &dyn Store) {
