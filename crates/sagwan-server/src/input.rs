@@ -81,6 +81,17 @@ pub(crate) fn parse_json<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     Ok(value)
 }
 
+/// Reads a field that must be an object. A derived reader would also take a list, by position.
+pub(crate) fn object<'de, D: serde::Deserializer<'de>, T: DeserializeOwned>(
+    field: D,
+) -> std::result::Result<T, D::Error> {
+    use serde::de::{Deserialize, Error};
+    match Value::deserialize(field)? {
+        Value::Array(_) => Err(Error::custom("it must be an object")),
+        value => T::deserialize(value).map_err(Error::custom),
+    }
+}
+
 pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| misfit(&error))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::answer::{Found, Recall};
 use super::explain::explain;
-use super::features::FEATURES;
+use super::features::{Candidate, FEATURES};
 use super::query::{Query, Semantics};
 use super::rank::{Ranking, chance};
 use super::render::{self, Page, Remarks, add_facts};
@@ -25,6 +25,8 @@ const LEADERS: usize = 3;
 const SHALLOWEST: usize = 64;
 /// A filter that few entries pass sends a search deeper, as far as this.
 const DEEPEST: usize = 16_384;
+/// The log-odds that an entry loses in a search if it holds nothing of the request.
+const UNMATCHED: f32 = 3.0;
 
 /// The whole ledger, with as many facts as there is room for, if it fits.
 pub(super) fn everything(view: &View<'_>, fact_index: &FactIndex) -> Result<Option<Recall>> {
@@ -120,6 +122,11 @@ pub(super) fn best(
     Ok(Recall { relevance: Some(relevance), explanation, feature_names, ..page.finish() })
 }
 
+fn is_unmatched(candidate: &Candidate<'_>) -> bool {
+    let Candidate { meaning, coverage, guessed, dated, .. } = candidate;
+    meaning.is_none() && coverage + guessed.coverage + dated.said + dated.mentioned == 0.0
+}
+
 /// The best `limit` entries that `keep` accepts, whole and best first.
 pub(super) fn best_entries(
     view: &View<'_>,
@@ -133,7 +140,10 @@ pub(super) fn best_entries(
     let mut depth = limit.clamp(SHALLOWEST, DEEPEST);
     loop {
         let ranking = Ranking::new(view, &query, semantics, depth)?;
-        let ranked: Vec<_> = ranking.best_first().collect();
+        // A search by keywords alone puts the entries that hold none of them far down.
+        let searched = |(one, score)| (one, score - if is_unmatched(one) { UNMATCHED } else { 0.0 });
+        let mut ranked: Vec<_> = ranking.best_first().map(searched).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (relevance, best) =
             (ranking.relevance(), ranked.first().map_or(1.0, |(_, score)| chance(*score)));
         let (mut found, mut seen) = (Vec::new(), HashSet::new());

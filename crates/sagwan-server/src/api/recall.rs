@@ -11,6 +11,7 @@ use super::spaces::limit;
 use super::{InSpace, Reply};
 use crate::call::Call;
 use crate::failure::{Code, Failure, Result};
+use crate::input::object;
 
 /// A request to recall.
 #[derive(Deserialize, ToSchema)]
@@ -23,7 +24,7 @@ struct RecallRequest {
     /// They are only searched for.
     #[serde(default)]
     guesses: Vec<String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "object")]
     filter: RecallFilter,
     /// Which page of the matches to give, when `omitted` says that there are more. The default is 1.
     #[schema(minimum = 1, maximum = 50)]
@@ -145,7 +146,7 @@ struct SearchRequest {
     /// Guesses at what was once said, as for recall.
     #[serde(default)]
     guesses: Vec<String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "object")]
     filter: RecallFilter,
     /// The most entries to return. The default is 10.
     #[schema(minimum = 1, maximum = 1000)]
