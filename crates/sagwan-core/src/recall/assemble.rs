@@ -6,14 +6,14 @@ use super::answer::{Found, Recall};
 use super::explain::explain;
 use super::features::{Candidate, FEATURES};
 use super::query::{Query, Semantics};
-use super::rank::{Ranking, chance};
+use super::rank::Ranking;
 use super::render::{self, Page, Remarks, add_facts};
 use super::request::Budget;
 use super::select::Selector;
 use super::standing;
 use super::view::{Passage, View};
 use crate::Result;
-use crate::index::FactIndex;
+use crate::index::{FactIndex, chance};
 use crate::ledger::Entry;
 use crate::models::Reranker;
 

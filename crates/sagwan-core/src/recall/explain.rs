@@ -1,10 +1,11 @@
 //! Says why each passage was chosen, or how near it came.
 
 use super::answer::{Partner, Weighed};
-use super::rank::{Ranking, chance};
+use super::rank::Ranking;
 use super::render::Remarks;
 use super::select::Choice;
 use crate::Result;
+use crate::index::chance;
 
 /// The chosen passages, and the first `missed` of the others.
 pub(super) fn explain(

@@ -93,10 +93,12 @@ fn classify(text: &str) -> [f32; Kind::COUNT] {
         count += 1.0;
     });
     let number = |place: usize| bytemuck::pod_read_unaligned::<f32>(&header[4 * place..][..4]);
-    std::array::from_fn(|kind| {
-        let logit = number(0) * sums[kind] as f32 / count.sqrt() + number(1 + kind);
-        1.0 / (1.0 + (-logit).exp())
-    })
+    std::array::from_fn(|kind| chance(number(0) * sums[kind] as f32 / count.sqrt() + number(1 + kind)))
+}
+
+/// The probability that these log-odds stand for.
+pub(crate) fn chance(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// Calls `visit` on each feature of `text`, as the parts that spell it.

@@ -10,7 +10,7 @@ mod terms;
 mod wording;
 
 pub(crate) use cues::{Cue, Cues};
-pub(crate) use kinds::{Kind, Kinds};
+pub(crate) use kinds::{Kind, Kinds, chance};
 pub(crate) use passages::passages;
 pub(crate) use terms::{Role, each_term};
 pub(crate) use wording::Wording;

@@ -86,6 +86,13 @@ pub(in crate::recall) struct Candidate<'a> {
     pub reranked: f32,
 }
 
+impl Candidate<'_> {
+    /// Whether it says what the request does, and no more.
+    pub fn repeats(&self, query: &Query<'_>) -> bool {
+        self.coverage > 0.8 && usize::from(self.row.terms) <= query.keywords.words.len()
+    }
+}
+
 /// Measures the passages of `pool`, in its order.
 pub(in crate::recall) fn describe<'a>(
     view: &View<'a>,

@@ -1,7 +1,7 @@
 //! How near in meaning each passage is to a request, on a scale that does not depend on the model.
 
 use super::Heads;
-use crate::index::{Embeddings, Kind, QueryVector, RowId};
+use crate::index::{Embeddings, Kind, QueryVector, RowId, chance};
 
 /// The vectors of a request and its guesses.
 pub(in crate::recall) struct Vectors {
@@ -44,7 +44,7 @@ impl<'a> Semantics<'a> {
             let classifier = self.classifiers.get(kind);
             let logit =
                 classifier.and_then(|(weights, bias)| Some(self.embeddings.similarity(weights, row)? + bias));
-            logit.map_or(0.0, |logit| 1.0 / (1.0 + (-logit).exp()))
+            logit.map_or(0.0, chance)
         })
     }
 }

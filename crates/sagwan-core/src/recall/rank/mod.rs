@@ -7,8 +7,6 @@ mod network;
 
 use std::collections::BTreeMap;
 
-pub(super) use network::chance;
-
 use super::features::{Candidate, FEATURES, FEEDBACK, Links, Matrix, add_feedback, describe};
 use super::query::{Query, Semantics};
 use super::request::ends;
@@ -144,9 +142,11 @@ impl<'a> Ranking<'a> {
     pub fn relevance(&self) -> f32 {
         let Some(&(best, _)) = self.order.first() else { return 0.0 };
         // A few words that were said before just so, such as thanks, find only themselves.
-        let Candidate { row, coverage, .. } = self.candidates[best];
-        let is_same = coverage > 0.8 && usize::from(row.terms) <= self.query.keywords.words.len();
-        if is_same && row.letters() <= FEW_LETTERS && !self.query.cues.has(Cue::Question) {
+        let first = &self.candidates[best];
+        if first.repeats(self.query)
+            && first.row.letters() <= FEW_LETTERS
+            && !self.query.cues.has(Cue::Question)
+        {
             return 0.0;
         }
         let leaders = self.order.iter().take(RELEVANT).map(|&(at, score)| (self.matrix.row(at), score));

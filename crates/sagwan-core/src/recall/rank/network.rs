@@ -7,6 +7,7 @@
 
 use std::sync::LazyLock;
 
+use crate::index::chance;
 use crate::recall::features::FEATURES;
 
 const HIDDEN: usize = 24;
@@ -95,11 +96,6 @@ impl Network {
             self.relevance_inputs.iter().enumerate().map(|(column, weight)| weight * highest(column)).sum();
         chance(slope * (chances + 1e-9).ln() + by_features + intercept)
     }
-}
-
-/// The probability that these log-odds stand for.
-pub(in crate::recall) fn chance(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 #[cfg(test)]

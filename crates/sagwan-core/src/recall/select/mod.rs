@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::answer::Relation;
 use super::features::Candidate;
-use super::rank::{Ranking, chance};
+use super::rank::Ranking;
 use super::render::{Mark, Page};
 use crate::Result;
-use crate::index::{Cue, RowId, day_number};
+use crate::index::{Cue, RowId, chance, day_number};
 use crate::store::Seq;
 
 /// The characters that a line costs beyond its text.
@@ -69,11 +69,8 @@ impl<'a> Selector<'a> {
         let most_words = ranking.best_first().next().map_or(0.0, |(one, _)| one.own.words);
         let is_selective = view.request.is_selective();
         // The same question asked before tells the agent nothing.
-        let is_echo = |candidate: &Candidate<'_>| {
-            candidate.row.cues.has(Cue::Question)
-                && candidate.coverage > 0.8
-                && usize::from(candidate.row.terms) <= query.keywords.words.len()
-        };
+        let is_echo =
+            |candidate: &Candidate<'_>| candidate.row.cues.has(Cue::Question) && candidate.repeats(query);
         let bar = WORTH_ITS_ROOM * (DOUBTFUL / ranking.relevance().max(f32::EPSILON)).max(1.0).powi(3);
         let mut said = HashSet::new();
         let mut queue: Vec<(f32, Choice, bool)> = Vec::new();
